@@ -1,0 +1,54 @@
+import { canonicalGenome, roundGene } from "./genome.ts";
+import type { Genome } from "./wire/genome.ts";
+import type { Spec } from "./wire/spec.ts";
+
+/** One dimension of the search: a gene or a weapon preference. */
+export interface Axis {
+  group: "genes" | "weapon_pref";
+  name: string;
+  min: number;
+  max: number;
+  default: number;
+  role?: string;
+}
+
+export const WEAPON_RANGE = { min: -1, max: 1, default: 0 };
+
+/** Genes, then weapons. Bounds move inward to a multiple of 0.001, so rounding never leaves a range. */
+export function axesOf(spec: Spec): Axis[] {
+  const genes = Object.entries(spec.genes).map(([name, gene]): Axis => {
+    const [min, max] = [roundGene(gene.min), roundGene(gene.max)];
+    return {
+      ...gene,
+      group: "genes",
+      name,
+      min: min < gene.min ? roundGene(min + 0.001) : min,
+      max: max > gene.max ? roundGene(max - 0.001) : max,
+    };
+  });
+  return [...genes, ...spec.weapons.map((name): Axis => ({ group: "weapon_pref", name, ...WEAPON_RANGE }))];
+}
+
+export function clampTo({ min, max }: { min: number; max: number }, value: number): number {
+  return Math.min(max, Math.max(min, value));
+}
+
+/** The genome's value on an axis, inside its range. */
+export function valueOn(axis: Axis, genome: Genome): number {
+  const values = genome[axis.group];
+  return clampTo(axis, (Object.hasOwn(values, axis.name) ? values[axis.name] : undefined) ?? axis.default);
+}
+
+/** The canonical genome with the value that `valueFor` gives on each axis, clamped to its range. */
+export function buildGenome(spec: Spec, valueFor: (axis: Axis, index: number) => number): Genome {
+  const values: Pick<Genome, Axis["group"]> = { genes: {}, weapon_pref: {} };
+  for (const [index, axis] of axesOf(spec).entries()) {
+    values[axis.group][axis.name] = clampTo(axis, valueFor(axis, index));
+  }
+  return canonicalGenome(spec, { v: spec.genome_version, ...values });
+}
+
+/** Carries a genome into a spec: new genes at their defaults, removed ones dropped, values clamped. */
+export function convertGenome(spec: Spec, genome: Genome): Genome {
+  return buildGenome(spec, (axis) => valueOn(axis, genome));
+}

@@ -1,0 +1,67 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import type { Genome, PostedGenome } from "./wire/genome.ts";
+import type { Spec } from "./wire/spec.ts";
+
+/** A canonical genome with its text and hash. */
+export interface IdentifiedGenome {
+  genome: Genome;
+  text: string;
+  hash: string;
+}
+
+/** To the nearest 0.001, halves upward, and never -0. */
+export function roundGene(value: number): number {
+  return Math.round(value * 1000) / 1000 + 0;
+}
+
+/** Fills missing genes with their defaults, rounds every value and drops weapon preferences of 0. */
+export function canonicalGenome(spec: Spec, posted: PostedGenome): Genome {
+  const defaults = Object.entries(spec.genes).map(([name, gene]): Entry => [name, gene.default]);
+  const genes = [...defaults, ...Object.entries(posted.genes ?? {})].map(rounded);
+  const preferences = Object.entries(posted.weapon_pref ?? {}).map(rounded);
+  return {
+    v: posted.v,
+    genes: Object.fromEntries(genes),
+    weapon_pref: Object.fromEntries(preferences.filter(([, value]) => value !== 0)),
+  };
+}
+
+export function defaultGenome(spec: Spec): Genome {
+  return canonicalGenome(spec, { v: spec.genome_version });
+}
+
+/** A canonical genome as Godot 4.4 prints it: compact, keys sorted, and a decimal point in every value. */
+export function canonicalText({ v, genes, weapon_pref }: Genome): string {
+  return `{"genes":${valuesText(genes)},"v":${v},"weapon_pref":${valuesText(weapon_pref)}}`;
+}
+
+/** `genome` must be canonical. */
+export function identify(genome: Genome): IdentifiedGenome {
+  const text = canonicalText(genome);
+  return { genome, text, hash: bytesToHex(sha256(utf8ToBytes(text)).subarray(0, 8)) };
+}
+
+export function byteLength(text: string): number {
+  return utf8ToBytes(text).length;
+}
+
+type Entry = [name: string, value: number];
+
+function rounded([name, value]: Entry): Entry {
+  return [name, roundGene(value)];
+}
+
+function valuesText(values: Record<string, number>): string {
+  const members = Object.entries(values)
+    .sort(([a], [b]) => byCodePoint(a, b))
+    .map(([name, value]) => `${JSON.stringify(name)}:${Number.isInteger(value) ? `${value}.0` : value}`);
+  return `{${members.join(",")}}`;
+}
+
+/** The order in which Godot and Python sort keys. JavaScript's own differs above U+FFFF. */
+function byCodePoint(a: string, b: string): number {
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
+}

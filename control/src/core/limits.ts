@@ -1,0 +1,25 @@
+/** What the API accepts. docs/api.md lists these for users. */
+export const LIMITS = {
+  bodyBytes: 256 * 1024,
+  /** Room for a full batch of the largest genomes, indented. */
+  bulkBodyBytes: 4 * 1024 * 1024,
+  nesting: 16,
+  batchResults: 200,
+  genomeBytes: 8 * 1024,
+  /** Beyond this a double no longer holds every multiple of 0.001. */
+  geneMagnitude: 1e12,
+  /** Keeps sums of squares finite. */
+  objectiveMagnitude: 1e15,
+  gold: 1e9,
+  labelLength: 64,
+  noteLength: 2000,
+  cells: 256,
+  genes: 128,
+  finders: 64,
+  acceptedBuilds: 1000,
+  seedsPerRequest: 200,
+  openSeeds: 1000,
+  eventsPerPage: 1000,
+  samplesPerPage: 1000,
+  ancestors: 200,
+} as const;

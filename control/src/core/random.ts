@@ -1,0 +1,42 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { utf8ToBytes } from "@noble/hashes/utils.js";
+import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
+import { xoroshiro128plusFromState } from "pure-rand/generator/xoroshiro128plus";
+
+export interface Random {
+  /** From 0 up to, but not including, 1. */
+  uniform(): number;
+  between(low: number, high: number): number;
+  /** A whole number from 0 to `count` − 1. */
+  below(count: number): number;
+  chance(probability: number): boolean;
+  /** Standard normal. It uses `Math.log` and `Math.cos`, whose last bit may differ between engines. */
+  gaussian(): number;
+  pick<T>(items: readonly T[]): T;
+  /** `count` different items, or all of them when there are fewer. */
+  sample<T>(items: readonly T[], count: number): T[];
+}
+
+/** Seeds are hashed, so that neighbouring ones, and named streams of one, are unrelated. */
+export function seededRandom(...seed: (string | number)[]): Random {
+  const digest = new DataView(sha256(utf8ToBytes(seed.join("/"))).buffer);
+  const generator = xoroshiro128plusFromState([0, 4, 8, 12].map((offset) => digest.getInt32(offset)));
+  const uniform = (): number => uniformFloat64(generator);
+  const below = (count: number): number => Math.floor(uniform() * count);
+  return {
+    uniform,
+    below,
+    between: (low, high) => low + (high - low) * uniform(),
+    chance: (probability) => uniform() < probability,
+    gaussian: () => Math.sqrt(-2 * Math.log(1 - uniform())) * Math.cos(2 * Math.PI * uniform()),
+    pick(items) {
+      const item = items[below(items.length)];
+      if (item === undefined) throw new RangeError("cannot pick from an empty list");
+      return item;
+    },
+    sample(items, count) {
+      const left = [...items];
+      return items.slice(0, count).flatMap(() => left.splice(below(left.length), 1));
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import tQuantile from "@stdlib/stats-base-dists-t-quantile";
+
+/** Welford's running form: `m2` is the sum of squared distances from the mean. */
+export interface Aggregate {
+  samples: number;
+  mean: number;
+  m2: number;
+}
+
+export const NO_SAMPLES: Aggregate = { samples: 0, mean: 0, m2: 0 };
+
+/** The aggregate of both groups' samples together (Chan's formula). */
+export function merge(a: Aggregate, b: Aggregate): Aggregate {
+  const samples = a.samples + b.samples;
+  if (samples === 0) return NO_SAMPLES;
+  const gap = b.mean - a.mean;
+  return {
+    samples,
+    mean: a.mean + gap * (b.samples / samples),
+    m2: a.m2 + b.m2 + (gap * gap * a.samples * b.samples) / samples,
+  };
+}
+
+export function aggregateOf(values: readonly number[]): Aggregate {
+  return values.reduce((sum, mean) => merge(sum, { samples: 1, mean, m2: 0 }), NO_SAMPLES);
+}
+
+function varianceOfMean({ samples, m2 }: Aggregate): number {
+  return m2 / (samples - 1) / samples;
+}
+
+export function standardError(aggregate: Aggregate): number | null {
+  return aggregate.samples < 2 ? null : Math.sqrt(varianceOfMean(aggregate));
+}
+
+/** Mean plus one standard error. With no spread to measure, the prior stands in for it. */
+export function upperBound(mean: number | null, se: number | null, cvPrior: number): number | null {
+  return mean === null ? null : mean + (se ?? cvPrior * Math.abs(mean));
+}
+
+export interface Difference {
+  diff: number;
+  low: number;
+  high: number;
+}
+
+/** How far `a`'s mean lies above `b`'s, with Welch's 95% interval. It needs two samples of each. */
+export function difference(a: Aggregate, b: Aggregate): Difference | null {
+  if (a.samples < 2 || b.samples < 2) return null;
+  const diff = a.mean - b.mean;
+  const variance = varianceOfMean(a) + varianceOfMean(b);
+  if (variance === 0) return { diff, low: diff, high: diff };
+  const share = varianceOfMean(a) / variance;
+  const freedom = 1 / (share ** 2 / (a.samples - 1) + (1 - share) ** 2 / (b.samples - 1));
+  const margin = tQuantile(0.975, freedom) * Math.sqrt(variance);
+  return { diff, low: diff - margin, high: diff + margin };
+}

@@ -1,0 +1,48 @@
+import { z } from "zod";
+import { LIMITS } from "../limits.ts";
+import { answer, Cell, Label, Note, optional, request, text, withDefault } from "./fields.ts";
+import { PostedGenome, Warnings } from "./genome.ts";
+import { SpecChanges } from "./spec.ts";
+
+const acceptedFields = {
+  builds: withDefault(z.array(Label).max(LIMITS.acceptedBuilds), []),
+  patch_ids: withDefault(z.array(text(LIMITS.labelLength)).max(LIMITS.acceptedBuilds), []),
+};
+
+export const EpochRequest = request({
+  note: optional(Note),
+  spec: optional(SpecChanges),
+  ...acceptedFields,
+  expect_epoch: optional(z.int()).describe("The current epoch; any other is answered with 409"),
+});
+export type EpochRequest = z.infer<typeof EpochRequest>;
+
+export const EpochAnswer = answer({ epoch: z.int() });
+
+export const AcceptRequest = request(acceptedFields);
+export type AcceptRequest = z.infer<typeof AcceptRequest>;
+
+export const AcceptAnswer = answer({
+  epoch: z.int(),
+  builds: z.array(z.string()),
+  patch_ids: z.array(z.string()),
+});
+export type AcceptAnswer = z.infer<typeof AcceptAnswer>;
+
+export const SeedsRequest = request({
+  seeds: z.array(z.object({ cell: Cell, genome: PostedGenome, mean_s: optional(z.number()) })),
+});
+export type SeedsRequest = z.infer<typeof SeedsRequest>;
+
+export const SeedsAnswer = answer({
+  added: z.int(),
+  seeds: z.array(
+    z.object({
+      cell: Cell,
+      genome_hash: z.string(),
+      added: z.boolean().describe("False when it is a seed already, or has samples in that cell"),
+    }),
+  ),
+  warnings: Warnings,
+});
+export type SeedsAnswer = z.infer<typeof SeedsAnswer>;

@@ -1,0 +1,30 @@
+import { z } from "zod";
+import { LIMITS } from "../limits.ts";
+import { answer, Label, optional, queryInteger, withDefault } from "./fields.ts";
+
+export const EventsQuery = z.object({
+  after: withDefault(queryInteger(0), 0),
+  limit: withDefault(queryInteger(1), LIMITS.eventsPerPage).describe(
+    `A page holds at most ${LIMITS.eventsPerPage}, whatever this says`,
+  ),
+  kind: optional(Label),
+});
+export type EventsQuery = z.infer<typeof EventsQuery>;
+
+export const LedgerEvent = z
+  .object({
+    seq: z.int(),
+    ts: z.int(),
+    kind: z.string(),
+    actor: z.string(),
+    data: z.record(z.string(), z.unknown()),
+    consumed_at: z.int().nullable(),
+  })
+  .meta({ id: "Event" });
+export type LedgerEvent = z.infer<typeof LedgerEvent>;
+
+export const EventsAnswer = answer({
+  events: z.array(LedgerEvent),
+  next: z.int().describe("The `after` of the next call"),
+});
+export type EventsAnswer = z.infer<typeof EventsAnswer>;
