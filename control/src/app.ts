@@ -1,0 +1,48 @@
+import { Hono } from "hono";
+import { cors } from "hono/cors";
+import { secureHeaders } from "hono/secure-headers";
+import { version } from "../../package.json";
+import { archiveRoutes } from "./archive/routes.ts";
+import { calibrationRoutes } from "./calibration/routes.ts";
+import { limitBody, parseBody } from "./http/body.ts";
+import { COST_HEADERS, meteredDatabase } from "./http/cost.ts";
+import { answerFailure, answerNoRoute } from "./http/failures.ts";
+import { authenticate } from "./http/keys.ts";
+import { openApiDocument } from "./http/openapi.ts";
+import type { AppEnv } from "./http/route.ts";
+import { ledgerRoutes } from "./ledger/routes.ts";
+
+export const routes = [...archiveRoutes, ...ledgerRoutes, ...calibrationRoutes];
+
+export const app = new Hono<AppEnv>({ strict: false });
+
+app.use(meteredDatabase());
+app.use(secureHeaders({ crossOriginResourcePolicy: "cross-origin" }));
+app.use(
+  cors({
+    allowMethods: ["GET", "POST", "DELETE"],
+    exposeHeaders: ["ETag", "Retry-After", ...Object.values(COST_HEADERS)],
+    maxAge: 86400,
+  }),
+);
+app.onError(answerFailure);
+app.notFound(answerNoRoute);
+
+app.get("/health", (context) =>
+  context.json({ ok: true, version, configured: Boolean(context.env.CONTROL_KEY) }),
+);
+
+let openApi: object | undefined;
+app.get("/openapi.json", (context) => {
+  openApi ??= openApiDocument(routes, version);
+  return context.json(openApi);
+});
+
+for (const route of routes) {
+  const path = route.path.replace(/{(\w+)}/g, ":$1");
+  app.on(route.method, path, limitBody(route.maxBodyBytes), async (context) => {
+    const text = new TextDecoder().decode(await context.req.arrayBuffer());
+    const actor = authenticate(context, text);
+    return route.respond(context, { db: context.var.db, now: Date.now(), actor }, parseBody(text));
+  });
+}

@@ -1,0 +1,30 @@
+import { DEFAULT_SPEC } from "../core/default-spec.ts";
+import { ApiError } from "../core/errors.ts";
+import { applySpecChanges } from "../core/spec.ts";
+import { type ArchiveSummary, MAIN_ARCHIVE } from "../core/wire/archives.ts";
+import type { SpecChanges } from "../core/wire/spec.ts";
+import { query } from "../db/query.ts";
+import type { Act } from "../ledger/append.ts";
+import { insertArchive } from "./create.ts";
+import { loadHead } from "./head.ts";
+
+export async function createArchive(act: Act, name: string, changes?: SpecChanges): Promise<void> {
+  const spec = applySpecChanges(DEFAULT_SPEC, changes);
+  if (name === MAIN_ARCHIVE || !(await insertArchive(act, name, spec))) {
+    throw new ApiError("conflict", `An archive named ${name} exists already.`, { field: "name" });
+  }
+  // So that its first result takes one trip.
+  await loadHead(act, name);
+}
+
+export async function listArchives(act: Act): Promise<ArchiveSummary[]> {
+  await loadHead(act, MAIN_ARCHIVE);
+  return act.db.all(selectArchives({}));
+}
+
+const selectArchives = query<object, ArchiveSummary>(`
+  SELECT a.name, a.epoch, a.created_ms,
+    json_array_length(e.spec, '$.roles') * json_array_length(e.spec, '$.skills') AS cells,
+    (SELECT count(*) FROM elites WHERE elites.archive_id = a.id AND elites.epoch = a.epoch) AS elites
+  FROM archives a JOIN epochs e ON e.archive_id = a.id AND e.epoch = a.epoch
+  WHERE a.state = 'live' ORDER BY a.name`);

@@ -1,0 +1,38 @@
+import type { Spec } from "../core/wire/spec.ts";
+import { query } from "../db/query.ts";
+import { type Act, eventId } from "../ledger/append.ts";
+import { NEW_STAMP } from "./stamp.ts";
+
+/** Creates an archive at epoch 1. False when the name is taken. */
+export async function insertArchive({ db, now, actor }: Act, name: string, spec: Spec): Promise<boolean> {
+  const archive = insertArchiveRow({ name, now });
+  const rows = await db.batch(
+    [
+      archive,
+      insertFirstEpoch({ name, now, spec: JSON.stringify(spec) }),
+      insertCalibration({ name }),
+      insertFirstEvent({ name, now, actor, data: JSON.stringify({ name, epoch: 1, spec }) }),
+    ],
+    // A second try would find the name taken by the first.
+    { repeatable: false },
+  );
+  return rows(archive).length > 0;
+}
+
+const NAMED = "FROM archives WHERE name = @name AND state <> 'deleting'";
+const JUST_CREATED = `${NAMED} AND changes() > 0`;
+
+const insertArchiveRow = query<{ name: string; now: number }, { id: number }>(`
+  INSERT INTO archives (name, epoch, stamp, created_ms)
+  SELECT @name, 1, ${NEW_STAMP}, @now WHERE NOT EXISTS (SELECT 1 ${NAMED})
+  RETURNING id`);
+
+const insertFirstEpoch = query<{ name: string; now: number; spec: string }>(`
+  INSERT INTO epochs (archive_id, epoch, spec, started_ms) SELECT id, 1, @spec, @now ${JUST_CREATED}`);
+
+const insertCalibration = query<{ name: string }>(`
+  INSERT INTO calibration (archive_id) SELECT id ${JUST_CREATED}`);
+
+const insertFirstEvent = query<{ name: string; now: number; actor: string; data: string }>(`
+  INSERT INTO events (id, archive_id, seq, ts, kind, actor, data)
+  SELECT ${eventId("1", "id")}, id, 1, @now, 'archive', @actor, @data ${JUST_CREATED}`);

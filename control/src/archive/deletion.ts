@@ -1,0 +1,62 @@
+/** Marking an archive hides it and frees its name at once. Its rows then go in chunks. */
+import { ApiError } from "../core/errors.ts";
+import { MAIN_ARCHIVE } from "../core/wire/archives.ts";
+import { CHUNK_ROWS, type Database } from "../db/database.ts";
+import { query } from "../db/query.ts";
+import { type Act, eventsAfter, recordChange } from "../ledger/append.ts";
+import { logFailure } from "../log.ts";
+import { type Scope, scopeOf, transact } from "./head.ts";
+import { CHUNKS_PER_REQUEST } from "./pruning.ts";
+import { deleteChunkSql, STATE_TABLES } from "./tables.ts";
+
+export async function deleteArchive(act: Act, name: string): Promise<void> {
+  if (name === MAIN_ARCHIVE) {
+    throw new ApiError(
+      "conflict",
+      `The archive ${MAIN_ARCHIVE} cannot be deleted. A new epoch empties its grid.`,
+    );
+  }
+  const archive = await transact(act, name, (head) => ({
+    repeatable: false,
+    statements: [markDeleting(scopeOf(head)), recordChange(act, head.archive, "archive_deletion", { name })],
+    finish: () => head.archive,
+  }));
+  await purge(act.db, archive, CHUNKS_PER_REQUEST).catch((error: unknown) =>
+    logFailure("purging a deleted archive", error, { archive: name }),
+  );
+}
+
+export async function purgeAll(db: Database): Promise<void> {
+  for (const { id } of await db.all(selectDeleting({}))) await purge(db, id, Infinity);
+}
+
+async function purge(db: Database, archive: number, maxChunks: number): Promise<void> {
+  for (let chunk = 0; chunk < maxChunks && db.hasTripsLeft; chunk++) {
+    const left = selectArchive({ archive });
+    const rows = await db.batch([...purgeSteps.map((step) => step({ archive })), left]);
+    if (rows(left).length === 0) return;
+  }
+}
+
+const markDeleting = query<Scope>(`
+  UPDATE archives SET state = 'deleting', stamp = NULL WHERE id = @archive AND stamp = @stamp`);
+
+const OWN_EVENTS = `SELECT id FROM events WHERE ${eventsAfter("0")}`;
+const IS_EMPTY = [
+  OWN_EVENTS,
+  ...Object.keys(STATE_TABLES).map((t) => `SELECT 1 FROM ${t} WHERE archive_id = @archive`),
+]
+  .map((rows) => `NOT EXISTS (${rows})`)
+  .join(" AND ");
+
+const purgeSteps = [
+  ...Object.entries(STATE_TABLES).map(([table, key]) => deleteChunkSql(table, key, "true")),
+  `DELETE FROM events WHERE id IN (${OWN_EVENTS} LIMIT ${CHUNK_ROWS})`,
+  `DELETE FROM archives WHERE id = @archive AND ${IS_EMPTY}`,
+].map((sql) => query<{ archive: number }>(sql));
+
+const selectArchive = query<{ archive: number }, { id: number }>(
+  "SELECT id FROM archives WHERE id = @archive",
+);
+
+const selectDeleting = query<object, { id: number }>("SELECT id FROM archives WHERE state = 'deleting'");

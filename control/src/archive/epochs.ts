@@ -1,0 +1,98 @@
+import { tooLarge } from "../core/errors.ts";
+import { LIMITS } from "../core/limits.ts";
+import { applySpecChanges } from "../core/spec.ts";
+import type { AcceptAnswer, AcceptRequest, EpochRequest } from "../core/wire/epochs.ts";
+import type { SpecAnswer } from "../core/wire/spec.ts";
+import { query } from "../db/query.ts";
+import { type Act, recordChange } from "../ledger/append.ts";
+import { logFailure } from "../log.ts";
+import { checkEpoch } from "./admission.ts";
+import { loadHead, type Scope, scopeOf, transact } from "./head.ts";
+import { deletePin } from "./pin.ts";
+import { CHUNKS_PER_REQUEST, prune } from "./pruning.ts";
+import { IS_CURRENT, renewStamp } from "./stamp.ts";
+
+export function readSpec(act: Act, archive: string): Promise<SpecAnswer> {
+  return transact(act, archive, ({ epoch, spec, builds, patchIds }) => ({
+    statements: [],
+    finish: () => ({ ok: true, epoch, spec, builds, patch_ids: patchIds }),
+  }));
+}
+
+/** Starts the next epoch, and gives its number. inheritance.ts has the second step. */
+export async function startEpoch(act: Act, archive: string, request: EpochRequest): Promise<number> {
+  const { note, builds, patch_ids, expect_epoch } = request;
+  const started = await transact(act, archive, (head) => {
+    if (expect_epoch !== undefined) checkEpoch(head, expect_epoch, "expect_epoch");
+    const spec = applySpecChanges(head.spec, request.spec);
+    const scope = scopeOf(head);
+    const epoch = head.epoch + 1;
+    return {
+      repeatable: false,
+      statements: [
+        insertNextEpoch({ ...scope, ...listParams(request), now: act.now, note, spec: JSON.stringify(spec) }),
+        deletePin(scope),
+        clearSpread(scope),
+        advanceEpoch(scope),
+        recordChange(act, head.archive, "epoch", { epoch, note, spec, builds, patch_ids }),
+      ],
+      finish: () => epoch,
+    };
+  });
+  try {
+    const head = await loadHead(act, archive);
+    await prune(act, head.archive, CHUNKS_PER_REQUEST);
+  } catch (error) {
+    // The epoch has started all the same. The next request adds its seeds, and the wake prunes.
+    logFailure("tidying after a new epoch", error, { archive });
+  }
+  return started;
+}
+
+export function acceptBuilds(act: Act, archive: string, added: AcceptRequest): Promise<AcceptAnswer> {
+  return transact(act, archive, (head) => {
+    const lists = {
+      builds: extended(head.builds, added.builds, "builds"),
+      patch_ids: extended(head.patchIds, added.patch_ids, "patch_ids"),
+    };
+    const scope = scopeOf(head);
+    const changes = lists.builds.length > head.builds.length || lists.patch_ids.length > head.patchIds.length;
+    const event = recordChange(act, head.archive, "accept", { epoch: head.epoch, ...added });
+    return {
+      statements: changes ? [updateLists({ ...scope, ...listParams(lists) }), renewStamp(scope), event] : [],
+      finish: () => ({ ok: true, epoch: head.epoch, ...lists }),
+    };
+  });
+}
+
+function extended(list: string[], added: string[], field: string): string[] {
+  const all = [...new Set([...list, ...added])];
+  if (all.length > LIMITS.acceptedBuilds) {
+    throw tooLarge(field, `would list ${all.length}, and an epoch accepts at most ${LIMITS.acceptedBuilds}`);
+  }
+  return all;
+}
+
+interface ListParams {
+  builds: string;
+  patch_ids: string;
+}
+
+function listParams({ builds, patch_ids }: AcceptRequest): ListParams {
+  return { builds: JSON.stringify([...new Set(builds)]), patch_ids: JSON.stringify([...new Set(patch_ids)]) };
+}
+
+const insertNextEpoch = query<Scope & ListParams & { now: number; note?: string; spec: string }>(`
+  INSERT INTO epochs (archive_id, epoch, spec, note, builds, patch_ids, started_ms)
+  SELECT @archive, @epoch + 1, @spec, @note, @builds, @patch_ids, @now WHERE ${IS_CURRENT}`);
+
+const clearSpread = query<Scope>(`
+  UPDATE calibration SET freedom = 0, squares = 0, scale = 0, n1_cv_prior = NULL
+  WHERE archive_id = @archive AND ${IS_CURRENT}`);
+
+const advanceEpoch = query<Scope>(`
+  UPDATE archives SET epoch = epoch + 1, stamp = NULL WHERE id = @archive AND stamp = @stamp`);
+
+const updateLists = query<Scope & ListParams>(`
+  UPDATE epochs SET builds = @builds, patch_ids = @patch_ids
+  WHERE archive_id = @archive AND epoch = @epoch AND ${IS_CURRENT}`);

@@ -1,0 +1,44 @@
+import { ApiError } from "../core/errors.ts";
+import type { Genome } from "../core/wire/genome.ts";
+import { query } from "../db/query.ts";
+import { IS_CURRENT } from "./stamp.ts";
+
+export interface GenomeParams {
+  archive: number;
+  genome_hash: string;
+  /** The canonical text. */
+  genome: string;
+  parent_id?: string | null;
+  generation?: number | null;
+}
+
+/** Stores a genome when `condition` holds. The first lineage that anyone gives for it stands. */
+export function storeGenomeSql(condition: string): string {
+  return `
+    INSERT INTO genomes (archive_id, genome_hash, genome, parent_id, generation)
+    SELECT @archive, @genome_hash, @genome, @parent_id, @generation WHERE ${condition}
+    ON CONFLICT DO UPDATE SET parent_id = excluded.parent_id, generation = excluded.generation
+    WHERE coalesce(parent_id, generation) IS NULL AND coalesce(excluded.parent_id, excluded.generation) IS NOT NULL`;
+}
+
+export const storeGenome = query<GenomeParams & { stamp: string }>(storeGenomeSql(IS_CURRENT));
+
+export function unknownGenome(hash: string): ApiError {
+  return new ApiError("not_found", `This archive has no genome ${hash}.`, { field: "genome_hash" });
+}
+
+/** The columns of a `GenomeRow`, from `genomes g`. */
+export const GENOME_COLUMNS = "g.genome_hash, g.genome, g.parent_id, coalesce(g.generation, 0) AS generation";
+
+export interface GenomeRow {
+  genome_hash: string;
+  genome: string;
+  parent_id: string | null;
+  generation: number;
+}
+
+export function parseGenome<Row extends { genome: string }>(
+  row: Row,
+): Omit<Row, "genome"> & { genome: Genome } {
+  return { ...row, genome: JSON.parse(row.genome) };
+}

@@ -1,0 +1,138 @@
+/**
+ * How a request takes one trip although it needs the spec first.
+ *
+ * An archive's head is what is needed to check a request and write its SQL. Each isolate caches it, and
+ * the archive's `stamp` changes whenever the head does. A request plans its batch from the cached head.
+ * Every write in the batch is guarded by IS_CURRENT, and the batch starts by reading the stamp. If that
+ * differs, nothing was written: the head is loaded and the request is planned again. A refusal is only
+ * as good as the head that it came from, so it is confirmed in the same way.
+ */
+import { DEFAULT_SPEC } from "../core/default-spec.ts";
+import { ApiError, orFailure, quote } from "../core/errors.ts";
+import { MAIN_ARCHIVE } from "../core/wire/archives.ts";
+import type { Spec } from "../core/wire/spec.ts";
+import type { Rows } from "../db/database.ts";
+import { query, type Statement } from "../db/query.ts";
+import { type Act, LAST_SEQ } from "../ledger/append.ts";
+import { insertArchive } from "./create.ts";
+import { inheritSeeds } from "./inheritance.ts";
+
+export interface Head {
+  archive: number;
+  stamp: string;
+  epoch: number;
+  spec: Spec;
+  builds: string[];
+  patchIds: string[];
+  /** By `seedKey`. It holds every open seed, and may still hold some that have ended. */
+  seeds: Set<string>;
+}
+
+/** What moves without changing the stamp, as it stood when the batch began. */
+export interface Moment {
+  lastSeq: number;
+  cvPrior: number;
+}
+
+export interface Plan<Answer> {
+  statements: Statement[];
+  finish(rows: Rows, moment: Moment): Answer;
+  /** False when running the batch twice would act twice. */
+  repeatable?: boolean;
+}
+
+/** The parameters by which SQL names an archive's current epoch. */
+export type Scope = Pick<Head, "archive" | "epoch" | "stamp">;
+
+export function scopeOf({ archive, epoch, stamp }: Head): Scope {
+  return { archive, epoch, stamp };
+}
+
+export function seedKey(cell: string, genomeHash: string): string {
+  return `${genomeHash} ${cell}`;
+}
+
+const MAX_ATTEMPTS = 40;
+const MAX_CACHED = 500;
+const heads = new Map<string, Head>();
+
+export async function transact<Answer>(
+  act: Act,
+  name: string,
+  planFor: (head: Head) => Plan<Answer>,
+): Promise<Answer> {
+  let head = heads.get(name) ?? (await loadHead(act, name));
+  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+    const plan = orFailure(() => planFor(head));
+    const refused = plan instanceof ApiError;
+    const check = selectMoment(scopeOf(head));
+    const rows = await act.db.batch(refused ? [check] : [check, ...plan.statements], refused ? {} : plan);
+    const [current] = rows(check);
+    if (current) {
+      if (refused) throw plan;
+      const cvPrior = current.n1_cv_prior ?? head.spec.rules.n1_cv_prior;
+      return plan.finish(rows, { lastSeq: current.last_seq, cvPrior });
+    }
+    head = await loadHead(act, name);
+  }
+  throw keepsChanging(name);
+}
+
+/** Reads the head afresh. It creates `main` on first use, and finishes an epoch that lacks its seeds. */
+export async function loadHead(act: Act, name: string): Promise<Head> {
+  heads.delete(name);
+  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+    const [row] = await act.db.all(selectHead({ name }));
+    if (!row) {
+      if (name !== MAIN_ARCHIVE) throw new ApiError("not_found", `There is no archive named ${quote(name)}.`);
+      await insertArchive({ ...act, actor: "system" }, name, DEFAULT_SPEC);
+      continue;
+    }
+    const { archive, epoch, stamp } = row;
+    const spec: Spec = JSON.parse(row.spec);
+    if (stamp === null) {
+      await inheritSeeds(act.db, { archive, epoch }, spec);
+      continue;
+    }
+    const seeds: [cell: string, genomeHash: string][] = JSON.parse(row.seeds);
+    const head: Head = {
+      archive,
+      epoch,
+      stamp,
+      spec,
+      builds: JSON.parse(row.builds),
+      patchIds: JSON.parse(row.patch_ids),
+      seeds: new Set(seeds.map((seed) => seedKey(...seed))),
+    };
+    if (heads.size >= MAX_CACHED) heads.clear();
+    heads.set(name, head);
+    return head;
+  }
+  throw keepsChanging(name);
+}
+
+function keepsChanging(name: string): ApiError {
+  return new ApiError("unavailable", `Archive ${name} kept changing during this request. Try again.`);
+}
+
+const selectMoment = query<Scope, { last_seq: number; n1_cv_prior: number | null }>(`
+  SELECT ${LAST_SEQ} AS last_seq, n1_cv_prior
+  FROM archives JOIN calibration ON archive_id = archives.id
+  WHERE archives.id = @archive AND stamp = @stamp`);
+
+interface HeadRow {
+  archive: number;
+  epoch: number;
+  stamp: string | null;
+  spec: string;
+  builds: string;
+  patch_ids: string;
+  seeds: string;
+}
+
+const selectHead = query<{ name: string }, HeadRow>(`
+  SELECT a.id AS archive, a.epoch, a.stamp, e.spec, e.builds, e.patch_ids,
+    (SELECT json_group_array(json_array(cell, genome_hash))
+     FROM seeds WHERE seeds.archive_id = a.id AND seeds.epoch = a.epoch) AS seeds
+  FROM archives a JOIN epochs e ON e.archive_id = a.id AND e.epoch = a.epoch
+  WHERE a.name = @name AND a.state <> 'deleting'`);

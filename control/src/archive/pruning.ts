@@ -1,0 +1,43 @@
+import { CHUNK_ROWS } from "../db/database.ts";
+import { query } from "../db/query.ts";
+import { type Act, appendSql } from "../ledger/append.ts";
+import { deleteChunkSql, STATE_TABLES } from "./tables.ts";
+
+/** How much a request tidies before it answers. The wake does the rest. */
+export const CHUNKS_PER_REQUEST = 20;
+
+/** Deletes samples older than the previous epoch, with their aggregates. Elites, seeds and genomes stay. */
+export async function prune({ db, now, actor }: Act, archive: number, maxChunks = Infinity): Promise<void> {
+  for (let chunk = 0; chunk < maxChunks && db.hasTripsLeft; chunk++) {
+    const event = appendPrune({ archive, now, actor });
+    const rows = await db.batch([event, ...deleteOld.map((deletion) => deletion({ archive }))]);
+    if (rows(event).length === 0) return;
+  }
+}
+
+export async function pruneAll(act: Act): Promise<void> {
+  for (const { id } of await act.db.all(selectUnpruned({}))) await prune(act, id);
+}
+
+const PREVIOUS_EPOCH = "(SELECT epoch - 1 FROM archives WHERE id = @archive AND state <> 'deleting')";
+const OLD = `epoch < ${PREVIOUS_EPOCH}`;
+const OLD_SAMPLES = `SELECT 1 FROM samples WHERE archive_id = @archive AND ${OLD}`;
+
+/** An aggregate has at least one sample, so the aggregates are gone by the time that the samples are. */
+const deleteOld = (["samples", "stats", "audits"] as const).map((table) =>
+  query<{ archive: number }>(deleteChunkSql(table, STATE_TABLES[table], OLD)),
+);
+
+const appendPrune = query<{ archive: number; now: number; actor: string }, { seq: number }>(
+  appendSql(
+    "'prune'",
+    `json_object(
+      'before_epoch', ${PREVIOUS_EPOCH},
+      'samples', (SELECT count(*) FROM (${OLD_SAMPLES} LIMIT ${CHUNK_ROWS})))`,
+    `WHERE EXISTS (${OLD_SAMPLES}) RETURNING seq`,
+  ),
+);
+
+const selectUnpruned = query<object, { id: number }>(`
+  SELECT id FROM archives a
+  WHERE state <> 'deleting' AND EXISTS (SELECT 1 FROM samples WHERE archive_id = a.id AND epoch < a.epoch - 1)`);

@@ -1,0 +1,167 @@
+import { z } from "zod";
+import { orFailure, tooLarge } from "../core/errors.ts";
+import { LIMITS } from "../core/limits.ts";
+import { validate } from "../core/validate.ts";
+import { ArchiveAnswer, ArchiveRequest, ArchivesAnswer } from "../core/wire/archives.ts";
+import {
+  AcceptAnswer,
+  AcceptRequest,
+  EpochAnswer,
+  EpochRequest,
+  SeedsAnswer,
+  SeedsRequest,
+} from "../core/wire/epochs.ts";
+import { ArchiveName, answer, GenomeHash } from "../core/wire/fields.ts";
+import {
+  GenomeAnswer,
+  GenomeQuery,
+  Personas,
+  PinAnswer,
+  PinRequest,
+  UnpinAnswer,
+} from "../core/wire/personas.ts";
+import { Batch, BatchAnswer, DocumentedBatch, Result, ResultAnswer } from "../core/wire/results.ts";
+import { SpecAnswer } from "../core/wire/spec.ts";
+import { route } from "../http/route.ts";
+import { createArchive, listArchives } from "./archives.ts";
+import { deleteArchive } from "./deletion.ts";
+import { acceptBuilds, readSpec, startEpoch } from "./epochs.ts";
+import { readGenome } from "./genomes.ts";
+import { readPersonas, readVersion } from "./personas.ts";
+import { clearPin, setPin } from "./pin.ts";
+import { postResult, postResults } from "./results.ts";
+import { addSeeds } from "./seeds.ts";
+
+export const archiveRoutes = [
+  route(
+    {
+      method: "get",
+      path: "/personas",
+      summary: "Elites, candidates, the pin and recent history",
+      answer: Personas,
+      conditional: true,
+    },
+    async ({ act, archive, context }) => {
+      context.header("Cache-Control", "private, no-cache");
+      const known = context.req.header("If-None-Match");
+      if (known) {
+        const etag = `"${await readVersion(act, archive)}"`;
+        // The header may list several tags, and Cloudflare prefixes W/ when it compresses.
+        if (known === "*" || known.includes(etag)) return context.body(null, 304, { ETag: etag });
+      }
+      const { version, personas } = await readPersonas(act, archive);
+      context.header("ETag", `"${version}"`);
+      return personas;
+    },
+  ),
+  route(
+    { method: "post", path: "/personas/result", summary: "Post one run", body: Result, answer: ResultAnswer },
+    ({ act, archive, body }) => postResult(act, archive, body),
+  ),
+  route(
+    {
+      method: "post",
+      path: "/personas/results",
+      summary: "Post many runs, in order",
+      body: Batch,
+      documentedBody: DocumentedBatch,
+      answer: BatchAnswer,
+      maxBodyBytes: LIMITS.bulkBodyBytes,
+    },
+    ({ act, archive, body: { results } }) => {
+      if (results.length > LIMITS.batchResults) {
+        throw tooLarge("results", `must have at most ${LIMITS.batchResults} items (got ${results.length})`);
+      }
+      const parsed = results.map((item, index) =>
+        orFailure(() => validate(Result, item, `results.${index}`)),
+      );
+      return postResults(act, archive, parsed);
+    },
+  ),
+  route(
+    { method: "get", path: "/personas/spec", summary: "The current epoch and its spec", answer: SpecAnswer },
+    ({ act, archive }) => readSpec(act, archive),
+  ),
+  route(
+    {
+      method: "post",
+      path: "/personas/epoch",
+      summary: "Start an epoch",
+      body: EpochRequest,
+      answer: EpochAnswer,
+    },
+    async ({ act, archive, body }) => ({ ok: true, epoch: await startEpoch(act, archive, body) }),
+  ),
+  route(
+    {
+      method: "post",
+      path: "/personas/epoch/accept",
+      summary: "Accept more builds or patches in this epoch",
+      body: AcceptRequest,
+      answer: AcceptAnswer,
+    },
+    ({ act, archive, body }) => acceptBuilds(act, archive, body),
+  ),
+  route(
+    {
+      method: "post",
+      path: "/personas/seeds",
+      summary: "Add a designer's genomes as seeds",
+      body: SeedsRequest,
+      answer: SeedsAnswer,
+      maxBodyBytes: LIMITS.bulkBodyBytes,
+    },
+    ({ act, archive, body }) => addSeeds(act, archive, body),
+  ),
+  route(
+    { method: "post", path: "/personas/pin", summary: "Pin a genome", body: PinRequest, answer: PinAnswer },
+    ({ act, archive, body }) => setPin(act, archive, body),
+  ),
+  route(
+    { method: "delete", path: "/personas/pin", summary: "Clear the pin", answer: UnpinAnswer },
+    async ({ act, archive }) => ({ ok: true, cleared: await clearPin(act, archive) }),
+  ),
+  route(
+    {
+      method: "get",
+      path: "/personas/genomes/{genome_hash}",
+      summary: "A genome with its statistics, samples and ancestors",
+      params: z.object({ genome_hash: GenomeHash }),
+      query: GenomeQuery,
+      answer: GenomeAnswer,
+    },
+    ({ act, archive, params, query }) => readGenome(act, archive, params.genome_hash, query),
+  ),
+  route(
+    { method: "get", path: "/archives", summary: "List the archives", answer: ArchivesAnswer, global: true },
+    async ({ act }) => ({ ok: true, archives: await listArchives(act) }),
+  ),
+  route(
+    {
+      method: "post",
+      path: "/archives",
+      summary: "Create an archive",
+      body: ArchiveRequest,
+      answer: ArchiveAnswer,
+      global: true,
+    },
+    async ({ act, body: { name, spec } }) => {
+      await createArchive(act, name, spec);
+      return { ok: true, name, epoch: 1 };
+    },
+  ),
+  route(
+    {
+      method: "delete",
+      path: "/archives/{name}",
+      summary: "Delete an archive with all its history",
+      params: z.object({ name: ArchiveName }),
+      answer: answer({}),
+      global: true,
+    },
+    async ({ act, params }) => {
+      await deleteArchive(act, params.name);
+      return { ok: true };
+    },
+  ),
+];

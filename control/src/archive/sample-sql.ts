@@ -1,0 +1,11 @@
+import type { Sample } from "../core/wire/personas.ts";
+
+export const SAMPLE_COLUMNS = `
+  seq, ts, epoch, cell, target_cell, job, seed, survival_s, gold, capped, uploaded, finder, worker, build,
+  patch_id, job_id, genome_hash, generation`;
+
+export type SampleRow = Omit<Sample, "capped" | "uploaded"> & { capped: number; uploaded: number };
+
+export function parseSample(row: SampleRow): Sample {
+  return { ...row, capped: row.capped === 1, uploaded: row.uploaded === 1 };
+}

@@ -1,0 +1,82 @@
+import { checkCell } from "../core/cell.ts";
+import { tooLarge } from "../core/errors.ts";
+import { convertGenome } from "../core/gene-space.ts";
+import { identify } from "../core/genome.ts";
+import { LIMITS } from "../core/limits.ts";
+import { admitGenome, warningsField } from "../core/posted-genome.ts";
+import { checkBetween } from "../core/spec.ts";
+import type { SeedsAnswer, SeedsRequest } from "../core/wire/epochs.ts";
+import { query } from "../db/query.ts";
+import { type Act, recordChange } from "../ledger/append.ts";
+import { storeGenome } from "./genome-sql.ts";
+import { type Head, loadHead, type Plan, type Scope, scopeOf, seedKey, transact } from "./head.ts";
+import { IS_CURRENT, renewStamp } from "./stamp.ts";
+
+/** Adds a designer's genomes as seeds, converted to the spec. One bad seed refuses them all. */
+export async function addSeeds(act: Act, archive: string, request: SeedsRequest): Promise<SeedsAnswer> {
+  if (request.seeds.length > LIMITS.seedsPerRequest) {
+    throw tooLarge(
+      "seeds",
+      `must have at most ${LIMITS.seedsPerRequest} items (got ${request.seeds.length})`,
+    );
+  }
+  // A cached head still lists seeds that have ended, which would count against the limit.
+  await loadHead(act, archive);
+  return transact(act, archive, (head) => planSeeds(act, head, request));
+}
+
+function planSeeds(act: Act, head: Head, request: SeedsRequest): Plan<SeedsAnswer> {
+  const { spec, epoch } = head;
+  const scope = scopeOf(head);
+  const seeds = request.seeds.map(({ cell, genome: posted, mean_s }, index) => {
+    const field = `seeds.${index}`;
+    checkCell(spec, cell, `${field}.cell`);
+    if (mean_s !== undefined) checkBetween(spec.objective, mean_s, `${field}.mean_s`);
+    const admitted = admitGenome(spec, posted, `${field}.genome`);
+    const { genome, text, hash } = identify(convertGenome(spec, admitted.genome));
+    const params = { ...scope, cell, mean_s, genome: text, genome_hash: hash };
+    return {
+      record: { cell, genome_hash: hash, genome, mean_s },
+      warnings: admitted.warnings.map((warning) => `${field}: ${warning}; the seed was fitted to the spec`),
+      store: storeGenome(params),
+      insert: insertSeed(params),
+    };
+  });
+
+  const records = seeds.map((seed) => seed.record);
+  const open = new Set([...head.seeds, ...records.map((seed) => seedKey(seed.cell, seed.genome_hash))]).size;
+  if (open > LIMITS.openSeeds) {
+    throw tooLarge(
+      "seeds",
+      `would make ${open} open seeds, and ${LIMITS.openSeeds} is the most; fly some first`,
+    );
+  }
+  return {
+    statements: [
+      ...seeds.flatMap((seed) => [seed.store, seed.insert]),
+      renewStamp(scope),
+      recordChange(act, head.archive, "seeds", { epoch, seeds: records }),
+    ],
+    finish(rows) {
+      const outcomes = seeds.map(({ record: { cell, genome_hash }, insert }) => ({
+        cell,
+        genome_hash,
+        added: rows(insert).length > 0,
+      }));
+      return {
+        ok: true,
+        added: outcomes.filter((seed) => seed.added).length,
+        seeds: outcomes,
+        ...warningsField(seeds.flatMap((seed) => seed.warnings)),
+      };
+    },
+  };
+}
+
+const insertSeed = query<Scope & { cell: string; genome_hash: string; mean_s?: number }, { cell: string }>(`
+  INSERT INTO seeds (archive_id, epoch, cell, genome_hash, mean_s, designed)
+  SELECT @archive, @epoch, @cell, @genome_hash, @mean_s, 1
+  WHERE ${IS_CURRENT} AND NOT EXISTS (
+    SELECT 1 FROM stats WHERE archive_id = @archive AND epoch = @epoch AND genome_hash = @genome_hash AND cell = @cell)
+  ON CONFLICT DO NOTHING
+  RETURNING cell`);

@@ -1,0 +1,71 @@
+import pRetry from "p-retry";
+import { isTransient, unavailable } from "./d1-errors.ts";
+import type { Statement } from "./query.ts";
+
+/** Background work changes about this many rows of a table per trip. */
+export const CHUNK_ROWS = 1000;
+
+/** An invocation on the paid plan may make 1,000 queries. Long work stops with some to spare. */
+const TRIP_BUDGET = 900;
+
+const RETRY = { retries: 3, minTimeout: 50, randomize: true };
+
+/** The rows that each statement of a batch returned. */
+export type Rows = <Row>(statement: Statement<Row>) => Row[];
+
+/** The row of a statement that always returns one. */
+export function only<Row>([row]: Row[]): Row {
+  if (row === undefined) throw new Error("a statement that always returns a row returned none");
+  return row;
+}
+
+/** The only way to D1. One is made per invocation, and counts what that invocation costs. */
+export class Database {
+  readonly cost = { trips: 0, rowsRead: 0, rowsWritten: 0 };
+  readonly #d1: D1Database;
+  readonly #tripBudget: number;
+
+  constructor(d1: D1Database, tripBudget = TRIP_BUDGET) {
+    this.#d1 = d1;
+    this.#tripBudget = tripBudget;
+  }
+
+  get hasTripsLeft(): boolean {
+    return this.cost.trips < this.#tripBudget;
+  }
+
+  /**
+   * One transaction in one trip. A transient failure may come after the commit, so a batch is sent
+   * again only if it is `repeatable`: running it twice must do no more than running it once.
+   */
+  async batch(statements: Statement[], { repeatable = true } = {}): Promise<Rows> {
+    const results = await pRetry(() => this.#send(statements), {
+      ...RETRY,
+      shouldRetry: ({ error }) => repeatable && isTransient(error),
+    }).catch((error: unknown) => {
+      throw unavailable(error) ?? error;
+    });
+    const rows = new Map(statements.map((statement, index) => [statement, results[index]?.results]));
+    return <Row>(statement: Statement<Row>): Row[] => {
+      const found = rows.get(statement);
+      if (!found) throw new Error("that statement was not part of the batch");
+      return found as Row[];
+    };
+  }
+
+  async all<Row>(statement: Statement<Row>): Promise<Row[]> {
+    return (await this.batch([statement]))(statement);
+  }
+
+  async #send(statements: Statement[]): Promise<D1Result[]> {
+    this.cost.trips++;
+    const results = await this.#d1.batch(
+      statements.map(({ sql, values }) => this.#d1.prepare(sql).bind(...values)),
+    );
+    for (const { meta } of results) {
+      this.cost.rowsRead += meta.rows_read;
+      this.cost.rowsWritten += meta.rows_written;
+    }
+    return results;
+  }
+}

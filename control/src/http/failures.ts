@@ -1,0 +1,37 @@
+import type { Context } from "hono";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { ApiError, type ErrorCode, quote } from "../core/errors.ts";
+import { logFailure } from "../log.ts";
+
+const STATUS: Record<ErrorCode, ContentfulStatusCode> = {
+  invalid: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  stale_epoch: 409,
+  stale_build: 409,
+  conflict: 409,
+  too_large: 413,
+  rate_limited: 429,
+  internal: 500,
+  unavailable: 503,
+};
+
+const RETRY_AFTER_S = 5;
+
+export function answerFailure(error: Error, context: Context): Response {
+  const failure =
+    error instanceof ApiError ? error : new ApiError("internal", "Something went wrong on the server.");
+  const status = STATUS[failure.code];
+  if (status >= 500)
+    logFailure("request", error, { method: context.req.method, path: context.req.path, status });
+  if (status === 429 || status === 503) context.header("Retry-After", String(RETRY_AFTER_S));
+  if (status === 401) context.header("WWW-Authenticate", "Bearer");
+  return context.json(failure.body, status);
+}
+
+export function answerNoRoute(context: Context): Response {
+  const { method, path } = context.req;
+  const message = `There is no route ${method} ${quote(path)}. /openapi.json lists them all.`;
+  return answerFailure(new ApiError("not_found", message), context);
+}

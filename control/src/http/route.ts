@@ -1,0 +1,75 @@
+import type { Context } from "hono";
+import { z } from "zod";
+import { LIMITS } from "../core/limits.ts";
+import { validate } from "../core/validate.ts";
+import { MAIN_ARCHIVE } from "../core/wire/archives.ts";
+import { ArchiveName, withDefault } from "../core/wire/fields.ts";
+import type { Database } from "../db/database.ts";
+import type { Env } from "../env.ts";
+import type { Act } from "../ledger/append.ts";
+
+export interface AppEnv {
+  Bindings: Env;
+  Variables: { db: Database };
+}
+
+export const ArchiveQuery = z.object({ archive: withDefault(ArchiveName, MAIN_ARCHIVE) });
+
+interface Description<Params, Query, Body, Answer> {
+  method: "get" | "post" | "delete";
+  /** As OpenAPI writes it: `/archives/{name}`. */
+  path: string;
+  summary: string;
+  params?: z.ZodObject & z.ZodType<Params>;
+  query?: z.ZodObject & z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  /** Shown in OpenAPI in place of `body`, where the handler parses part of the body itself. */
+  documentedBody?: z.ZodType;
+  answer: z.ZodType<Answer>;
+  maxBodyBytes?: number;
+  /** Set when `?archive=` means nothing to the route. */
+  global?: true;
+  /** Set when the route answers `If-None-Match`. */
+  conditional?: true;
+}
+
+interface Call<Params, Query, Body> {
+  act: Act;
+  archive: string;
+  params: Params;
+  query: Query;
+  body: Body;
+  context: Context<AppEnv>;
+}
+
+/** A route that needs a key. One description gives its validation, its handler's types and its OpenAPI. */
+export interface Route extends Description<unknown, unknown, unknown, unknown> {
+  maxBodyBytes: number;
+  respond(context: Context<AppEnv>, act: Act, body: unknown): Promise<Response>;
+}
+
+export function route<Params, Query, Body, Answer>(
+  description: Description<Params, Query, Body, Answer>,
+  handle: (call: Call<Params, Query, Body>) => Promise<NoInfer<Answer> | Response>,
+): Route {
+  const parse = <T>(schema: z.ZodType<T> | undefined, input: unknown): T =>
+    validate(schema ?? z.custom<T>(), input);
+  return {
+    maxBodyBytes: LIMITS.bodyBytes,
+    ...description,
+    async respond(context, act, body) {
+      const search = context.req.query();
+      const answer = await handle({
+        act,
+        context,
+        archive: validate(ArchiveQuery, search).archive,
+        params: parse(description.params, context.req.param()),
+        query: parse(description.query, search),
+        body: parse(description.body, body),
+      });
+      return answer instanceof Response ? answer : context.body(JSON.stringify(answer), 200, JSON_TYPE);
+    },
+  };
+}
+
+const JSON_TYPE = { "Content-Type": "application/json" };
