@@ -1,0 +1,24 @@
+import Table from "cli-table3";
+import { cellOf } from "../src/core/cell.ts";
+import type { Elite, Personas } from "../src/core/wire/personas.ts";
+import type { Spec } from "../src/core/wire/spec.ts";
+
+/** The archive as a table: roles down, skills across. */
+export function renderGrid({ roles, skills, objective }: Spec, { elites, epoch }: Personas): string {
+  const amount = (value: number): string => `${value.toFixed(1)} ${objective.unit}`.trim();
+  const describe = (elite?: Elite): string => {
+    if (!elite) return "empty";
+    const capped = elite.capped_samples > 0 ? `, ${elite.capped_samples} capped` : "";
+    return `${elite.name}\nscore ${amount(elite.score_s)}\nmean ${amount(elite.mean_s)}\n${elite.samples} runs${capped}`;
+  };
+
+  const table = new Table({ head: ["", ...skills], style: { head: [], border: [] } });
+  for (const role of roles) {
+    table.push([
+      role,
+      ...skills.map((skill) => describe(elites.find(({ cell }) => cell === cellOf(role, skill)))),
+    ]);
+  }
+  const filled = `${elites.length} of ${roles.length * skills.length} cells filled in epoch ${epoch}`;
+  return `${table.toString()}\n${filled}. A score is the mean ${objective.label} less one standard error.`;
+}

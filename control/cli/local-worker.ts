@@ -1,0 +1,72 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Miniflare } from "miniflare";
+
+/** Relative to dist/bin, where every Node program is built. */
+const WORKER_DIR = fileURLToPath(new URL("../worker", import.meta.url));
+
+interface Manifest {
+  compatibilityDate: string;
+  databaseId: string;
+  migrations: { name: string; statements: string[] }[];
+}
+
+export interface LocalWorker {
+  url: string;
+  stop(): Promise<void>;
+}
+
+interface Options {
+  key: string;
+  /** 0 takes any free one. */
+  port?: number;
+  /** Laid out as by wrangler's `--persist-to`. Without it the database is thrown away. */
+  dataDir?: string;
+  workerDir?: string;
+}
+
+/** Serves the built Worker on loopback, on a migrated local D1. Miniflare ends workerd when this process ends. */
+export async function serveWorker({
+  key,
+  port = 0,
+  dataDir,
+  workerDir = WORKER_DIR,
+}: Options): Promise<LocalWorker> {
+  const manifest: Manifest = JSON.parse(await readFile(join(workerDir, "manifest.json"), "utf8"));
+  const miniflare = new Miniflare({
+    modules: [{ type: "ESModule", path: join(workerDir, "index.js") }],
+    modulesRoot: workerDir,
+    compatibilityDate: manifest.compatibilityDate,
+    bindings: { CONTROL_KEY: key },
+    d1Databases: { DB: manifest.databaseId },
+    defaultPersistRoot: dataDir && join(dataDir, "v3"),
+    host: "127.0.0.1",
+    port,
+    cf: false,
+    unsafeTriggerHandlers: true,
+  });
+  try {
+    const { origin } = await miniflare.ready;
+    await migrate(miniflare, manifest);
+    return { url: origin, stop: () => miniflare.dispose() };
+  } catch (error) {
+    // After a failed start, dispose rejects with the same error.
+    await miniflare.dispose().catch(() => {});
+    throw error;
+  }
+}
+
+/** Keeps its record in wrangler's own table, so that either can migrate a database after the other. */
+async function migrate(miniflare: Miniflare, { migrations }: Manifest): Promise<void> {
+  const db = await miniflare.getD1Database("DB");
+  await db
+    .prepare(`CREATE TABLE IF NOT EXISTS d1_migrations (
+      id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT UNIQUE, applied_at TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP)`)
+    .run();
+  const applied = (await db.prepare("SELECT name FROM d1_migrations").raw<[string]>()).flat();
+  for (const { name, statements } of migrations.filter((migration) => !applied.includes(migration.name))) {
+    const record = db.prepare("INSERT INTO d1_migrations (name) VALUES (?)").bind(name);
+    await db.batch([...statements.map((sql) => db.prepare(sql)), record]);
+  }
+}
