@@ -12,6 +12,9 @@ interface Manifest {
   migrations: { name: string; statements: string[] }[];
 }
 
+// Miniflare ends workerd on exit, SIGINT and SIGTERM, but would leave it behind when a terminal closes.
+process.once("SIGHUP", () => process.exit(129));
+
 export interface LocalWorker {
   url: string;
   stop(): Promise<void>;

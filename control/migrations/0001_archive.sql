@@ -124,7 +124,7 @@ CREATE TABLE elites (
 CREATE TABLE promotions (
   archive_id INTEGER NOT NULL,
   epoch INTEGER NOT NULL,
-  -- That of the sample that won the cell.
+  -- That of its promotion event.
   seq INTEGER NOT NULL,
   ts INTEGER NOT NULL,
   cell TEXT NOT NULL,

@@ -17,7 +17,7 @@ export const routes = [...archiveRoutes, ...ledgerRoutes, ...calibrationRoutes];
 export const app = new Hono<AppEnv>({ strict: false });
 
 app.use(meteredDatabase());
-app.use(secureHeaders({ crossOriginResourcePolicy: "cross-origin" }));
+app.use(secureHeaders({ crossOriginResourcePolicy: "cross-origin", strictTransportSecurity: false }));
 app.use(
   cors({
     allowMethods: ["GET", "POST", "DELETE"],

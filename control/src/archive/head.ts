@@ -13,7 +13,7 @@ import { MAIN_ARCHIVE } from "../core/wire/archives.ts";
 import type { Spec } from "../core/wire/spec.ts";
 import type { Rows } from "../db/database.ts";
 import { query, type Statement } from "../db/query.ts";
-import { type Act, LAST_SEQ } from "../ledger/append.ts";
+import type { Act } from "../ledger/append.ts";
 import { insertArchive } from "./create.ts";
 import { inheritSeeds } from "./inheritance.ts";
 
@@ -24,13 +24,12 @@ export interface Head {
   spec: Spec;
   builds: string[];
   patchIds: string[];
-  /** By `seedKey`. It holds every open seed, and may still hold some that have ended. */
+  /** By `pairKey`. It holds every open seed, and may still hold some that have ended. */
   seeds: Set<string>;
 }
 
 /** What moves without changing the stamp, as it stood when the batch began. */
 export interface Moment {
-  lastSeq: number;
   cvPrior: number;
 }
 
@@ -48,7 +47,7 @@ export function scopeOf({ archive, epoch, stamp }: Head): Scope {
   return { archive, epoch, stamp };
 }
 
-export function seedKey(cell: string, genomeHash: string): string {
+export function pairKey(genomeHash: string, cell: string): string {
   return `${genomeHash} ${cell}`;
 }
 
@@ -71,7 +70,7 @@ export async function transact<Answer>(
     if (current) {
       if (refused) throw plan;
       const cvPrior = current.n1_cv_prior ?? head.spec.rules.n1_cv_prior;
-      return plan.finish(rows, { lastSeq: current.last_seq, cvPrior });
+      return plan.finish(rows, { cvPrior });
     }
     head = await loadHead(act, name);
   }
@@ -94,7 +93,7 @@ export async function loadHead(act: Act, name: string): Promise<Head> {
       await inheritSeeds(act.db, { archive, epoch }, spec);
       continue;
     }
-    const seeds: [cell: string, genomeHash: string][] = JSON.parse(row.seeds);
+    const seeds: [genomeHash: string, cell: string][] = JSON.parse(row.seeds);
     const head: Head = {
       archive,
       epoch,
@@ -102,7 +101,7 @@ export async function loadHead(act: Act, name: string): Promise<Head> {
       spec,
       builds: JSON.parse(row.builds),
       patchIds: JSON.parse(row.patch_ids),
-      seeds: new Set(seeds.map((seed) => seedKey(...seed))),
+      seeds: new Set(seeds.map((seed) => pairKey(...seed))),
     };
     if (heads.size >= MAX_CACHED) heads.clear();
     heads.set(name, head);
@@ -115,8 +114,8 @@ function keepsChanging(name: string): ApiError {
   return new ApiError("unavailable", `Archive ${name} kept changing during this request. Try again.`);
 }
 
-const selectMoment = query<Scope, { last_seq: number; n1_cv_prior: number | null }>(`
-  SELECT ${LAST_SEQ} AS last_seq, n1_cv_prior
+const selectMoment = query<Scope, { n1_cv_prior: number | null }>(`
+  SELECT n1_cv_prior
   FROM archives JOIN calibration ON archive_id = archives.id
   WHERE archives.id = @archive AND stamp = @stamp`);
 
@@ -132,7 +131,7 @@ interface HeadRow {
 
 const selectHead = query<{ name: string }, HeadRow>(`
   SELECT a.id AS archive, a.epoch, a.stamp, e.spec, e.builds, e.patch_ids,
-    (SELECT json_group_array(json_array(cell, genome_hash))
+    (SELECT json_group_array(json_array(genome_hash, cell))
      FROM seeds WHERE seeds.archive_id = a.id AND seeds.epoch = a.epoch) AS seeds
   FROM archives a JOIN epochs e ON e.archive_id = a.id AND e.epoch = a.epoch
   WHERE a.name = @name AND a.state <> 'deleting'`);

@@ -1,10 +1,11 @@
 import type { Personas, Promotion } from "../core/wire/personas.ts";
+import { only } from "../db/database.ts";
 import { query } from "../db/query.ts";
-import type { Act } from "../ledger/append.ts";
+import { type Act, LAST_SEQ } from "../ledger/append.ts";
 import { planCandidates } from "./candidates.ts";
 import { planElites } from "./elites.ts";
 import { parseGenome } from "./genome-sql.ts";
-import { type Head, type Moment, type Scope, scopeOf, transact } from "./head.ts";
+import { type Head, type Plan, type Scope, scopeOf, transact } from "./head.ts";
 import { selectPin } from "./pin.ts";
 import { parseSample, SAMPLE_COLUMNS, type SampleRow } from "./sample-sql.ts";
 
@@ -12,29 +13,28 @@ const RECENT = 50;
 const HISTORY = 100;
 
 /** Every act is an event, so the ledger's position names the archive's state. */
-function versionOf({ stamp }: Head, { lastSeq }: Moment): string {
-  return `${stamp}-${lastSeq}`;
+function planVersion(head: Head): Plan<string> {
+  const position = selectPosition(scopeOf(head));
+  return { statements: [position], finish: (rows) => `${head.stamp}-${only(rows(position)).seq}` };
 }
 
 export function readVersion(act: Act, archive: string): Promise<string> {
-  return transact(act, archive, (head) => ({
-    statements: [],
-    finish: (_, moment) => versionOf(head, moment),
-  }));
+  return transact(act, archive, planVersion);
 }
 
 export function readPersonas(act: Act, archive: string): Promise<{ version: string; personas: Personas }> {
   return transact(act, archive, (head) => {
     const scope = scopeOf(head);
+    const version = planVersion(head);
     const elites = planElites(head);
     const candidates = planCandidates(head);
     const pin = selectPin(scope);
     const recent = selectRecent(scope);
     const history = selectHistory(scope);
     return {
-      statements: [...elites.statements, ...candidates.statements, pin, recent, history],
+      statements: [...[version, elites, candidates].flatMap((plan) => plan.statements), pin, recent, history],
       finish: (rows, moment) => ({
-        version: versionOf(head, moment),
+        version: version.finish(rows, moment),
         personas: {
           ok: true,
           epoch: head.epoch,
@@ -50,6 +50,8 @@ export function readPersonas(act: Act, archive: string): Promise<{ version: stri
     };
   });
 }
+
+const selectPosition = query<Scope, { seq: number }>(`SELECT ${LAST_SEQ} AS seq`);
 
 const selectRecent = query<Scope, SampleRow>(`
   SELECT ${SAMPLE_COLUMNS} FROM samples

@@ -2,81 +2,117 @@ import { cellTitle } from "../core/cell.ts";
 import { ApiError, orFailure } from "../core/errors.ts";
 import { warningsField } from "../core/posted-genome.ts";
 import { upperBound } from "../core/statistics.ts";
-import type { BatchAnswer, Result, ResultAnswer } from "../core/wire/results.ts";
-import { only } from "../db/database.ts";
+import type { Result, ResultAnswer } from "../core/wire/results.ts";
+import type { Rows } from "../db/database.ts";
+import type { Statement } from "../db/query.ts";
 import type { Act } from "../ledger/append.ts";
 import { admitResult } from "./admission.ts";
-import { type Head, type Plan, scopeOf, seedKey, transact } from "./head.ts";
+import { type Head, pairKey, scopeOf, transact } from "./head.ts";
 import * as sql from "./result-sql.ts";
 
-export function postResult(act: Act, archive: string, result: Result): Promise<ResultAnswer> {
-  return transact(act, archive, (head) => planResult(act, head, result));
-}
-
-/** One transaction, which ends as if the results had been posted singly. Errors keep their places. */
-export function postResults(act: Act, archive: string, results: (Result | ApiError)[]): Promise<BatchAnswer> {
-  return transact(act, archive, (head): Plan<BatchAnswer> => {
+/** One transaction, which ends as if the results had been posted singly. A failure keeps its place. */
+export function postResults(
+  act: Act,
+  archive: string,
+  results: (Result | ApiError)[],
+): Promise<(ResultAnswer | ApiError)[]> {
+  return transact(act, archive, (head) => {
     const plans = results.map((result) =>
       result instanceof ApiError ? result : orFailure(() => planResult(act, head, result)),
     );
+    const admitted = plans.flatMap((plan) => (plan instanceof ApiError ? [] : plan));
+    const pairs = JSON.stringify(admitted.map(({ genome_hash, cell }) => [genome_hash, cell]));
+    const before = sql.selectStandings({ ...scopeOf(head), pairs });
     return {
-      statements: plans.flatMap((plan) => (plan instanceof ApiError ? [] : plan.statements)),
-      finish: (rows, moment) => ({
-        ok: true,
-        results: plans.map((plan) => (plan instanceof ApiError ? plan.body : plan.finish(rows, moment))),
-      }),
+      statements: [before, ...admitted.flatMap((plan) => plan.statements), sql.updateHistory(scopeOf(head))],
+      finish(rows, { cvPrior }) {
+        const answerFor = answering(rows, rows(before), head.spec.rules.min_samples, cvPrior);
+        return plans.map((plan) => (plan instanceof ApiError ? plan : answerFor(plan)));
+      },
     };
   });
 }
 
-function planResult({ now, actor }: Act, head: Head, result: Result): Plan<ResultAnswer> {
+interface ResultPlan {
+  genome_hash: string;
+  cell: string;
+  warnings: string[];
+  statements: Statement[];
+  sample: Statement;
+  ranking?: [ReturnType<typeof sql.addToStats>, ReturnType<typeof sql.promote>];
+}
+
+function planResult({ now, actor }: Act, head: Head, result: Result): ResultPlan {
   const { genome, text, hash, warnings } = admitResult(head, result);
   const { cell, target_cell, job } = result;
-  const { min_samples, candidate_max_samples } = head.spec.rules;
   const params: sql.ResultParams = {
     ...result,
     ...scopeOf(head),
+    ...head.spec.rules,
     now,
     actor,
     genome: text,
     genome_hash: hash,
     title: cellTitle(cell),
-    min_samples,
-    candidate_max_samples,
     data: JSON.stringify({ ...result, genome, genome_hash: hash }),
   };
-  const isSeed = [cell, target_cell].some((at) => at !== undefined && head.seeds.has(seedKey(at, hash)));
+  const isSeedAt = (at?: string): boolean =>
+    job !== "audit" && at !== undefined && head.seeds.has(pairKey(hash, at));
 
   const sample = sql.insertSample(params);
-  const standing = sql.selectStanding(params);
-  return {
-    // Statements that cannot apply are left out, to keep the batch short.
-    statements: [
-      sample,
-      sql.storeGenome(params),
-      ...(job === "audit" ? [sql.addToAudits(params)] : [sql.addToStats(params), sql.promote(params)]),
-      ...(isSeed ? [sql.countSeedMiss(params), sql.endSeeds(params)] : []),
-      ...(job === "pinned" ? [sql.clearPin(params)] : []),
-      sql.appendResult(params),
-      sql.insertPromotion(params),
-      sql.appendPromotion(params),
-      standing,
-    ],
-    finish(rows, { cvPrior }) {
-      const [stored] = rows(sample);
-      const { samples, se, promoted_seq, ...values } = only(rows(standing));
-      return {
-        ok: true,
-        duplicate: stored === undefined,
-        promoted: stored !== undefined && stored.seq === promoted_seq,
-        cell,
-        genome_hash: hash,
-        samples: samples ?? 0,
-        ...values,
-        ucb_s: upperBound(values.mean_s, se, cvPrior),
-        min_samples,
-        ...warningsField(warnings),
-      };
-    },
+  const ranking: ResultPlan["ranking"] =
+    job === "audit" ? undefined : [sql.addToStats(params), sql.promote(params)];
+  // Statements that cannot apply are left out.
+  const statements = [
+    sample,
+    sql.storeGenome(params),
+    ...(ranking ?? [sql.addToAudits(params)]),
+    ...(job === "pinned" ? [sql.clearPin(params)] : []),
+    sql.appendEvents(params),
+    ...(target_cell !== cell && isSeedAt(target_cell)
+      ? [sql.countSeedMiss(params), sql.endMissedSeed(params)]
+      : []),
+    ...(isSeedAt(cell) ? [sql.endFlownSeed(params)] : []),
+  ];
+  return { genome_hash: hash, cell, warnings, statements, sample, ranking };
+}
+
+const NO_STATISTICS: sql.Statistics = { samples: 0, mean_s: null, se: null, score_s: null, mean_gold: null };
+
+/**
+ * Answers a batch's results, which must be asked for in order. Each is told how things stood just after it:
+ * as they did before the batch, updated by the rows that it and those before it wrote.
+ */
+function answering(rows: Rows, before: sql.Standing[], min_samples: number, cvPrior: number) {
+  const statistics = new Map<string, sql.Statistics>(
+    before.map((row) => [pairKey(row.genome_hash, row.cell), row]),
+  );
+  const holders = new Map<string, sql.Holder>(before.map((row) => [row.cell, row]));
+
+  return ({ genome_hash, cell, warnings, sample, ranking }: ResultPlan): ResultAnswer => {
+    const [aggregate] = ranking ? rows(ranking[0]) : [];
+    const [elite] = ranking ? rows(ranking[1]) : [];
+    const promoted = elite !== undefined && elite.elite_hash !== holders.get(cell)?.elite_hash;
+    if (aggregate) statistics.set(pairKey(genome_hash, cell), aggregate);
+    if (elite) holders.set(cell, elite);
+
+    const { samples, mean_s, se, score_s, mean_gold } =
+      statistics.get(pairKey(genome_hash, cell)) ?? NO_STATISTICS;
+    return {
+      ok: true,
+      duplicate: rows.changes(sample) === 0,
+      promoted,
+      cell,
+      genome_hash,
+      samples,
+      mean_s,
+      score_s,
+      ucb_s: upperBound(mean_s, se, cvPrior),
+      mean_gold,
+      min_samples,
+      elite_score_s: holders.get(cell)?.elite_score_s ?? null,
+      elite_hash: holders.get(cell)?.elite_hash ?? null,
+      ...warningsField(warnings),
+    };
   };
 }

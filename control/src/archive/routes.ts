@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { orFailure, tooLarge } from "../core/errors.ts";
+import { ApiError, orFailure, tooLarge } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { validate } from "../core/validate.ts";
 import { ArchiveAnswer, ArchiveRequest, ArchivesAnswer } from "../core/wire/archives.ts";
@@ -22,6 +22,7 @@ import {
 } from "../core/wire/personas.ts";
 import { Batch, BatchAnswer, DocumentedBatch, Result, ResultAnswer } from "../core/wire/results.ts";
 import { SpecAnswer } from "../core/wire/spec.ts";
+import { only } from "../db/database.ts";
 import { route } from "../http/route.ts";
 import { createArchive, listArchives } from "./archives.ts";
 import { deleteArchive } from "./deletion.ts";
@@ -29,7 +30,7 @@ import { acceptBuilds, readSpec, startEpoch } from "./epochs.ts";
 import { readGenome } from "./genomes.ts";
 import { readPersonas, readVersion } from "./personas.ts";
 import { clearPin, setPin } from "./pin.ts";
-import { postResult, postResults } from "./results.ts";
+import { postResults } from "./results.ts";
 import { addSeeds } from "./seeds.ts";
 
 export const archiveRoutes = [
@@ -56,7 +57,11 @@ export const archiveRoutes = [
   ),
   route(
     { method: "post", path: "/personas/result", summary: "Post one run", body: Result, answer: ResultAnswer },
-    ({ act, archive, body }) => postResult(act, archive, body),
+    async ({ act, archive, body }) => {
+      const answer = only(await postResults(act, archive, [body]));
+      if (answer instanceof ApiError) throw answer;
+      return answer;
+    },
   ),
   route(
     {
@@ -68,14 +73,15 @@ export const archiveRoutes = [
       answer: BatchAnswer,
       maxBodyBytes: LIMITS.bulkBodyBytes,
     },
-    ({ act, archive, body: { results } }) => {
+    async ({ act, archive, body: { results } }) => {
       if (results.length > LIMITS.batchResults) {
         throw tooLarge("results", `must have at most ${LIMITS.batchResults} items (got ${results.length})`);
       }
       const parsed = results.map((item, index) =>
         orFailure(() => validate(Result, item, `results.${index}`)),
       );
-      return postResults(act, archive, parsed);
+      const answers = await postResults(act, archive, parsed);
+      return { ok: true, results: answers.map((item) => (item instanceof ApiError ? item.body : item)) };
     },
   ),
   route(

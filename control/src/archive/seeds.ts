@@ -9,7 +9,7 @@ import type { SeedsAnswer, SeedsRequest } from "../core/wire/epochs.ts";
 import { query } from "../db/query.ts";
 import { type Act, recordChange } from "../ledger/append.ts";
 import { storeGenome } from "./genome-sql.ts";
-import { type Head, loadHead, type Plan, type Scope, scopeOf, seedKey, transact } from "./head.ts";
+import { type Head, loadHead, type Plan, pairKey, type Scope, scopeOf, transact } from "./head.ts";
 import { IS_CURRENT, renewStamp } from "./stamp.ts";
 
 /** Adds a designer's genomes as seeds, converted to the spec. One bad seed refuses them all. */
@@ -44,7 +44,7 @@ function planSeeds(act: Act, head: Head, request: SeedsRequest): Plan<SeedsAnswe
   });
 
   const records = seeds.map((seed) => seed.record);
-  const open = new Set([...head.seeds, ...records.map((seed) => seedKey(seed.cell, seed.genome_hash))]).size;
+  const open = new Set([...head.seeds, ...records.map((seed) => pairKey(seed.genome_hash, seed.cell))]).size;
   if (open > LIMITS.openSeeds) {
     throw tooLarge(
       "seeds",

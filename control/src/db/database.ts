@@ -10,8 +10,12 @@ const TRIP_BUDGET = 900;
 
 const RETRY = { retries: 3, minTimeout: 50, randomize: true };
 
-/** The rows that each statement of a batch returned. */
-export type Rows = <Row>(statement: Statement<Row>) => Row[];
+/** What each statement of a batch gave. */
+export interface Rows {
+  <Row>(statement: Statement<Row>): Row[];
+  /** How many rows it wrote. Unlike RETURNING, asking costs no reads. */
+  changes(statement: Statement): number;
+}
 
 /** The row of a statement that always returns one. */
 export function only<Row>([row]: Row[]): Row {
@@ -45,12 +49,15 @@ export class Database {
     }).catch((error: unknown) => {
       throw unavailable(error) ?? error;
     });
-    const rows = new Map(statements.map((statement, index) => [statement, results[index]?.results]));
-    return <Row>(statement: Statement<Row>): Row[] => {
-      const found = rows.get(statement);
-      if (!found) throw new Error("that statement was not part of the batch");
-      return found as Row[];
+    const byStatement = new Map(statements.map((statement, index) => [statement, results[index]]));
+    const resultOf = (statement: Statement): D1Result => {
+      const result = byStatement.get(statement);
+      if (!result) throw new Error("that statement was not part of the batch");
+      return result;
     };
+    return Object.assign(<Row>(statement: Statement<Row>) => resultOf(statement).results as Row[], {
+      changes: (statement: Statement) => resultOf(statement).meta.changes,
+    });
   }
 
   async all<Row>(statement: Statement<Row>): Promise<Row[]> {
