@@ -1,0 +1,63 @@
+import { expect, test } from "vitest";
+import { flyArena } from "../../arena/run.ts";
+import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
+import { axesOf } from "../../src/core/gene-space.ts";
+import { canonicalGenome } from "../../src/core/genome.ts";
+import { aggregateOf, difference } from "../../src/core/statistics.ts";
+
+function fly(values, count, order) {
+  const genome = canonicalGenome(DEFAULT_SPEC, { v: 1, ...values });
+  return Array.from({ length: count }, (_, seed) =>
+    flyArena({ genome, role: "tank", skill: "median", seed, ...order }),
+  );
+}
+
+const survival = (runs) => aggregateOf(runs.map((run) => run.survival_s));
+
+test("a run depends on its seed, genome and skill alone", () => {
+  expect(fly({}, 5)).toEqual(fly({}, 5));
+  expect(new Set(fly({}, 5).map((run) => run.survival_s)).size).toBe(5);
+  expect(fly({}, 1, { seed: "7" })).toEqual(fly({}, 1, { seed: 7 }));
+});
+
+test("a run stops alive at max_ticks", () => {
+  expect(fly({}, 1, { max_ticks: 50 })).toMatchObject([{ survival_s: 2.5, capped: true }]);
+  expect(fly({}, 1)).toMatchObject([{ capped: false }]);
+});
+
+test.for(axesOf(DEFAULT_SPEC))("$name changes play in both directions", ({ group, name, min, max }) => {
+  const plain = fly({}, 8);
+  for (const value of [min, max]) expect(fly({ [group]: { [name]: value } }, 8)).not.toEqual(plain);
+});
+
+test.for(DEFAULT_SPEC.roles)("one step of its gene makes a bot play %s, whatever its target", (role) => {
+  const runs = fly({ genes: { [`w_${role}`]: 0.6 } }, 50, { role: "none", skill: "weak" });
+  expect(runs.filter((run) => run.role === role).length).toBeGreaterThan(40);
+});
+
+test("each skill outlives the one below it, and runs vary by 40–70% of their mean", () => {
+  const [weak, median, strong] = DEFAULT_SPEC.skills.map((skill) => survival(fly({}, 200, { skill })));
+  expect(difference(median, weak).low).toBeGreaterThan(0);
+  expect(difference(strong, median).low).toBeGreaterThan(0);
+  for (const { samples, mean, m2 } of [weak, median, strong]) {
+    const cv = Math.sqrt(m2 / (samples - 1)) / mean;
+    expect(cv).toBeGreaterThan(0.4);
+    expect(cv).toBeLessThan(0.7);
+  }
+});
+
+test("the default genome beats a poor one, and can be beaten", () => {
+  const plain = survival(fly({}, 100));
+  const poor = survival(fly({ genes: { w_damage: -2, kite: 2, orbit: 2 } }, 100));
+  const good = survival(
+    fly({ genes: { w_damage: 1, new_weapon_bias: 0.5, engage_seek: 1.5, orbit: 0.6 } }, 100),
+  );
+  expect(difference(plain, poor).low).toBeGreaterThan(0);
+  expect(difference(good, plain).low).toBeGreaterThan(0);
+});
+
+test("an unknown skill is refused by name", () => {
+  expect(() => fly({}, 1, { skill: "godlike" })).toThrow(
+    "skill must be one of weak, median, strong (got godlike)",
+  );
+});

@@ -1,0 +1,104 @@
+import { createExecutionContext, createScheduledController, waitOnExecutionContext } from "cloudflare:test";
+import { env } from "cloudflare:workers";
+import { expect } from "vitest";
+import worker from "../src/index.ts";
+
+export const KEY = env.CONTROL_KEY;
+export const NIGHTLY = "0 2 * * *";
+export const WAKE = "*/15 * * * *";
+
+/** One request to the Worker. A string body goes as it is, with no Content-Type. */
+export async function call(method, path, { body, headers, key = KEY, bindings } = {}) {
+  const text = typeof body === "string" ? body : JSON.stringify(body);
+  const request = new Request(`http://worker.test${path}`, {
+    method,
+    body: text === undefined ? undefined : new TextEncoder().encode(text),
+    headers: { ...(key && { Authorization: `Bearer ${key}` }), ...headers },
+  });
+  const context = createExecutionContext();
+  const response = await worker.fetch(request, { ...env, ...bindings }, context);
+  await waitOnExecutionContext(context);
+  const answer = await response.text();
+  const count = (name) => Number(response.headers.get(name) ?? Number.NaN);
+  return {
+    status: response.status,
+    headers: response.headers,
+    body: answer ? JSON.parse(answer) : undefined,
+    cost: { trips: count("X-D1-Trips"), read: count("X-D1-Rows-Read"), written: count("X-D1-Rows-Written") },
+  };
+}
+
+export function cron(schedule, bindings) {
+  return worker.scheduled(createScheduledController({ cron: schedule }), { ...env, ...bindings });
+}
+
+/** Distinct genomes of the default spec, by number. */
+export function genome(number) {
+  return { v: 1, genes: { w_tank: (number % 2000) / 1000, w_drone: Math.floor(number / 2000) / 1000 } };
+}
+
+/** D1 with every batch passed through `intercept(send, statements)`. */
+export function interceptedD1(intercept) {
+  return {
+    prepare: (sql) => env.DB.prepare(sql),
+    batch: (statements) => intercept(() => env.DB.batch(statements), statements),
+  };
+}
+
+let archives = 0;
+let seeds = 0;
+
+/** A new archive, with short ways to call it. Methods that give a body expect a 200. */
+export async function newArchive(spec) {
+  const name = `test-${++archives}`;
+  expect((await call("POST", "/archives", { body: { name, spec } })).status).toBe(200);
+  const { id } = await env.DB.prepare("SELECT max(id) AS id FROM archives").first();
+
+  const request = (method, path, body, options) =>
+    call(method, `${path}${path.includes("?") ? "&" : "?"}archive=${name}`, { body, ...options });
+  const succeed = async (...args) => {
+    const { status, body } = await request(...args);
+    expect(status, JSON.stringify(body)).toBe(200);
+    return body;
+  };
+
+  const archive = {
+    id,
+    name,
+    epoch: 1,
+    request,
+    get: (path) => succeed("GET", path),
+    post: (path, body) => succeed("POST", path, body),
+    personas: () => archive.get("/personas"),
+    events: async (search = "") => (await archive.get(`/personas/events?${search}`)).events,
+    /** A valid result, on a seed that no other has. */
+    run: (fields) => ({
+      epoch: archive.epoch,
+      cell: "tank:strong",
+      genome: genome(1),
+      seed: ++seeds,
+      survival_s: 100,
+      finder: "soak",
+      ...fields,
+    }),
+    result: (fields) => archive.post("/personas/result", archive.run(fields)),
+    /** Posts any number of results in batches, and gives their answers. */
+    async results(runs) {
+      const answers = [];
+      for (let at = 0; at < runs.length; at += 200) {
+        const results = runs.slice(at, at + 200).map(archive.run);
+        answers.push(...(await archive.post("/personas/results", { results })).results);
+      }
+      return answers;
+    },
+    /** Posts one genome's scores, and gives the last answer. */
+    fly: async (scores, fields) =>
+      (await archive.results(scores.map((survival_s) => ({ ...fields, survival_s })))).at(-1),
+    async newEpoch(body) {
+      archive.epoch = (await archive.post("/personas/epoch", body)).epoch;
+    },
+    count: (table) =>
+      env.DB.prepare(`SELECT count(*) AS n FROM ${table} WHERE archive_id = ?`).bind(id).first("n"),
+  };
+  return archive;
+}

@@ -1,0 +1,129 @@
+import { describe, expect, test, vi } from "vitest";
+import { routes } from "../../src/app.ts";
+import { call, genome, interceptedD1, KEY, newArchive } from "../harness.ts";
+
+const pathOf = (route) => route.path.replace(/{\w+}/, "0123456789abcdef");
+
+describe.for(routes.map((route) => [route.method.toUpperCase(), pathOf(route), route]))(
+  "%s %s",
+  ([method, path, route]) => {
+    test("needs the key, and touches no data without it", async () => {
+      for (const key of ["", "wrong", `${KEY}0`]) {
+        const answer = await call(method, path, { key });
+        expect(answer).toMatchObject({
+          status: 401,
+          body: { ok: false, code: "unauthorized" },
+          cost: { trips: 0 },
+        });
+        expect(answer.headers.get("Access-Control-Allow-Origin")).toBe("*");
+      }
+    });
+
+    test("says how to set CONTROL_KEY when there is none", async () => {
+      vi.spyOn(console, "error").mockImplementation(() => {});
+      const { status, body, headers } = await call(method, path, { bindings: { CONTROL_KEY: "" } });
+      expect([status, body.code, headers.get("Retry-After")]).toEqual([503, "unavailable", "5"]);
+      expect(body.error).toContain("wrangler secret put CONTROL_KEY");
+    });
+
+    test("is in the OpenAPI document", async () => {
+      const { paths } = (await call("GET", "/openapi.json", { key: "" })).body;
+      expect(paths[route.path][route.method].summary).toBe(route.summary);
+    });
+  },
+);
+
+test("every route's answer fits its published schema", async () => {
+  const archive = await newArchive();
+  const { genome_hash } = await archive.fly([1, 2, 3, 4]);
+  await archive.fly([1], { genome: genome(2) });
+  const bodies = {
+    "/personas/result": archive.run(),
+    "/personas/results": { results: [archive.run(), {}] },
+    "/personas/seeds": { seeds: [{ cell: "tank:weak", genome: genome(3) }] },
+    "/personas/pin": { cell: "tank:weak", genome_hash },
+    "/archives": { name: "spare" },
+  };
+  for (const route of routes) {
+    const path = route.path.replace("{genome_hash}", genome_hash).replace("{name}", "spare");
+    const { body } = await archive.request(
+      route.method.toUpperCase(),
+      path,
+      route.method === "post" ? bodies[path] : undefined,
+    );
+    expect(route.answer.parse(body), path).toEqual(body);
+  }
+});
+
+test("OpenAPI says which fields of a result are required", async () => {
+  const { components } = (await call("GET", "/openapi.json", { key: "" })).body;
+  expect(components.schemas.Result.required).toEqual([
+    "epoch",
+    "cell",
+    "genome",
+    "seed",
+    "survival_s",
+    "finder",
+  ]);
+});
+
+test("the key may come in the query or the body, and is never stored", async () => {
+  const archive = await newArchive();
+  expect((await archive.request("GET", `/personas?key=${KEY}`, undefined, { key: "" })).status).toBe(200);
+  expect(
+    (await archive.request("POST", "/personas/result", archive.run({ key: KEY }), { key: "" })).status,
+  ).toBe(200);
+  expect((await archive.request("POST", "/personas/epoch", { key: KEY }, { key: "" })).status).toBe(200);
+  expect(JSON.stringify(await archive.events())).not.toContain(KEY);
+});
+
+test("a broken body with the key in it is reported as broken, without the key", async () => {
+  for (const body of [`{"key":"${KEY}","gold":nan}`, `{"key":${KEY}}`]) {
+    const answer = await call("POST", "/personas/result", { key: "", body });
+    expect(answer.status).toBe(400);
+    expect(answer.body.error).not.toContain(KEY.slice(0, 6));
+  }
+});
+
+test("an unexpected failure is opaque to the caller, and logged without the key", async () => {
+  const log = vi.spyOn(console, "error").mockImplementation(() => {});
+  const DB = interceptedD1(() => Promise.reject(new Error("secret detail")));
+  const { status, body } = await call("GET", `/personas?key=${KEY}`, { bindings: { DB } });
+  expect([status, body]).toEqual([
+    500,
+    { ok: false, code: "internal", error: "Something went wrong on the server." },
+  ]);
+  expect(log.mock.lastCall[0]).toContain("secret detail");
+  expect(log.mock.lastCall[0]).not.toContain(KEY);
+});
+
+test("/health needs no key, and says whether the Worker has one", async () => {
+  expect((await call("GET", "/health", { key: "" })).body).toMatchObject({ ok: true, configured: true });
+  const bare = await call("GET", "/health", { key: "", bindings: { CONTROL_KEY: undefined } });
+  expect(bare).toMatchObject({ status: 200, body: { configured: false } });
+});
+
+test("an unknown route or archive is a 404 in the usual shape", async () => {
+  for (const [method, path] of [
+    ["GET", "/nope"],
+    ["PUT", "/personas"],
+    ["GET", "/personas?archive=nope"],
+  ]) {
+    expect(await call(method, path)).toMatchObject({ status: 404, body: { ok: false, code: "not_found" } });
+  }
+});
+
+test("a page on another origin may send the key and read the cost and the ETag", async () => {
+  const headers = {
+    Origin: "https://game.example",
+    "Access-Control-Request-Method": "DELETE",
+    "Access-Control-Request-Headers": "authorization,if-none-match",
+  };
+  const preflight = await call("OPTIONS", "/personas/pin", { key: "", headers });
+  expect(preflight.status).toBe(204);
+  expect(preflight.headers.get("Access-Control-Allow-Headers")).toBe("authorization,if-none-match");
+  expect(preflight.headers.get("Access-Control-Allow-Methods")).toContain("DELETE");
+  expect(preflight.headers.has("Access-Control-Allow-Credentials")).toBe(false);
+  const exposed = (await call("GET", "/personas")).headers.get("Access-Control-Expose-Headers");
+  expect(exposed).toBe("ETag,Retry-After,X-D1-Trips,X-D1-Rows-Read,X-D1-Rows-Written");
+});

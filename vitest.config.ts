@@ -1,0 +1,38 @@
+import { cloudflareTest, readD1Migrations } from "@cloudflare/vitest-pool-workers";
+import { defineConfig } from "vitest/config";
+
+// Tests make no outside calls.
+process.env.WRANGLER_SEND_METRICS = "false";
+process.env.CLOUDFLARE_CF_FETCH_ENABLED = "false";
+
+const IN_NODE = ["control/test/{core,arena,cli,bench,project}/**/*.test.ts"];
+
+export default defineConfig({
+  test: {
+    testTimeout: 120_000,
+    hookTimeout: 180_000,
+    projects: [
+      { extends: true, test: { name: "node", include: IN_NODE } },
+      {
+        extends: true,
+        plugins: [
+          cloudflareTest({
+            wrangler: { configPath: "./wrangler.toml" },
+            miniflare: {
+              bindings: {
+                CONTROL_KEY: "c0ffee5ec2e7",
+                MIGRATIONS: await readD1Migrations("control/migrations"),
+              },
+            },
+          }),
+        ],
+        test: {
+          name: "workerd",
+          include: ["control/test/**/*.test.ts"],
+          exclude: IN_NODE,
+          setupFiles: ["control/test/migrate.ts"],
+        },
+      },
+    ],
+  },
+});
