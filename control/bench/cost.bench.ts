@@ -1,0 +1,63 @@
+// Reads the cost headers of the main routes, with 30,000 samples of 6,000 genomes stored.
+import { Api } from "../cli/api.ts";
+import { serveWorker } from "../cli/local-worker.ts";
+import { cellsOf } from "../src/core/cell.ts";
+import { DEFAULT_SPEC } from "../src/core/default-spec.ts";
+import { seededRandom } from "../src/core/random.ts";
+import { BatchAnswer } from "../src/core/wire/results.ts";
+import { printTable } from "./table.ts";
+
+const GENOMES = 6000;
+const CELLS = cellsOf(DEFAULT_SPEC);
+const random = seededRandom("cost bench");
+
+/** Later genomes score higher, so the history is full. */
+function runOf(number: number): object {
+  return {
+    epoch: 1,
+    cell: CELLS[number % CELLS.length],
+    genome: { v: 1, genes: { w_tank: (number % 1000) / 1000, w_drone: Math.floor(number / 1000) / 1000 } },
+    seed: random.below(2 ** 31),
+    survival_s: number + random.between(0, 100),
+    finder: "soak",
+  };
+}
+
+const worker = await serveWorker({ key: "bench" });
+const api = new Api(worker.url, "bench");
+const rows: string[][] = [];
+
+async function measure(label: string, path: string, body?: object, headers = {}): Promise<Headers> {
+  const response = await api.fetch(path, {
+    method: body ? "POST" : "GET",
+    body: JSON.stringify(body),
+    headers,
+  });
+  if (response.status >= 400) throw new Error(`${label}: ${await response.text()}`);
+  await response.arrayBuffer();
+  rows.push([
+    label,
+    ...["Trips", "Rows-Read", "Rows-Written"].map((name) => `${response.headers.get(`X-D1-${name}`)}`),
+  ]);
+  return response.headers;
+}
+
+// Half the genomes have one sample and half have nine, so both rankings are full.
+const numbers = Array.from({ length: GENOMES }, (_, n) =>
+  Array<number>(Math.floor(n / 12) % 2 ? 9 : 1).fill(n),
+).flat();
+for (let at = 0; at < numbers.length; at += 200) {
+  await api.post("/personas/results", { results: numbers.slice(at, at + 200).map(runOf) }, BatchAnswer);
+}
+
+const etag = (await measure("`GET /personas`", "/personas")).get("ETag");
+await measure("the same, answered with 304", "/personas", undefined, { "If-None-Match": etag });
+const repeated = runOf(7000);
+await measure("a result for a new genome", "/personas/result", repeated);
+await measure("a duplicate", "/personas/result", repeated);
+await api.post("/personas/results", { results: [7000, 7000].map(runOf) }, BatchAnswer);
+await measure("a result that wins a cell", "/personas/result", runOf(7000));
+await measure("a batch of 200", "/personas/results", { results: random.sample(numbers, 200).map(runOf) });
+await measure("calibrating all those outcomes", "/personas/calibrate", {});
+printTable(["request", "trips", "rows read", "rows written"], rows);
+await worker.stop();
