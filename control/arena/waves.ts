@@ -4,7 +4,8 @@ import { type Enemy, type EnemyKind, every, type Game } from "./state.ts";
 const WAVE_TICKS = 300;
 const SQUAD_TICKS = 60;
 const WAVES_PER_BOSS = 5;
-/** Bounds the cost of a tick. A ship that lets this many gather is about to die anyway. */
+const FURY_WAVE = 75;
+/** Bounds the cost of a tick. */
 const MAX_ENEMIES = 80;
 
 const BREEDS: Record<EnemyKind, Pick<Enemy, "radius" | "speed" | "hull" | "damage" | "gold">> = {
@@ -33,6 +34,9 @@ export function spawnEnemies(game: Game): void {
   if (random.chance(0.13 + wave * 0.006)) squad.push(...random.pick(ELITE_PACKS));
   if (every(game, WAVE_TICKS) && wave % WAVES_PER_BOSS === 0) squad.push("boss");
 
+  // Slight for the first ten minutes, then steep, so that not even a ship with every card lives for ever.
+  const late = wave / FURY_WAVE;
+  const fury = 1 + late * late * late * late;
   for (const kind of squad) {
     const { radius, speed, hull, damage, gold } = BREEDS[kind];
     const { x, y } = onEdge(random.uniform(), random.below(4));
@@ -42,8 +46,8 @@ export function spawnEnemies(game: Game): void {
       y,
       kind,
       radius,
-      speed,
-      hull: hull * (1 + (wave - 1) * 0.055),
+      speed: speed * fury,
+      hull: hull * (1 + (wave - 1) * 0.055) * fury,
       damage: damage * (1 + (wave - 1) * 0.03),
       gold,
       heading: { x: 0, y: 0 },

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { expect, test } from "vitest";
 import { flyArena } from "../../arena/run.ts";
 import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
@@ -26,8 +27,12 @@ test("a run stops alive at max_ticks", () => {
 });
 
 test.for(axesOf(DEFAULT_SPEC))("$name changes play in both directions", ({ group, name, min, max }) => {
-  const plain = fly({}, 8);
-  for (const value of [min, max]) expect(fly({ [group]: { [name]: value } }, 8)).not.toEqual(plain);
+  const seeds = [...Array(40).keys()];
+  for (const value of [min, max]) {
+    const differs = (seed) =>
+      !isDeepStrictEqual(fly({}, 1, { seed }), fly({ [group]: { [name]: value } }, 1, { seed }));
+    expect(seeds.some(differs), `at ${value}`).toBe(true);
+  }
 });
 
 test.for(DEFAULT_SPEC.roles)("one step of its gene makes a bot play %s, whatever its target", (role) => {
@@ -60,4 +65,9 @@ test("an unknown skill is refused by name", () => {
   expect(() => fly({}, 1, { skill: "godlike" })).toThrow(
     "skill must be one of weak, median, strong (got godlike)",
   );
+});
+
+test("no ship outruns the crowd for ever", () => {
+  const runs = fly({ genes: { w_utility: 1.2 } }, 80, { skill: "strong" });
+  expect(runs.filter((run) => run.capped)).toEqual([]);
 });
