@@ -1,11 +1,14 @@
-// Installs the dependencies unless those of this package-lock.json are there, so that `npm start` and
-// `npm test` work on a fresh clone and after a pull. It may import nothing that needs installing.
+// Installs the dependencies unless those of package-lock.json are there, so that `npm start` and `npm test`
+// work on a fresh clone and after a pull. It may import nothing that needs installing.
 import { execSync } from "node:child_process";
-import { statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 
-const changed = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const packagesIn = (path) => (existsSync(path) ? JSON.parse(readFileSync(path, "utf8")).packages : {});
 
-// npm writes its own lockfile at the end of a complete install.
-if (changed("node_modules/.package-lock.json") < changed("package-lock.json") - 5000) {
+// npm lists what it installed in a lockfile of its own, once it has finished.
+const installed = packagesIn("node_modules/.package-lock.json");
+const isMissing = ([path, { version, optional }]) =>
+  path !== "" && !optional && installed[path]?.version !== version;
+
+if (Object.entries(packagesIn("package-lock.json")).some(isMissing))
   execSync("npm ci --include=dev", { stdio: "inherit" });
-}
