@@ -19,18 +19,18 @@ export interface Progress {
   elites: number;
 }
 
-/** Lets arena bots learn with the classic picker for `runs` runs, and gives the archive as they leave it. */
+/** Lets arena bots learn with the classic picker for `runs` runs. */
 export async function learnArena(
   api: Api,
   runs: number,
   random: Random,
   onProgress: (progress: Progress) => void = () => {},
-): Promise<Personas> {
+): Promise<void> {
   let current: SpecAnswer | undefined;
   for (let flown = 0; ; ) {
     const archive = await api.get("/personas", Personas);
     onProgress({ runs: flown, elites: archive.elites.length });
-    if (flown >= runs) return archive;
+    if (flown >= runs) return;
     if (current?.epoch !== archive.epoch) current = await api.get("/personas/spec", SpecAnswer);
     const { spec } = current;
     checkIsArena(spec);
@@ -51,9 +51,7 @@ function checkIsArena(spec: Spec): void {
   const shape = ({ roles, skills, genes }: Spec) =>
     [roles, skills, Object.keys(genes)].map((names) => new Set(names));
   if (!isDeepStrictEqual(shape(spec), shape(DEFAULT_SPEC))) {
-    throw new Error(
-      "This archive's spec is another game's, so arena bots cannot learn in it. --runs 0 only serves it.",
-    );
+    throw new Error("This archive's spec is another game's.");
   }
 }
 

@@ -3,6 +3,7 @@ import { Presets, SingleBar } from "cli-progress";
 import { InvalidArgumentError, program } from "commander";
 import { cellsOf } from "../src/core/cell.ts";
 import { seededRandom } from "../src/core/random.ts";
+import { Personas } from "../src/core/wire/personas.ts";
 import { SpecAnswer } from "../src/core/wire/spec.ts";
 import { Api } from "./api.ts";
 import { learnArena } from "./arena-learner.ts";
@@ -53,10 +54,14 @@ async function start(options: Options): Promise<void> {
   );
   if (options.runs > 0) bar.start(options.runs, 0, { elites: 0 });
   const random = seededRandom(options.seed ?? randomUUID());
-  const archive = await learnArena(api, options.runs, random, ({ runs, elites }) =>
-    bar.update(runs, { elites }),
-  ).finally(() => bar.stop());
-  console.log(renderGrid(spec, archive));
+  await learnArena(api, options.runs, random, ({ runs, elites }) => bar.update(runs, { elites }))
+    .finally(() => bar.stop())
+    .catch((error: Error) => {
+      // The archive is still worth serving.
+      console.error(`The arena's bots stopped learning: ${error.message}`);
+      process.exitCode = 1;
+    });
+  console.log(renderGrid(spec, await api.get("/personas", Personas)));
 
   if (options.exit) return worker.stop();
   console.log(

@@ -54,13 +54,13 @@ CREATE TABLE samples (
   build TEXT,
   patch_id TEXT,
   generation INTEGER NOT NULL,
-  -- The genome's statistics in this cell just before, so that calibration needs only the sample.
+  -- The genome's fair samples in this cell just before, so that calibration needs only the sample.
   earlier_samples INTEGER NOT NULL,
   earlier_mean_s REAL NOT NULL,
   PRIMARY KEY (archive_id, epoch, seq)
 ) STRICT, WITHOUT ROWID;
 CREATE UNIQUE INDEX samples_by_run ON samples (archive_id, epoch, genome_hash, cell, seed, finder);
-CREATE UNIQUE INDEX samples_by_job ON samples (archive_id, job_id) WHERE job_id IS NOT NULL;
+CREATE UNIQUE INDEX samples_by_job ON samples (archive_id, epoch, job_id) WHERE job_id IS NOT NULL;
 
 -- The running aggregate (Welford) of a genome's samples in a cell, audits left out.
 CREATE TABLE stats (
@@ -73,6 +73,9 @@ CREATE TABLE stats (
   m2 REAL NOT NULL,
   gold_sum REAL NOT NULL,
   capped_samples INTEGER NOT NULL,
+  -- The same without uploads, which were chosen for being good.
+  fair_samples INTEGER NOT NULL,
+  fair_mean_s REAL NOT NULL,
   -- 1 while it has fewer samples than the spec's candidate_max_samples.
   ranked INTEGER NOT NULL,
   se REAL AS (iif(samples < 2, NULL, sqrt(m2 / (samples - 1) / samples))),

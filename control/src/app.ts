@@ -4,7 +4,7 @@ import { secureHeaders } from "hono/secure-headers";
 import { version } from "../../package.json";
 import { archiveRoutes } from "./archive/routes.ts";
 import { calibrationRoutes } from "./calibration/routes.ts";
-import { limitBody, parseBody } from "./http/body.ts";
+import { parseBody, readBody } from "./http/body.ts";
 import { COST_HEADERS, meteredDatabase } from "./http/cost.ts";
 import { answerFailure, answerNoRoute } from "./http/failures.ts";
 import { authenticate } from "./http/keys.ts";
@@ -40,8 +40,8 @@ app.get("/openapi.json", (context) => {
 
 for (const route of routes) {
   const path = route.path.replace(/{(\w+)}/g, ":$1");
-  app.on(route.method, path, limitBody(route.maxBodyBytes), async (context) => {
-    const text = new TextDecoder().decode(await context.req.arrayBuffer());
+  app.on(route.method, path, async (context) => {
+    const text = await readBody(context.req.raw, route.maxBodyBytes);
     const actor = authenticate(context, text);
     return route.respond(context, { db: context.var.db, now: Date.now(), actor }, parseBody(text));
   });

@@ -12,13 +12,16 @@ export interface GenomeParams {
   generation?: number | null;
 }
 
-/** Stores a genome when `condition` holds. The first lineage that anyone gives for it stands. */
+/** Stores a genome when `condition` holds. The first parent and generation given stand; generation 0 has no later parent. */
 export function storeGenomeSql(condition: string): string {
   return `
     INSERT INTO genomes (archive_id, genome_hash, genome, parent_id, generation)
     SELECT @archive, @genome_hash, @genome, @parent_id, @generation WHERE ${condition}
-    ON CONFLICT DO UPDATE SET parent_id = excluded.parent_id, generation = excluded.generation
-    WHERE coalesce(parent_id, generation) IS NULL AND coalesce(excluded.parent_id, excluded.generation) IS NOT NULL`;
+    ON CONFLICT DO UPDATE SET
+      parent_id = iif(generation = 0, parent_id, coalesce(parent_id, excluded.parent_id)),
+      generation = coalesce(generation, excluded.generation)
+    WHERE (generation IS NULL AND excluded.generation IS NOT NULL)
+      OR (parent_id IS NULL AND excluded.parent_id IS NOT NULL AND generation IS NOT 0)`;
 }
 
 export const storeGenome = query<GenomeParams & { stamp: string }>(storeGenomeSql(IS_CURRENT));

@@ -50,7 +50,7 @@ const selectLine = query<Params, GenomeRow>(`
   WITH RECURSIVE line (genome_hash) AS (
     SELECT @genome_hash
     UNION
-    SELECT g.parent_id FROM line CROSS JOIN genomes g USING (genome_hash) WHERE g.archive_id = @archive
+    SELECT lower(g.parent_id) FROM line CROSS JOIN genomes g USING (genome_hash) WHERE g.archive_id = @archive
     LIMIT ${LIMITS.ancestors + 1})
   SELECT ${GENOME_COLUMNS} FROM line CROSS JOIN genomes g USING (genome_hash) WHERE g.archive_id = @archive`);
 

@@ -45,7 +45,7 @@ export const insertSample = query<ResultParams>(`
       @data ->> 'generation',
       (SELECT generation FROM genomes WHERE archive_id = @archive AND genome_hash = @genome_hash),
       0),
-    coalesce(samples, 0), coalesce(mean_s, 0)
+    coalesce(fair_samples, 0), coalesce(fair_mean_s, 0)
   FROM archives LEFT JOIN stats
     ON archive_id = @archive AND stats.epoch = @epoch AND genome_hash = @genome_hash AND cell = @cell
   WHERE id = @archive AND stamp = @stamp`);
@@ -67,12 +67,17 @@ export interface Statistics {
 }
 
 export const addToStats = query<ResultParams, Statistics>(`
-  INSERT INTO stats (archive_id, epoch, genome_hash, cell, samples, mean_s, m2, gold_sum, capped_samples, ranked)
-  SELECT archive_id, epoch, genome_hash, cell, 1, survival_s, 0, gold, capped, 1 < @candidate_max_samples
+  INSERT INTO stats (
+    archive_id, epoch, genome_hash, cell, samples, mean_s, m2, gold_sum, capped_samples,
+    fair_samples, fair_mean_s, ranked)
+  SELECT archive_id, epoch, genome_hash, cell, 1, survival_s, 0, gold, capped,
+    NOT uploaded, iif(uploaded, 0, survival_s), 1 < @candidate_max_samples
   FROM ${PENDING} WHERE true
   ON CONFLICT DO UPDATE SET ${WELFORD},
     gold_sum = gold_sum + excluded.gold_sum,
     capped_samples = capped_samples + excluded.capped_samples,
+    fair_samples = fair_samples + excluded.fair_samples,
+    fair_mean_s = fair_mean_s + excluded.fair_samples * (excluded.mean_s - fair_mean_s) / (fair_samples + 1),
     ranked = samples + 1 < @candidate_max_samples
   RETURNING samples, mean_s, se, score_s, mean_gold`);
 

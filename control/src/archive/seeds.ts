@@ -10,7 +10,7 @@ import { query } from "../db/query.ts";
 import { type Act, recordChange } from "../ledger/append.ts";
 import { storeGenome } from "./genome-sql.ts";
 import { type Head, loadHead, type Plan, pairKey, type Scope, scopeOf, transact } from "./head.ts";
-import { IS_CURRENT, renewStamp } from "./stamp.ts";
+import { IS_CURRENT } from "./stamp.ts";
 
 /** Adds a designer's genomes as seeds, converted to the spec. One bad seed refuses them all. */
 export async function addSeeds(act: Act, archive: string, request: SeedsRequest): Promise<SeedsAnswer> {
@@ -27,7 +27,8 @@ export async function addSeeds(act: Act, archive: string, request: SeedsRequest)
 
 function planSeeds(act: Act, head: Head, request: SeedsRequest): Plan<SeedsAnswer> {
   const { spec, epoch } = head;
-  const scope = scopeOf(head);
+  // The batch first moves the archive to this stamp, unless there is nothing to add.
+  const scope = { ...scopeOf(head), stamp: crypto.randomUUID() };
   const seeds = request.seeds.map(({ cell, genome: posted, mean_s }, index) => {
     const field = `seeds.${index}`;
     checkCell(spec, cell, `${field}.cell`);
@@ -53,9 +54,13 @@ function planSeeds(act: Act, head: Head, request: SeedsRequest): Plan<SeedsAnswe
   }
   return {
     statements: [
-      ...seeds.flatMap((seed) => [seed.store, seed.insert]),
-      renewStamp(scope),
+      restampIfAnyIsNew({
+        ...scope,
+        previous: head.stamp,
+        pairs: JSON.stringify(records.map((seed) => [seed.genome_hash, seed.cell])),
+      }),
       recordChange(act, head.archive, "seeds", { epoch, seeds: records }),
+      ...seeds.flatMap((seed) => [seed.store, seed.insert]),
     ],
     finish(rows) {
       const outcomes = seeds.map(({ record: { cell, genome_hash }, insert }) => ({
@@ -73,10 +78,17 @@ function planSeeds(act: Act, head: Head, request: SeedsRequest): Plan<SeedsAnswe
   };
 }
 
+function isNew(genomeHash: string, cell: string): string {
+  const own = `archive_id = @archive AND epoch = @epoch AND genome_hash = ${genomeHash} AND cell = ${cell}`;
+  return `NOT EXISTS (SELECT 1 FROM stats WHERE ${own}) AND NOT EXISTS (SELECT 1 FROM seeds WHERE ${own})`;
+}
+
+const restampIfAnyIsNew = query<Scope & { previous: string; pairs: string }>(`
+  UPDATE archives SET stamp = @stamp
+  WHERE id = @archive AND stamp = @previous
+    AND EXISTS (SELECT 1 FROM json_each(@pairs) WHERE ${isNew("value ->> 0", "value ->> 1")})`);
+
 const insertSeed = query<Scope & { cell: string; genome_hash: string; mean_s?: number }, { cell: string }>(`
   INSERT INTO seeds (archive_id, epoch, cell, genome_hash, mean_s, designed)
-  SELECT @archive, @epoch, @cell, @genome_hash, @mean_s, 1
-  WHERE ${IS_CURRENT} AND NOT EXISTS (
-    SELECT 1 FROM stats WHERE archive_id = @archive AND epoch = @epoch AND genome_hash = @genome_hash AND cell = @cell)
-  ON CONFLICT DO NOTHING
+  SELECT @archive, @epoch, @cell, @genome_hash, @mean_s, 1 WHERE ${IS_CURRENT} AND ${isNew("@genome_hash", "@cell")}
   RETURNING cell`);

@@ -63,9 +63,9 @@ export function orFailure<T>(work: () => T): T | ApiError {
   }
 }
 
-/** A caller's value, short enough to stand in a message. */
+/** A caller's value, short enough to stand in a message. A mistyped URL can put the key into one. */
 export function quote(value: unknown): string {
-  if (typeof value === "string") return JSON.stringify(value.length > 70 ? `${value.slice(0, 70)}…` : value);
+  if (typeof value === "string") return JSON.stringify(value.replace(/^(.{0,66}?key=|.{70}).+/s, "$1…"));
   if (Array.isArray(value)) return "a list";
   return typeof value === "object" && value !== null ? "an object" : String(value);
 }

@@ -15,6 +15,7 @@ export const LIMITS = {
   noteLength: 2000,
   cells: 256,
   genes: 128,
+  genesAndWeapons: 160,
   finders: 64,
   acceptedBuilds: 1000,
   seedsPerRequest: 200,

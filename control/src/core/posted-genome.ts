@@ -20,7 +20,7 @@ export function admitGenome(spec: Spec, posted: PostedGenome, field = "genome"):
   checkSize(JSON.stringify(posted), field, "");
   const identified = identify(canonicalGenome(spec, posted));
   checkSize(identified.text, field, " with its defaults filled in");
-  return { ...identified, warnings: departures(spec, identified.genome) };
+  return { ...identified, warnings: [...strayFields(posted), ...departures(spec, identified.genome)] };
 }
 
 /** The `warnings` field of an answer, which is left out when there are none. */
@@ -33,6 +33,14 @@ function checkSize(text: string, field: string, form: string): void {
   if (bytes > LIMITS.genomeBytes) {
     throw tooLarge(field, `must be at most ${LIMITS.genomeBytes} bytes${form} (got ${bytes})`);
   }
+}
+
+/** Genes in the wrong place would make a whole fleet count as the default genome. */
+function strayFields({ v, genes, weapon_pref, ...others }: PostedGenome): string[] {
+  const [stray] = Object.keys(others);
+  return genes === undefined && stray !== undefined
+    ? [`the genome has no "genes", and its ${quote(stray)} is ignored`]
+    : [];
 }
 
 function departures(spec: Spec, { genes, weapon_pref }: Genome): string[] {

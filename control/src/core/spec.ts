@@ -54,10 +54,13 @@ function checkSizes(spec: Spec): void {
     throw invalid("spec.finders", `must have at most ${LIMITS.finders} items, ${SOAK_FINDER} included`);
   }
   const axes = axesOf(spec);
-  if (axes.length < 1 || axes.length > LIMITS.genes) {
+  const genes = Object.keys(spec.genes).length;
+  if (genes > LIMITS.genes)
+    throw invalid("spec.genes", `must hold at most ${LIMITS.genes} genes (got ${genes})`);
+  if (axes.length < 1 || axes.length > LIMITS.genesAndWeapons) {
     throw invalid(
       "spec.genes",
-      `and spec.weapons must hold 1 to ${LIMITS.genes} in all (got ${axes.length})`,
+      `and spec.weapons must hold 1 to ${LIMITS.genesAndWeapons} in all (got ${axes.length})`,
     );
   }
   const longest: Genome = { v: spec.genome_version, genes: {}, weapon_pref: {} };
@@ -75,7 +78,7 @@ function checkRanges(spec: Spec): void {
     if (min >= max) throw invalid(`spec.genes.${name}.max`, "must be at least 0.001 above its min");
   }
   for (const [name, gene] of Object.entries(spec.genes)) {
-    checkBetween(gene, gene.default, `spec.genes.${name}.default`);
+    checkBetween(gene, roundGene(gene.default), `spec.genes.${name}.default`);
   }
   if (spec.objective.min >= spec.objective.max) throw invalid("spec.objective.max", "must be above its min");
 }

@@ -1,14 +1,21 @@
-import type { MiddlewareHandler } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { ApiError, tooLarge } from "../core/errors.ts";
 
-export function limitBody(maxSize: number): MiddlewareHandler {
-  return bodyLimit({
-    maxSize,
-    onError() {
-      throw tooLarge("body", `must be at most ${maxSize} bytes on this route`);
-    },
-  });
+/**
+ * How much of an unwanted body is read and thrown away. Answering before a body has arrived resets the
+ * connection, so that the client sees neither this answer nor its next one. Hono's bodyLimit does that.
+ */
+const DRAINED_BYTES = 64 * 1024 * 1024;
+
+export async function readBody(request: Request, maxBytes: number): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of request.body ?? []) {
+    bytes += chunk.byteLength;
+    if (bytes <= maxBytes) chunks.push(chunk);
+    if (bytes > DRAINED_BYTES) break;
+  }
+  if (bytes > maxBytes) throw tooLarge("body", `must be at most ${maxBytes} bytes on this route`);
+  return new TextDecoder().decode(await new Blob(chunks).arrayBuffer());
 }
 
 /** A body is JSON whatever its Content-Type says, since Godot sends none. An empty one is `{}`. */

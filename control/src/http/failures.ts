@@ -2,6 +2,7 @@ import type { Context } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { ApiError, type ErrorCode, quote } from "../core/errors.ts";
 import { logFailure } from "../log.ts";
+import { readBody } from "./body.ts";
 
 const STATUS: Record<ErrorCode, ContentfulStatusCode> = {
   invalid: 400,
@@ -30,7 +31,8 @@ export function answerFailure(error: Error, context: Context): Response {
   return context.json(failure.body, status);
 }
 
-export function answerNoRoute(context: Context): Response {
+export async function answerNoRoute(context: Context): Promise<Response> {
+  await readBody(context.req.raw, 0).catch(() => "");
   const { method, path } = context.req;
   const message = `There is no route ${method} ${quote(path)}. /openapi.json lists them all.`;
   return answerFailure(new ApiError("not_found", message), context);

@@ -3,7 +3,6 @@ export class Model {
   epoch = 1;
   pin = null;
   samples = [];
-  jobEpochs = new Map();
   elites = new Map();
   formerElites = new Map();
   history = [];
@@ -37,7 +36,8 @@ export class Model {
     const { genome, cell } = run;
     const same = (s) =>
       s.genome === genome && s.cell === cell && s.seed === run.seed && s.finder === run.finder;
-    const duplicate = this.samples.some(same) || this.jobEpochs.get(run.job_id) >= this.epoch - 1;
+    const duplicate =
+      this.samples.some(same) || this.samples.some((s) => run.job_id && s.job_id === run.job_id);
     const promoted = !duplicate && this.store(run);
     const elite = this.elites.get(cell);
     return {
@@ -53,7 +53,6 @@ export class Model {
   store(run) {
     const { genome, cell } = run;
     this.samples.push(run);
-    if (run.job_id) this.jobEpochs.set(run.job_id, this.epoch);
     if (run.job === "pinned" && this.pin?.genome === genome) this.pin = null;
     if (run.job === "audit") return false;
 

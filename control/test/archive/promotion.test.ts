@@ -85,8 +85,9 @@ test("an elite's own samples refresh its row, downwards too, and keep its name a
 test("lineage that only an earlier sample gave still names the elite", async () => {
   const archive = await newArchive();
   await archive.result();
-  await archive.result({ generation: 7, parent_id: "mother" });
-  await archive.fly([100, 100]);
+  await archive.result({ parent_id: "mother" });
+  await archive.result({ generation: 7 });
+  await archive.result();
   expect((await archive.personas()).elites).toMatchObject([{ name: "Tank-Strong #7", parent_id: "mother" }]);
 });
 

@@ -112,3 +112,15 @@ test("users' text comes back as it went in", async () => {
   expect((await archive.personas()).recent).toMatchObject([texts]);
   expect(await archive.events("kind=result")).toMatchObject([{ data: texts }]);
 });
+
+test("a job_id of an earlier epoch does not swallow a new run", async () => {
+  const archive = await newArchive();
+  await archive.result({ job_id: "1" });
+  await archive.newEpoch();
+  expect(await archive.result({ job_id: "1" })).toMatchObject({ duplicate: false });
+});
+
+test("genes in the wrong place get a warning", async () => {
+  const answer = await (await newArchive()).result({ genome: { v: 1, w_tank: 1.5 } });
+  expect(answer.warnings).toEqual(['the genome has no "genes", and its "w_tank" is ignored']);
+});

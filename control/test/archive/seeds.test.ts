@@ -106,3 +106,15 @@ test("a request adds at most 200 seeds, and an archive holds at most 1,000 open 
   await archive.result();
   expect((await add(1000, 1)).body.added).toBe(1);
 });
+
+test("a request that adds no seed writes nothing", async () => {
+  const archive = await newArchive();
+  const seeds = [{ cell: "tank:weak", genome: genome(2) }];
+  await archive.post("/personas/seeds", { seeds });
+  for (const body of [{ seeds }, { seeds: [] }]) {
+    expect(await archive.request("POST", "/personas/seeds", body)).toMatchObject({
+      body: { added: 0 },
+      cost: { written: 0 },
+    });
+  }
+});

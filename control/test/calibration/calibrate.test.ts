@@ -135,3 +135,13 @@ test("what was read before a new epoch is not stored after it", async () => {
   );
   expect(await archive.get("/personas/judges")).toMatchObject({ degrees_of_freedom: 0, n1_cv_prior: 0.6 });
 });
+
+test("an upload does not bend the spread of the runs that follow it", async () => {
+  const archive = await newArchive();
+  await archive.results([...triples(60, { uploaded: true, survival_s: 9000 }), ...triples(60)]);
+  await archive.post("/personas/calibrate");
+  expect(await archive.get("/personas/judges")).toMatchObject({
+    degrees_of_freedom: 120,
+    n1_cv_prior: expect.closeTo(0.2, 9),
+  });
+});

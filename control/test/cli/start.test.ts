@@ -1,14 +1,16 @@
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { Agent, request } from "node:http";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { launch, scratchDir, takePort } from "./processes.ts";
 
 const start = (data, ...flags) => launch(process.execPath, "dist/bin/start.js", "--data", data, ...flags);
+const keyIn = (data) => readFileSync(join(data, "key"), "utf8").trim();
 const ADDRESS = /http:\/\/127\.0\.0\.1:\d+/;
 
 async function personas(url, data) {
-  const key = readFileSync(join(data, "key"), "utf8").trim();
-  return (await fetch(`${url}/personas`, { headers: { Authorization: `Bearer ${key}` } })).json();
+  return (await fetch(`${url}/personas`, { headers: { Authorization: `Bearer ${keyIn(data)}` } })).json();
 }
 
 test("bots fill all 12 cells, Ctrl-C stops everything, and the data survives a restart", async () => {
@@ -20,7 +22,7 @@ test("bots fill all 12 cells, Ctrl-C stops everything, and the data survives a r
 
   first.signalGroup("SIGINT");
   const { output } = await first.ended;
-  expect(output).not.toContain(readFileSync(join(data, "key"), "utf8").trim());
+  expect(output).not.toContain(keyIn(data));
   await expect(fetch(url)).rejects.toThrow();
 
   const second = start(data, "--port", 0, "--runs", 0);
@@ -62,4 +64,33 @@ test("a port in use and a bad flag are refused by name", async () => {
     code: 1,
     output: expect.stringContaining("--runs"),
   });
+});
+
+test("a refused body leaves the connection fit for the next request", async () => {
+  const [url] = await start(scratchDir(), "--port", 0, "--runs", 0).printed(ADDRESS);
+  const agent = new Agent({ keepAlive: true, maxSockets: 1 });
+  const post = async (path, bytes) => {
+    const sent = request(url + path, { method: "POST", agent });
+    sent.write(" ".repeat(bytes));
+    const [response] = await once(sent.end(), "response");
+    await once(response.resume(), "end");
+    return response.statusCode;
+  };
+  expect([
+    await post("/personas/result", 5e6),
+    await post("/nope", 100),
+    await post("/personas/result", 2),
+  ]).toEqual([413, 404, 401]);
+});
+
+test("an epoch that the arena cannot join is still served, with the reason", async () => {
+  const data = scratchDir();
+  const first = start(data, "--port", 0, "--runs", 0);
+  const [url] = await first.printed(ADDRESS);
+  await fetch(`${url}/personas/epoch?key=${keyIn(data)}`, { method: "POST", body: '{"builds": ["1.2"]}' });
+  first.signalGroup("SIGINT");
+  await first.ended;
+  const second = start(data, "--port", 0);
+  await second.printed(/stopped learning: build "" is not accepted/);
+  await second.printed(/Still serving/);
 });

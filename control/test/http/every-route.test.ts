@@ -127,3 +127,12 @@ test("a page on another origin may send the key and read the cost and the ETag",
   const exposed = (await call("GET", "/personas")).headers.get("Access-Control-Expose-Headers");
   expect(exposed).toBe("ETag,Retry-After,X-D1-Trips,X-D1-Rows-Read,X-D1-Rows-Written");
 });
+
+test.for([`/personas?archive=main?key=${KEY}`, `/personas&key=${KEY}`, `/personas/genomes/0&key=${KEY}`])(
+  "mistyped URL %# does not get its key echoed",
+  async (path) => {
+    const { body } = await call("GET", path);
+    expect(body.error).toContain("key=…");
+    expect(body.error).not.toContain(KEY);
+  },
+);
