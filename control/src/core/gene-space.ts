@@ -16,6 +16,15 @@ export const WEAPON_RANGE = { min: -1, max: 1, default: 0 };
 
 /** Genes, then weapons. Bounds move inward to a multiple of 0.001, so rounding never leaves a range. */
 export function axesOf(spec: Spec): Axis[] {
+  const axes = knownAxes.get(spec) ?? listAxes(spec);
+  knownAxes.set(spec, axes);
+  return axes;
+}
+
+/** A claim builds hundreds of genomes from one spec. */
+const knownAxes = new WeakMap<Spec, Axis[]>();
+
+function listAxes(spec: Spec): Axis[] {
   const genes = Object.entries(spec.genes).map(([name, gene]): Axis => {
     const [min, max] = [roundGene(gene.min), roundGene(gene.max)];
     return {
@@ -51,4 +60,17 @@ export function buildGenome(spec: Spec, valueFor: (axis: Axis, index: number) =>
 /** Carries a genome into a spec: new genes at their defaults, removed ones dropped, values clamped. */
 export function convertGenome(spec: Spec, genome: Genome): Genome {
   return buildGenome(spec, (axis) => valueOn(axis, genome));
+}
+
+/** A genome as a point, with each axis scaled from 0 to 1. */
+export function toPoint(axes: Axis[], genome: Genome): number[] {
+  return axes.map((axis) => (valueOn(axis, genome) - axis.min) / (axis.max - axis.min));
+}
+
+export function fromPoint(spec: Spec, point: readonly number[]): Genome {
+  return buildGenome(spec, ({ min, max }, index) => min + (point[index] ?? 0) * (max - min));
+}
+
+export function clampUnit(value: number): number {
+  return Math.min(1, Math.max(0, value));
 }

@@ -5,6 +5,8 @@ export const LIMITS = {
   bulkBodyBytes: 4 * 1024 * 1024,
   nesting: 16,
   batchResults: 200,
+  claimedJobs: 200,
+  heldJobs: 2000,
   genomeBytes: 8 * 1024,
   /** Beyond this a double no longer holds every multiple of 0.001. */
   geneMagnitude: 1e12,

@@ -2,6 +2,7 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import { utf8ToBytes } from "@noble/hashes/utils.js";
 import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
 import { xoroshiro128plusFromState } from "pure-rand/generator/xoroshiro128plus";
+import { sum } from "./vector.ts";
 
 export interface Random {
   /** From 0 up to, but not including, 1. */
@@ -13,6 +14,8 @@ export interface Random {
   /** Standard normal. It uses `Math.log` and `Math.cos`, whose last bit may differ between engines. */
   gaussian(): number;
   pick<T>(items: readonly T[]): T;
+  /** One item, with odds in proportion to its weight. */
+  weighted<T>(items: readonly T[], weightOf: (item: T) => number): T;
   /** `count` different items, or all of them when there are fewer. */
   sample<T>(items: readonly T[], count: number): T[];
 }
@@ -33,6 +36,15 @@ export function seededRandom(...seed: (string | number)[]): Random {
       const item = items[below(items.length)];
       if (item === undefined) throw new RangeError("cannot pick from an empty list");
       return item;
+    },
+    weighted(items, weightOf) {
+      const weights = items.map(weightOf);
+      let left = uniform() * sum(weights);
+      const chosen = weights.findIndex((weight) => {
+        left -= weight;
+        return left < 0;
+      });
+      return items[chosen] ?? this.pick(items);
     },
     sample(items, count) {
       const left = [...items];

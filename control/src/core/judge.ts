@@ -1,0 +1,52 @@
+/** A judge predicts how a genome does within a cell, from each gene and its square. */
+import { type Axis, axesOf } from "./gene-space.ts";
+import type { Vector } from "./vector.ts";
+import type { Weights } from "./wire/calibration.ts";
+import type { Spec } from "./wire/spec.ts";
+
+export const NO_WEIGHTS: Weights = { genes: {}, weapon_pref: {} };
+
+/** Every gene, centred on the middle of its range, and then every gene's square. */
+export function featuresOf(point: Vector): number[] {
+  const centred = point.map((value) => value - 0.5);
+  return [...centred, ...centred.map((value) => value * value)];
+}
+
+/** What is stored by gene name, so that it carries over to another spec. */
+export function byAxis<T>(
+  values: Record<Axis["group"], Record<string, T>>,
+  { group, name }: Axis,
+): T | undefined {
+  return Object.hasOwn(values[group], name) ? values[group][name] : undefined;
+}
+
+export function byName<T>(
+  spec: Spec,
+  valueAt: (index: number) => T,
+): Record<Axis["group"], Record<string, T>> {
+  const values: Record<Axis["group"], Record<string, T>> = { genes: {}, weapon_pref: {} };
+  for (const [index, { group, name }] of axesOf(spec).entries()) values[group][name] = valueAt(index);
+  return values;
+}
+
+/** Weights in the order of the features. A gene that the judge never saw weighs nothing. */
+export function toCoefficients(spec: Spec, weights: Weights): number[] {
+  const terms = axesOf(spec).map((axis) => byAxis(weights, axis));
+  return [...terms.map((term) => term?.linear ?? 0), ...terms.map((term) => term?.square ?? 0)];
+}
+
+export function toWeights(spec: Spec, coefficients: Vector): Weights {
+  const genes = axesOf(spec).length;
+  return byName(spec, (index) => ({
+    linear: coefficients[index] ?? 0,
+    square: coefficients[genes + index] ?? 0,
+  }));
+}
+
+/** One gene's part in the prediction. */
+export function effectOf(coefficients: Vector, index: number, value: number): number {
+  const centred = value - 0.5;
+  return (
+    centred * ((coefficients[index] ?? 0) + centred * (coefficients[coefficients.length / 2 + index] ?? 0))
+  );
+}
