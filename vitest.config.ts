@@ -5,7 +5,7 @@ import { defineConfig } from "vitest/config";
 process.env.WRANGLER_SEND_METRICS = "false";
 process.env.CLOUDFLARE_CF_FETCH_ENABLED = "false";
 
-const IN_NODE = ["control/test/{core,arena,cli,bench,project}/**/*.test.ts"];
+const IN_NODE = ["control/test/{core,arena,cli,project}/**/*.test.ts"];
 
 export default defineConfig({
   test: {
@@ -19,6 +19,7 @@ export default defineConfig({
           cloudflareTest({
             wrangler: { configPath: "./wrangler.toml" },
             miniflare: {
+              d1Databases: ["OLD_DB"],
               bindings: {
                 CONTROL_KEY: "c0ffee5ec2e7",
                 MIGRATIONS: await readD1Migrations("control/migrations"),

@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import { cors } from "hono/cors";
 import { secureHeaders } from "hono/secure-headers";
 import { version } from "../../package.json";
+import { newAct } from "./act.ts";
 import { archiveRoutes } from "./archive/routes.ts";
 import { calibrationRoutes } from "./calibration/routes.ts";
 import { parseBody, readBody } from "./http/body.ts";
@@ -10,9 +11,10 @@ import { answerFailure, answerNoRoute } from "./http/failures.ts";
 import { authenticate } from "./http/keys.ts";
 import { openApiDocument } from "./http/openapi.ts";
 import type { AppEnv } from "./http/route.ts";
+import { jobRoutes } from "./jobs/routes.ts";
 import { ledgerRoutes } from "./ledger/routes.ts";
 
-export const routes = [...archiveRoutes, ...ledgerRoutes, ...calibrationRoutes];
+export const routes = [...archiveRoutes, ...jobRoutes, ...ledgerRoutes, ...calibrationRoutes];
 
 export const app = new Hono<AppEnv>({ strict: false });
 
@@ -43,6 +45,6 @@ for (const route of routes) {
   app.on(route.method, path, async (context) => {
     const text = await readBody(context.req.raw, route.maxBodyBytes);
     const actor = authenticate(context, text);
-    return route.respond(context, { db: context.var.db, now: Date.now(), actor }, parseBody(text));
+    return route.respond(context, newAct(context.var.db, actor, context.executionCtx), parseBody(text));
   });
 }

@@ -1,7 +1,8 @@
+import type { Act } from "./act.ts";
 import { purgeAll } from "./archive/deletion.ts";
 import { pruneAll } from "./archive/pruning.ts";
 import { calibrateAll } from "./calibration/calibrate.ts";
-import type { Act } from "./ledger/append.ts";
+import { tendQueues } from "./jobs/wake.ts";
 
 /** As in wrangler.toml. Any other trigger is the nightly one, so a studio may move that to its own night. */
 export const WAKE_CRON = "*/15 * * * *";
@@ -9,6 +10,7 @@ export const WAKE_CRON = "*/15 * * * *";
 /** A trigger may fire twice or not at all, so each step only catches up with whatever is outstanding. */
 export async function runCron(act: Act, cron: string): Promise<void> {
   if (cron !== WAKE_CRON) return calibrateAll(act);
+  await tendQueues(act);
   await pruneAll(act);
   await purgeAll(act.db);
 }

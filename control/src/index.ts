@@ -1,3 +1,4 @@
+import { newAct } from "./act.ts";
 import { app } from "./app.ts";
 import { runCron } from "./cron.ts";
 import { Database } from "./db/database.ts";
@@ -5,5 +6,5 @@ import type { Env } from "./env.ts";
 
 export default {
   fetch: app.fetch,
-  scheduled: ({ cron }, env) => runCron({ db: new Database(env.DB), now: Date.now(), actor: "cron" }, cron),
+  scheduled: ({ cron }, env, context) => runCron(newAct(new Database(env.DB), "cron", context), cron),
 } satisfies ExportedHandler<Env>;

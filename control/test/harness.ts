@@ -1,6 +1,8 @@
 import { createExecutionContext, createScheduledController, waitOnExecutionContext } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { expect } from "vitest";
+import { newAct } from "../src/act.ts";
+import { Database } from "../src/db/database.ts";
 import worker from "../src/index.ts";
 
 export const KEY = env.CONTROL_KEY;
@@ -29,7 +31,11 @@ export async function call(method, path, { body, headers, key = KEY, bindings } 
 }
 
 export function cron(schedule, bindings) {
-  return worker.scheduled(createScheduledController({ cron: schedule }), { ...env, ...bindings });
+  return worker.scheduled(
+    createScheduledController({ cron: schedule }),
+    { ...env, ...bindings },
+    createExecutionContext(),
+  );
 }
 
 /** Distinct genomes of the default spec, by number. */
@@ -48,8 +54,17 @@ export function interceptedD1(intercept) {
 let archives = 0;
 let seeds = 0;
 
-/** A new archive, with short ways to call it. Methods that give a body expect a 200. */
-export async function newArchive(spec) {
+/** What the Worker's own functions take, at a time of the test's choosing. */
+export function actAt(now, db = new Database(env.DB)) {
+  return { ...newAct(db, "test", createExecutionContext()), now };
+}
+
+/**
+ * A new archive, with short ways to call it. Methods that give a body expect a 200.
+ * It calibrates only when told to, unless its rules say otherwise.
+ */
+export async function newArchive(changes) {
+  const spec = { ...changes, rules: { calibrate_every: 1e9, ...changes?.rules } };
   const name = `test-${++archives}`;
   expect((await call("POST", "/archives", { body: { name, spec } })).status).toBe(200);
   const { id } = await env.DB.prepare("SELECT max(id) AS id FROM archives").first();
@@ -94,6 +109,19 @@ export async function newArchive(spec) {
     /** Posts one genome's scores, and gives the last answer. */
     fly: async (scores, fields) =>
       (await archive.results(scores.map((survival_s) => ({ ...fields, survival_s })))).at(-1),
+    claim: async (count, fields) =>
+      (await archive.post("/personas/jobs/claim", { worker: "w", count, ...fields })).jobs,
+    /** Posts a result for each job: in its own cell and scoring 100, unless `fly` says otherwise. */
+    land: (jobs, fly = () => ({})) =>
+      archive.results(
+        jobs.map((job) => ({
+          job_id: job.job_id,
+          cell: job.cell,
+          genome: job.genome,
+          seed: job.seed,
+          ...fly(job),
+        })),
+      ),
     async newEpoch(body) {
       archive.epoch = (await archive.post("/personas/epoch", body)).epoch;
     },

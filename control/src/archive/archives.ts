@@ -1,10 +1,10 @@
+import type { Act } from "../act.ts";
 import { DEFAULT_SPEC } from "../core/default-spec.ts";
 import { ApiError } from "../core/errors.ts";
 import { applySpecChanges } from "../core/spec.ts";
 import { type ArchiveSummary, MAIN_ARCHIVE } from "../core/wire/archives.ts";
 import type { SpecChanges } from "../core/wire/spec.ts";
 import { query } from "../db/query.ts";
-import type { Act } from "../ledger/append.ts";
 import { insertArchive } from "./create.ts";
 import { loadHead } from "./head.ts";
 

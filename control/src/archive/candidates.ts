@@ -3,33 +3,47 @@ import { upperBound } from "../core/statistics.ts";
 import type { Candidate, Personas } from "../core/wire/personas.ts";
 import { query } from "../db/query.ts";
 import { GENOME_COLUMNS, type GenomeRow, parseGenome } from "./genome-sql.ts";
-import { type Head, type Plan, type Scope, scopeOf } from "./head.ts";
+import { type Head, type Moment, type Plan, type Scope, scopeOf } from "./head.ts";
 
 const LISTED = 20;
 
 export function planCandidates(head: Head): Plan<Pick<Personas, "candidates" | "cell_candidates">> {
-  const scope = scopeOf(head);
-  const cells = cellsOf(head.spec);
-  const overall = [true, false].map((single) => selectBest({ ...scope, single }));
-  const perCell = [true, false].map((single) =>
-    selectCellBest({ ...scope, single, cells: JSON.stringify(cells) }),
-  );
-  const seeds = selectSeeds(scope);
+  const overall = [true, false].map((single) => selectBest({ ...scopeOf(head), single }));
+  const perCell = planCellCandidates(head);
   return {
-    statements: [...overall, ...perCell, seeds],
-    finish(rows, { cvPrior }) {
-      const ranked = (list: CandidateRow[]): Candidate[] =>
-        list
-          .map(({ se, ...row }) => ({ ...parseGenome(row), ucb_s: upperBound(row.mean_s, se, cvPrior) }))
-          .sort(byPromise);
-      const openSeeds = ranked(rows(seeds)).map((seed): Candidate => ({ ...seed, seed: true }));
-      const cellBest = [...ranked(perCell.flatMap(rows)), ...openSeeds];
+    statements: [...overall, ...perCell.statements],
+    finish(rows, moment) {
+      const { candidates, seeds } = perCell.finish(rows, moment);
       return {
-        candidates: [...ranked(overall.flatMap(rows)).slice(0, LISTED), ...openSeeds].sort(byPromise),
-        cell_candidates: cells.flatMap((cell) => cellBest.find((best) => best.cell === cell) ?? []),
+        candidates: [...ranked(overall.flatMap(rows), moment).slice(0, LISTED), ...seeds].sort(byPromise),
+        cell_candidates: firstOfEachCell(head, [...candidates, ...seeds]),
       };
     },
   };
+}
+
+/** Each cell's best candidate, and every open seed. */
+export function planCellCandidates(head: Head): Plan<{ candidates: Candidate[]; seeds: Candidate[] }> {
+  const cells = JSON.stringify(cellsOf(head.spec));
+  const best = [true, false].map((single) => selectCellBest({ ...scopeOf(head), single, cells }));
+  const seeds = selectSeeds(scopeOf(head));
+  return {
+    statements: [...best, seeds],
+    finish: (rows, moment) => ({
+      candidates: firstOfEachCell(head, ranked(best.flatMap(rows), moment)),
+      seeds: ranked(rows(seeds), moment).map((seed) => ({ ...seed, seed: true })),
+    }),
+  };
+}
+
+function ranked(list: CandidateRow[], { cvPrior }: Moment): Candidate[] {
+  return list
+    .map(({ se, ...row }) => ({ ...parseGenome(row), ucb_s: upperBound(row.mean_s, se, cvPrior) }))
+    .sort(byPromise);
+}
+
+function firstOfEachCell({ spec }: Head, list: Candidate[]): Candidate[] {
+  return cellsOf(spec).flatMap((cell) => list.find((candidate) => candidate.cell === cell) ?? []);
 }
 
 /** Highest upper bound first, then more samples, as in the indexes. A seed with no mean goes before all. */

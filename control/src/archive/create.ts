@@ -1,17 +1,22 @@
+import type { Act } from "../act.ts";
+import { readPrior } from "../calibration/priors.ts";
+import { NO_WEIGHTS } from "../core/judge.ts";
 import type { Spec } from "../core/wire/spec.ts";
 import { query } from "../db/query.ts";
-import { type Act, eventId } from "../ledger/append.ts";
+import { eventId } from "../ledger/append.ts";
 import { NEW_STAMP } from "./stamp.ts";
 
 /** Creates an archive at epoch 1. False when the name is taken. */
 export async function insertArchive({ db, now, actor }: Act, name: string, spec: Spec): Promise<boolean> {
+  const prior = await readPrior(db, spec);
   const archive = insertArchiveRow({ name, now });
   const rows = await db.batch(
     [
       archive,
       insertFirstEpoch({ name, now, spec: JSON.stringify(spec) }),
-      insertCalibration({ name }),
-      insertFirstEvent({ name, now, actor, data: JSON.stringify({ name, epoch: 1, spec }) }),
+      insertCalibration({ name, priors: prior && JSON.stringify(prior) }),
+      insertFirstChampion({ name, now, weights: JSON.stringify(NO_WEIGHTS) }),
+      insertFirstEvent({ name, now, actor, data: JSON.stringify({ name, epoch: 1, spec, priors: prior }) }),
     ],
     // A second try would find the name taken by the first.
     { repeatable: false },
@@ -30,8 +35,12 @@ const insertArchiveRow = query<{ name: string; now: number }, { id: number }>(`
 const insertFirstEpoch = query<{ name: string; now: number; spec: string }>(`
   INSERT INTO epochs (archive_id, epoch, spec, started_ms) SELECT id, 1, @spec, @now ${JUST_CREATED}`);
 
-const insertCalibration = query<{ name: string }>(`
-  INSERT INTO calibration (archive_id) SELECT id ${JUST_CREATED}`);
+const insertCalibration = query<{ name: string; priors?: string }>(`
+  INSERT INTO calibration (archive_id, priors) SELECT id, @priors ${JUST_CREATED}`);
+
+const insertFirstChampion = query<{ name: string; now: number; weights: string }>(`
+  INSERT INTO judges (archive_id, id, epoch, created_ms, weights, crowned_ms)
+  SELECT id, 1, 1, @now, @weights, @now ${JUST_CREATED}`);
 
 const insertFirstEvent = query<{ name: string; now: number; actor: string; data: string }>(`
   INSERT INTO events (id, archive_id, seq, ts, kind, actor, data)

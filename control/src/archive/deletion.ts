@@ -1,9 +1,11 @@
 /** Marking an archive hides it and frees its name at once. Its rows then go in chunks. */
+
+import type { Act } from "../act.ts";
 import { ApiError } from "../core/errors.ts";
 import { MAIN_ARCHIVE } from "../core/wire/archives.ts";
 import { CHUNK_ROWS, type Database } from "../db/database.ts";
 import { query } from "../db/query.ts";
-import { type Act, eventsAfter, recordChange } from "../ledger/append.ts";
+import { eventsAfter, recordChange } from "../ledger/append.ts";
 import { logFailure } from "../log.ts";
 import { type Scope, scopeOf, transact } from "./head.ts";
 import { CHUNKS_PER_REQUEST } from "./pruning.ts";

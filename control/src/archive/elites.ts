@@ -7,7 +7,7 @@ import { parseGenome } from "./genome-sql.ts";
 import { type Head, type Plan, type Scope, scopeOf } from "./head.ts";
 
 /** The epoch's elites in the order of the spec's cells, each with what audits say of it. */
-export function planElites(head: Head): Plan<Elite[]> {
+export function planElites(head: Head): Plan<{ elites: Elite[]; defaultAudits: CellAudits[] }> {
   const defaultHash = identify(defaultGenome(head.spec)).hash;
   const elites = selectElites(scopeOf(head));
   const defaultAudits = selectAudits({ ...scopeOf(head), genome_hash: defaultHash });
@@ -20,7 +20,7 @@ export function planElites(head: Head): Plan<Elite[]> {
           .filter((audit) => splitCell(audit.cell).skill === splitCell(cell).skill)
           .reduce(merge, NO_SAMPLES);
       const cells = cellsOf(head.spec);
-      return rows(elites)
+      const listed = rows(elites)
         .sort((a, b) => cells.indexOf(a.cell) - cells.indexOf(b.cell))
         .map((row): Elite => {
           const { audit_samples, audit_mean_s, audit_m2, ...elite } = parseGenome(row);
@@ -33,6 +33,7 @@ export function planElites(head: Head): Plan<Elite[]> {
             vs_default: gain && isDefault ? { diff: 0, low: 0, high: 0 } : gain,
           };
         });
+      return { elites: listed, defaultAudits: rows(defaultAudits) };
     },
   };
 }
@@ -73,6 +74,8 @@ const selectElites = query<Scope, EliteRow>(`
   LEFT JOIN audits a USING (archive_id, epoch, genome_hash, cell)
   WHERE e.archive_id = @archive AND e.epoch = @epoch`);
 
-const selectAudits = query<Scope & { genome_hash: string }, Aggregate & { cell: string }>(`
+type CellAudits = Aggregate & { cell: string };
+
+const selectAudits = query<Scope & { genome_hash: string }, CellAudits>(`
   SELECT cell, samples, mean_s AS mean, m2
   FROM audits WHERE archive_id = @archive AND epoch = @epoch AND genome_hash = @genome_hash`);

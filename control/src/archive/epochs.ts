@@ -1,10 +1,11 @@
+import type { Act } from "../act.ts";
 import { tooLarge } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { applySpecChanges } from "../core/spec.ts";
 import type { AcceptAnswer, AcceptRequest, EpochRequest } from "../core/wire/epochs.ts";
 import type { SpecAnswer } from "../core/wire/spec.ts";
 import { query } from "../db/query.ts";
-import { type Act, recordChange } from "../ledger/append.ts";
+import { recordChange } from "../ledger/append.ts";
 import { logFailure } from "../log.ts";
 import { checkEpoch } from "./admission.ts";
 import { loadHead, type Scope, scopeOf, transact } from "./head.ts";
@@ -32,7 +33,8 @@ export async function startEpoch(act: Act, archive: string, request: EpochReques
       statements: [
         insertNextEpoch({ ...scope, ...listParams(request), now: act.now, note, spec: JSON.stringify(spec) }),
         deletePin(scope),
-        clearSpread(scope),
+        restartCalibration(scope),
+        ...clearEpochState.map((clear) => clear(scope)),
         advanceEpoch(scope),
         recordChange(act, head.archive, "epoch", { epoch, note, spec, builds, patch_ids }),
       ],
@@ -86,8 +88,13 @@ const insertNextEpoch = query<Scope & ListParams & { now: number; note?: string;
   INSERT INTO epochs (archive_id, epoch, spec, note, builds, patch_ids, started_ms)
   SELECT @archive, @epoch + 1, @spec, @note, @builds, @patch_ids, @now WHERE ${IS_CURRENT}`);
 
-const clearSpread = query<Scope>(`
-  UPDATE calibration SET freedom = 0, squares = 0, scale = 0, n1_cv_prior = NULL
+const clearEpochState = ["jobs", "planners", "judge_sums"].map((table) =>
+  query<Scope>(`DELETE FROM ${table} WHERE archive_id = @archive AND ${IS_CURRENT}`),
+);
+
+/** The champion stays. Its weights are kept by gene name, so they carry over to the new spec. */
+const restartCalibration = query<Scope>(`
+  UPDATE calibration SET freedom = 0, squares = 0, scale = 0, n1_cv_prior = NULL, challenger_id = NULL
   WHERE archive_id = @archive AND ${IS_CURRENT}`);
 
 const advanceEpoch = query<Scope>(`

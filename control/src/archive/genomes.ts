@@ -1,8 +1,8 @@
+import type { Act } from "../act.ts";
 import { LIMITS } from "../core/limits.ts";
 import { upperBound } from "../core/statistics.ts";
 import type { GenomeAnswer, GenomeQuery } from "../core/wire/personas.ts";
 import { query } from "../db/query.ts";
-import type { Act } from "../ledger/append.ts";
 import { AUDIT_COLUMNS, type AuditColumns, verifiedScore } from "./elites.ts";
 import { GENOME_COLUMNS, type GenomeRow, parseGenome, unknownGenome } from "./genome-sql.ts";
 import { type Scope, scopeOf, transact } from "./head.ts";

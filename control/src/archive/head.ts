@@ -7,13 +7,14 @@
  * differs, nothing was written: the head is loaded and the request is planned again. A refusal is only
  * as good as the head that it came from, so it is confirmed in the same way.
  */
+
+import type { Act } from "../act.ts";
 import { DEFAULT_SPEC } from "../core/default-spec.ts";
 import { ApiError, orFailure, quote } from "../core/errors.ts";
 import { MAIN_ARCHIVE } from "../core/wire/archives.ts";
 import type { Spec } from "../core/wire/spec.ts";
 import type { Rows } from "../db/database.ts";
 import { query, type Statement } from "../db/query.ts";
-import type { Act } from "../ledger/append.ts";
 import { insertArchive } from "./create.ts";
 import { inheritSeeds } from "./inheritance.ts";
 

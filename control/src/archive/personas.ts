@@ -1,7 +1,8 @@
+import type { Act } from "../act.ts";
 import type { Personas, Promotion } from "../core/wire/personas.ts";
 import { only } from "../db/database.ts";
 import { query } from "../db/query.ts";
-import { type Act, LAST_SEQ } from "../ledger/append.ts";
+import { LAST_SEQ } from "../ledger/append.ts";
 import { planCandidates } from "./candidates.ts";
 import { planElites } from "./elites.ts";
 import { parseGenome } from "./genome-sql.ts";
@@ -40,7 +41,7 @@ export function readPersonas(act: Act, archive: string): Promise<{ version: stri
           epoch: head.epoch,
           min_samples: head.spec.rules.min_samples,
           candidate_max_samples: head.spec.rules.candidate_max_samples,
-          elites: elites.finish(rows, moment),
+          elites: elites.finish(rows, moment).elites,
           ...candidates.finish(rows, moment),
           pinned: rows(pin).map(parseGenome)[0] ?? null,
           recent: rows(recent).map(parseSample),

@@ -1,9 +1,11 @@
+import type { Act } from "../act.ts";
 import { checkCell } from "../core/cell.ts";
 import { invalid } from "../core/errors.ts";
 import { admitGenome, warningsField } from "../core/posted-genome.ts";
 import type { PinAnswer, PinRequest } from "../core/wire/personas.ts";
 import { query } from "../db/query.ts";
-import { type Act, recordChange } from "../ledger/append.ts";
+import { forgetRetiredPins } from "../jobs/job-id.ts";
+import { recordChange } from "../ledger/append.ts";
 import { GENOME_COLUMNS, type GenomeRow, parseGenome, storeGenome, unknownGenome } from "./genome-sql.ts";
 import { type Scope, scopeOf, transact } from "./head.ts";
 import { IS_CURRENT } from "./stamp.ts";
@@ -22,6 +24,7 @@ export function setPin(act: Act, archive: string, request: PinRequest): Promise<
     return {
       statements: [
         ...(given ? [storeGenome({ ...params, genome: given.text })] : []),
+        forgetRetiredPins(params),
         upsertPin(params),
         recordChange(act, head.archive, "pin", {
           epoch: head.epoch,

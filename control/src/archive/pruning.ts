@@ -1,6 +1,7 @@
+import type { Act } from "../act.ts";
 import { CHUNK_ROWS } from "../db/database.ts";
 import { query } from "../db/query.ts";
-import { type Act, appendSql } from "../ledger/append.ts";
+import { appendSql } from "../ledger/append.ts";
 import { deleteChunkSql, STATE_TABLES } from "./tables.ts";
 
 /** How much a request tidies before it answers. The wake does the rest. */

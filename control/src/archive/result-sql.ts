@@ -1,5 +1,5 @@
 /**
- * The statements of one result, in the order in which they run. The first stores the sample under the
+ * The statements of one result, and of the batch around it. The first stores the sample under the
  * ledger's next seq, or does nothing for a duplicate, and then the rest must do nothing too. One that
  * directly follows a statement that every new sample changes is guarded by `changes()`. The others select
  * from PENDING: the sample whose seq the ledger has not reached yet.
@@ -11,7 +11,6 @@ import { booleanJson, exactJson, query } from "../db/query.ts";
 import { appendSql, LAST_SEQ } from "../ledger/append.ts";
 import { type GenomeParams, storeGenomeSql } from "./genome-sql.ts";
 import type { Scope } from "./head.ts";
-import { IS_CURRENT } from "./stamp.ts";
 
 export interface ResultParams extends Scope, GenomeParams {
   now: number;
@@ -123,10 +122,6 @@ export const promote = query<ResultParams, Holder>(`
     OR (round(excluded.score_s - score_s, 9) = 0 AND round(excluded.mean_gold - mean_gold, 9) > 0)
   RETURNING genome_hash AS elite_hash, score_s AS elite_score_s`);
 
-export const clearPin = query<ResultParams>(`
-  DELETE FROM pins
-  WHERE archive_id = @archive AND genome_hash = (SELECT genome_hash FROM ${PENDING})`);
-
 /** The digest holds the values that were decided, for a replay to compare. */
 const RESULT_DATA = `
   json_set(@data, '$.digest', json_object(
@@ -134,8 +129,7 @@ const RESULT_DATA = `
     'mean_s', ${exactJson("stats.mean_s")},
     'score_s', ${exactJson("stats.score_s")},
     'promoted', ${booleanJson("e.promoted_seq = seq")},
-    'elite_hash', e.genome_hash,
-    'pin_left', iif(job = 'pinned', (SELECT genome_hash FROM pins WHERE archive_id = @archive), NULL)))`;
+    'elite_hash', e.genome_hash))`;
 
 const PROMOTION_DATA = `
   json_object(
@@ -157,6 +151,10 @@ export const appendEvents = query<ResultParams>(
 const OWN_SEED = `${IN_EPOCH} AND genome_hash = @genome_hash`;
 
 /** Follows `appendEvents` directly. */
+export const clearPin = query<ResultParams>(`
+  DELETE FROM pins WHERE changes() > 0 AND archive_id = @archive AND genome_hash = @genome_hash`);
+
+/** Follows `insertSample` directly. */
 export const countSeedMiss = query<ResultParams>(`
   UPDATE seeds SET misses = misses + 1 WHERE changes() > 0 AND ${OWN_SEED} AND cell = @target_cell`);
 
@@ -173,7 +171,7 @@ export const updateHistory = query<Scope>(`
   SELECT archive_id, data ->> 'epoch', seq, ts, data ->> 'cell', data ->> 'name', data ->> 'genome_hash',
     data ->> 'mean_s', data ->> 'samples'
   FROM events INDEXED BY events_by_kind
-  WHERE archive_id = @archive AND kind = 'promotion' AND kind <> 'result' AND ${IS_CURRENT} AND seq > coalesce(
+  WHERE archive_id = @archive AND kind = 'promotion' AND kind <> 'result' AND seq > coalesce(
     (SELECT seq FROM promotions WHERE archive_id = @archive ORDER BY epoch DESC, seq DESC LIMIT 1), 0)`);
 
 export type Standing = Statistics & Holder & { genome_hash: string; cell: string };

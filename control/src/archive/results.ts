@@ -1,3 +1,5 @@
+import type { Act } from "../act.ts";
+import { calibrateWhenDue } from "../calibration/cadence.ts";
 import { cellTitle } from "../core/cell.ts";
 import { ApiError, orFailure } from "../core/errors.ts";
 import { warningsField } from "../core/posted-genome.ts";
@@ -5,7 +7,8 @@ import { upperBound } from "../core/statistics.ts";
 import type { Result, ResultAnswer } from "../core/wire/results.ts";
 import type { Rows } from "../db/database.ts";
 import type { Statement } from "../db/query.ts";
-import type { Act } from "../ledger/append.ts";
+import { completeJobs, parseJobId } from "../jobs/job-id.ts";
+import { seqOf } from "../ledger/append.ts";
 import { admitResult } from "./admission.ts";
 import { type Head, pairKey, scopeOf, transact } from "./head.ts";
 import * as sql from "./result-sql.ts";
@@ -23,9 +26,17 @@ export function postResults(
     const admitted = plans.flatMap((plan) => (plan instanceof ApiError ? [] : plan));
     const pairs = JSON.stringify(admitted.map(({ genome_hash, cell }) => [genome_hash, cell]));
     const before = sql.selectStandings({ ...scopeOf(head), pairs });
+    const jobIds = admitted.flatMap((plan) => plan.leasedId ?? []);
     return {
-      statements: [before, ...admitted.flatMap((plan) => plan.statements), sql.updateHistory(scopeOf(head))],
+      statements: [
+        before,
+        ...admitted.flatMap((plan) => plan.statements),
+        sql.updateHistory(scopeOf(head)),
+        ...(jobIds.length > 0 ? [completeJobs({ ...scopeOf(head), job_ids: JSON.stringify(jobIds) })] : []),
+      ],
       finish(rows, { cvPrior }) {
+        const last = admitted.findLast((plan) => rows.changes(plan.sample) > 0);
+        if (last) calibrateWhenDue(act, head, seqOf(rows.lastRowId(last.events)));
         const answerFor = answering(rows, rows(before), head.spec.rules.min_samples, cvPrior);
         return plans.map((plan) => (plan instanceof ApiError ? plan : answerFor(plan)));
       },
@@ -39,10 +50,15 @@ interface ResultPlan {
   warnings: string[];
   statements: Statement[];
   sample: Statement;
+  events: Statement;
+  leasedId?: string;
   ranking?: [ReturnType<typeof sql.addToStats>, ReturnType<typeof sql.promote>];
 }
 
-function planResult({ now, actor }: Act, head: Head, result: Result): ResultPlan {
+function planResult({ now, actor }: Act, head: Head, posted: Result): ResultPlan {
+  // A leased job knows its kind and its target better than the client does.
+  const leased = parseJobId(head.spec, posted.job_id);
+  const result = { ...posted, ...leased };
   const { genome, text, hash, warnings } = admitResult(head, result);
   const { cell, target_cell, job } = result;
   const params: sql.ResultParams = {
@@ -60,21 +76,31 @@ function planResult({ now, actor }: Act, head: Head, result: Result): ResultPlan
     job !== "audit" && at !== undefined && head.seeds.has(pairKey(hash, at));
 
   const sample = sql.insertSample(params);
+  const events = sql.appendEvents(params);
   const ranking: ResultPlan["ranking"] =
     job === "audit" ? undefined : [sql.addToStats(params), sql.promote(params)];
   // Statements that cannot apply are left out.
   const statements = [
     sample,
-    sql.storeGenome(params),
-    ...(ranking ?? [sql.addToAudits(params)]),
-    ...(job === "pinned" ? [sql.clearPin(params)] : []),
-    sql.appendEvents(params),
+    // A seed's genome is stored already.
     ...(target_cell !== cell && isSeedAt(target_cell)
       ? [sql.countSeedMiss(params), sql.endMissedSeed(params)]
-      : []),
+      : [sql.storeGenome(params)]),
+    ...(ranking ?? [sql.addToAudits(params)]),
     ...(isSeedAt(cell) ? [sql.endFlownSeed(params)] : []),
+    events,
+    ...(job === "pinned" ? [sql.clearPin(params)] : []),
   ];
-  return { genome_hash: hash, cell, warnings, statements, sample, ranking };
+  return {
+    genome_hash: hash,
+    cell,
+    warnings,
+    statements,
+    sample,
+    ranking,
+    events,
+    leasedId: leased && posted.job_id,
+  };
 }
 
 const NO_STATISTICS: sql.Statistics = { samples: 0, mean_s: null, se: null, score_s: null, mean_gold: null };

@@ -1,3 +1,4 @@
+import type { Act } from "../act.ts";
 import { checkCell } from "../core/cell.ts";
 import { tooLarge } from "../core/errors.ts";
 import { convertGenome } from "../core/gene-space.ts";
@@ -7,7 +8,7 @@ import { admitGenome, warningsField } from "../core/posted-genome.ts";
 import { checkBetween } from "../core/spec.ts";
 import type { SeedsAnswer, SeedsRequest } from "../core/wire/epochs.ts";
 import { query } from "../db/query.ts";
-import { type Act, recordChange } from "../ledger/append.ts";
+import { recordChange } from "../ledger/append.ts";
 import { storeGenome } from "./genome-sql.ts";
 import { type Head, loadHead, type Plan, pairKey, type Scope, scopeOf, transact } from "./head.ts";
 import { IS_CURRENT } from "./stamp.ts";

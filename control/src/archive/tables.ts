@@ -11,6 +11,10 @@ export const STATE_TABLES = {
   genomes: ["genome_hash"],
   epochs: ["epoch"],
   pins: [],
+  jobs: ["number"],
+  planners: [],
+  judges: ["id"],
+  judge_sums: [],
   calibration: [],
 } satisfies Record<string, string[]>;
 

@@ -1,26 +1,122 @@
-import { transact } from "../archive/head.ts";
-import type { JudgesAnswer } from "../core/wire/calibration.ts";
+import type { Act } from "../act.ts";
+import { type Scope, scopeOf, transact } from "../archive/head.ts";
+import { IS_CURRENT } from "../archive/stamp.ts";
+import { ApiError } from "../core/errors.ts";
+import { toCoefficients, toWeights } from "../core/judge.ts";
+import { hasEarnedCrown, improvementOf } from "../core/judging.ts";
+import type { Judge, JudgeChangeAnswer, JudgesAnswer } from "../core/wire/calibration.ts";
+import type { Spec } from "../core/wire/spec.ts";
 import { only } from "../db/database.ts";
-import { query } from "../db/query.ts";
-import type { Act } from "../ledger/append.ts";
-import { countBacklog } from "./calibrate.ts";
+import { query, type Statement } from "../db/query.ts";
+import { appendSql, recordChange } from "../ledger/append.ts";
+import { countBacklog } from "./chunk-sql.ts";
+import { isApprovedSql, type JudgeRow, markCrowned, selectJudge, selectNotable } from "./judge-sql.ts";
 
 export function readJudges(act: Act, name: string): Promise<JudgesAnswer> {
-  return transact(act, name, ({ archive }) => {
+  return transact(act, name, ({ archive, spec }) => {
     const backlog = countBacklog({ archive });
     const spread = selectFreedom({ archive });
+    const judges = selectNotable({ archive });
     return {
-      statements: [backlog, spread],
+      statements: [backlog, spread, judges],
       finish: (rows, { cvPrior }) => ({
         ok: true,
         n1_cv_prior: cvPrior,
         degrees_of_freedom: only(rows(spread)).freedom,
         unconsumed: only(rows(backlog)).outcomes,
-        judges: [],
+        judges: rows(judges)
+          .map((row) => toJudge(spec, row))
+          .sort((a, b) => b.id - a.id),
       }),
     };
   });
 }
 
+function toJudge(spec: Spec, row: JudgeRow): Judge {
+  const { error, champion_error, rolled_back, champion_id, ...shown } = row;
+  return {
+    ...shown,
+    weights: toWeights(spec, toCoefficients(spec, JSON.parse(row.weights))),
+    mean_improvement: improvementOf(row),
+    approved: row.approved === 1,
+    awaits_approval: row.status === "challenger" && hasEarnedCrown(row),
+  };
+}
+
+/** Approves the challenger. It is crowned now if it has earned that, and otherwise when it has. */
+export async function approveJudge(act: Act, name: string, id: number): Promise<JudgeChangeAnswer> {
+  const { now, actor } = act;
+  const judge = await changeJudge(act, name, id, (scope) => [appendApproval({ ...scope, id, now, actor })]);
+  if (judge.status === "retired")
+    throw conflict(`Judge ${id} is retired, and only the challenger can be approved.`);
+  if (judge.status === "champion" || !hasEarnedCrown(judge))
+    return { ok: true, champion_id: judge.champion_id, promoted: false };
+
+  const record = {
+    judge_id: id,
+    previous_id: judge.champion_id,
+    shadow_n: judge.shadow_n,
+    mean_improvement: improvementOf(judge),
+  };
+  const after = await changeJudge(act, name, id, (scope) => [
+    crownChallenger({ ...scope, id }),
+    markCrowned({ ...scope, id, now }),
+    recordChange(act, scope.archive, "judge_promotion", record),
+  ]);
+  return { ok: true, champion_id: after.champion_id, promoted: after.status === "champion" };
+}
+
+/** Crowns an earlier champion again. The challenger is retired, since it was measured against another. */
+export async function rollBackJudge(act: Act, name: string, id: number): Promise<JudgeChangeAnswer> {
+  const judge = await changeJudge(act, name, id, (scope) => [
+    restoreChampion({ ...scope, id }),
+    recordChange(act, scope.archive, "judge_rollback", { judge_id: id }),
+  ]);
+  if (judge.status !== "champion")
+    throw conflict(`Judge ${id} was never champion, so there is no going back to it.`);
+  return { ok: true, champion_id: id, promoted: false };
+}
+
+/** Runs `changes`, which guard themselves, and gives the judge as they leave it. */
+function changeJudge(
+  act: Act,
+  name: string,
+  id: number,
+  changes: (scope: Scope) => Statement[],
+): Promise<JudgeRow> {
+  return transact(act, name, (head) => {
+    const judge = selectJudge({ archive: head.archive, id });
+    return {
+      statements: [...changes(scopeOf(head)), judge],
+      finish(rows) {
+        const [row] = rows(judge);
+        if (!row) throw new ApiError("not_found", `This archive has no judge ${id}.`);
+        return row;
+      },
+    };
+  });
+}
+
+function conflict(message: string): ApiError {
+  return new ApiError("conflict", message);
+}
+
 const selectFreedom = query<{ archive: number }, { freedom: number }>(`
   SELECT freedom FROM calibration WHERE archive_id = @archive`);
+
+const appendApproval = query<Scope & { id: number; now: number; actor: string }>(
+  appendSql(
+    "'approval'",
+    "json_object('judge_id', challenger_id)",
+    `FROM calibration WHERE archive_id = @archive AND challenger_id = @id AND ${IS_CURRENT} AND NOT ${isApprovedSql("@id")}`,
+  ),
+);
+
+const crownChallenger = query<Scope & { id: number }>(`
+  UPDATE calibration SET champion_id = @id, challenger_id = NULL, rolled_back = 0
+  WHERE archive_id = @archive AND challenger_id = @id AND ${IS_CURRENT}`);
+
+const restoreChampion = query<Scope & { id: number }>(`
+  UPDATE calibration SET champion_id = @id, challenger_id = NULL, rolled_back = 1
+  WHERE archive_id = @archive AND champion_id <> @id AND ${IS_CURRENT}
+    AND EXISTS (SELECT 1 FROM judges WHERE archive_id = @archive AND id = @id AND crowned_ms IS NOT NULL)`);

@@ -1,7 +1,16 @@
-import { CalibrateAnswer, JudgesAnswer } from "../core/wire/calibration.ts";
+import { z } from "zod";
+import { CalibrateAnswer, JudgeChangeAnswer, JudgesAnswer, PriorsAnswer } from "../core/wire/calibration.ts";
+import { queryInteger } from "../core/wire/fields.ts";
 import { route } from "../http/route.ts";
 import { calibrate } from "./calibrate.ts";
-import { readJudges } from "./judges.ts";
+import { approveJudge, readJudges, rollBackJudge } from "./judges.ts";
+import { readPriors } from "./priors.ts";
+
+const judgeChange = {
+  method: "post",
+  params: z.object({ id: queryInteger(0) }),
+  answer: JudgeChangeAnswer,
+} as const;
 
 export const calibrationRoutes = [
   route(
@@ -9,7 +18,24 @@ export const calibrationRoutes = [
     ({ act, archive }) => calibrate(act, archive),
   ),
   route(
-    { method: "get", path: "/personas/judges", summary: "The prior and the backlog", answer: JudgesAnswer },
+    {
+      method: "get",
+      path: "/personas/judges",
+      summary: "The judges, the prior and the backlog",
+      answer: JudgesAnswer,
+    },
     ({ act, archive }) => readJudges(act, archive),
+  ),
+  route(
+    { ...judgeChange, path: "/personas/judges/{id}/approve", summary: "Approve the challenger" },
+    ({ act, archive, params }) => approveJudge(act, archive, params.id),
+  ),
+  route(
+    { ...judgeChange, path: "/personas/judges/{id}/rollback", summary: "Crown an earlier champion again" },
+    ({ act, archive, params }) => rollBackJudge(act, archive, params.id),
+  ),
+  route(
+    { method: "get", path: "/priors", summary: "The fleet priors", answer: PriorsAnswer, global: true },
+    async ({ act }) => ({ ok: true, priors: await readPriors(act.db) }),
   ),
 ];

@@ -15,6 +15,8 @@ export interface Rows {
   <Row>(statement: Statement<Row>): Row[];
   /** How many rows it wrote. Unlike RETURNING, asking costs no reads. */
   changes(statement: Statement): number;
+  /** The rowid of the last row inserted, by it or before it. */
+  lastRowId(statement: Statement): number;
 }
 
 /** The row of a statement that always returns one. */
@@ -32,6 +34,11 @@ export class Database {
   constructor(d1: D1Database, tripBudget = TRIP_BUDGET) {
     this.#d1 = d1;
     this.#tripBudget = tripBudget;
+  }
+
+  /** The same database, for work that is not part of this answer. */
+  unmetered(): Database {
+    return new Database(this.#d1);
   }
 
   get hasTripsLeft(): boolean {
@@ -57,6 +64,7 @@ export class Database {
     };
     return Object.assign(<Row>(statement: Statement<Row>) => resultOf(statement).results as Row[], {
       changes: (statement: Statement) => resultOf(statement).meta.changes,
+      lastRowId: (statement: Statement) => resultOf(statement).meta.last_row_id,
     });
   }
 

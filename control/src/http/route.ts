@@ -1,12 +1,12 @@
 import type { Context } from "hono";
 import { z } from "zod";
+import type { Act } from "../act.ts";
 import { LIMITS } from "../core/limits.ts";
 import { validate } from "../core/validate.ts";
 import { MAIN_ARCHIVE } from "../core/wire/archives.ts";
 import { ArchiveName, withDefault } from "../core/wire/fields.ts";
 import type { Database } from "../db/database.ts";
 import type { Env } from "../env.ts";
-import type { Act } from "../ledger/append.ts";
 
 export interface AppEnv {
   Bindings: Env;

@@ -1,12 +1,5 @@
-import type { Database } from "../db/database.ts";
+import type { Act } from "../act.ts";
 import { query, type Statement } from "../db/query.ts";
-
-/** Who is acting and when, and on which database. */
-export interface Act {
-  db: Database;
-  now: number;
-  actor: string;
-}
 
 export type EventKind =
   | "archive"
@@ -19,11 +12,23 @@ export type EventKind =
   | "pin"
   | "unpin"
   | "prune"
-  | "calibration";
+  | "claim"
+  | "heartbeat"
+  | "release"
+  | "wake"
+  | "trim"
+  | "calibration"
+  | "judge_promotion"
+  | "judge_rollback"
+  | "approval";
 
 /** The rowid of an event. The archive's events are one contiguous range of them. */
 export function eventId(seq: string, archive = "@archive"): string {
   return `((${archive} << 32) + CAST(${seq} AS INTEGER))`;
+}
+
+export function seqOf(rowId: number): number {
+  return rowId % 2 ** 32;
 }
 
 export function eventsAfter(seq: string, archive = "@archive"): string {

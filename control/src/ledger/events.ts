@@ -1,8 +1,9 @@
+import type { Act } from "../act.ts";
 import { transact } from "../archive/head.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { EventsAnswer, EventsQuery, LedgerEvent } from "../core/wire/events.ts";
 import { query } from "../db/query.ts";
-import { type Act, eventsAfter } from "./append.ts";
+import { eventsAfter } from "./append.ts";
 
 /** A page ends early once it holds this much data, so that a page of large events fits a Worker's memory. */
 const PAGE_BYTES = 4 * 1024 * 1024;

@@ -47,7 +47,9 @@ test("GET /personas reads at most 600 rows in one trip, and a 304 at most 5", as
 
 test("any result takes one trip, reads at most 40 rows and writes at most 14", async () => {
   const star = { genome: genome(7000), cell: CELLS[0], target_cell: CELLS[1], survival_s: 9000 };
+  const [job] = await archive.claim(1);
   const runs = {
+    "a leased job": job,
     "a new genome": { genome: genome(8000), job_id: "1" },
     "a duplicate": { genome: genome(8000), job_id: "1" },
     "an audit": { genome: genome(8000), job: "audit" },
@@ -57,7 +59,7 @@ test("any result takes one trip, reads at most 40 rows and writes at most 14", a
     "a promotion that also misses a seed and clears the pin": {
       ...star,
       job: "pinned",
-      job_id: "2",
+      job_id: "pinned-1000-1",
       generation: 1,
     },
     "an elite's refresh": star,
@@ -86,5 +88,12 @@ test("a genome and a page of rare events are found without a scan", async () => 
     "/personas/events?after=9000&limit=10",
   ]) {
     expect((await archive.request("GET", path)).cost.read, path).toBeLessThan(100);
+  }
+});
+
+test("a claim of 200 takes two trips, like a claim of 2", async () => {
+  for (const count of [2, 200]) {
+    const { cost } = await archive.request("POST", "/personas/jobs/claim", { worker: "w", count });
+    expect(cost.trips).toBe(2);
   }
 });

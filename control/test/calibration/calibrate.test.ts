@@ -2,7 +2,7 @@ import { env } from "cloudflare:workers";
 import { expect, test, vi } from "vitest";
 import { calibrate } from "../../src/calibration/calibrate.ts";
 import { Database } from "../../src/db/database.ts";
-import { cron, genome, interceptedD1, NIGHTLY, newArchive } from "../harness.ts";
+import { actAt, cron, genome, interceptedD1, NIGHTLY, newArchive } from "../harness.ts";
 
 /** Genomes that each score 80, 100 and 120 times a size of their own, so the CV is exactly 0.2. */
 function triples(count, fields) {
@@ -16,7 +16,7 @@ function triples(count, fields) {
 }
 
 async function withBacklog(genomes) {
-  const archive = await newArchive({ rules: { calibrate_every: 1e9 } });
+  const archive = await newArchive();
   await archive.results(triples(genomes));
   return archive;
 }
@@ -95,7 +95,7 @@ test.for(["before", "after"])(
 
 test("a backlog too large for one invocation leaves a remainder", async () => {
   const archive = await withBacklog(900);
-  const act = { db: new Database(env.DB, 3), now: 1, actor: "test" };
+  const act = actAt(1, new Database(env.DB, 3));
   expect(await calibrate(act, archive.name)).toMatchObject({ consumed: 1000, remaining: 1700 });
 });
 

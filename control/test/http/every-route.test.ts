@@ -42,10 +42,16 @@ test("every route's answer fits its published schema", async () => {
     "/personas/results": { results: [archive.run(), {}] },
     "/personas/seeds": { seeds: [{ cell: "tank:weak", genome: genome(3) }] },
     "/personas/pin": { cell: "tank:weak", genome_hash },
+    "/personas/jobs/claim": { worker: "w", count: 3 },
+    "/personas/jobs/heartbeat": { worker: "w", job_ids: ["x"] },
+    "/personas/jobs/release": { worker: "w", job_ids: ["x"] },
     "/archives": { name: "spare" },
   };
   for (const route of routes) {
-    const path = route.path.replace("{genome_hash}", genome_hash).replace("{name}", "spare");
+    const path = route.path
+      .replace("{genome_hash}", genome_hash)
+      .replace("{name}", "spare")
+      .replace("{id}", "1");
     const { body } = await archive.request(
       route.method.toUpperCase(),
       path,

@@ -41,7 +41,6 @@ test("a result event can be fed in again, and holds every digit of what was deci
       score_s,
       promoted,
       elite_hash,
-      pin_left: null,
     })),
   );
   expect(await copy.results(recorded)).toEqual(answers);

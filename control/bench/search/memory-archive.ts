@@ -1,0 +1,44 @@
+import { type Aggregate, merge, NO_SAMPLES, standardError, upperBound } from "../../src/core/statistics.ts";
+import type { Pinned } from "../../src/core/wire/personas.ts";
+import type { Spec } from "../../src/core/wire/spec.ts";
+
+export interface Member extends Pinned, Aggregate {
+  score: number;
+  bound: number;
+}
+
+/** The server's ranking without a server, so that baselines run quickly. A test holds it to the Worker's. */
+export class MemoryArchive {
+  readonly #rules: Spec["rules"];
+  readonly #members = new Map<string, Member>();
+  readonly #elites = new Map<string, Member>();
+
+  constructor(spec: Spec) {
+    this.#rules = spec.rules;
+  }
+
+  get elites(): Member[] {
+    return [...this.#elites.values()];
+  }
+
+  get candidates(): Member[] {
+    return [...this.#members.values()].filter(
+      (member) =>
+        member.samples < this.#rules.candidate_max_samples && this.#elites.get(member.cell) !== member,
+    );
+  }
+
+  add(entry: Pinned, value: number): Member {
+    const key = `${entry.genome_hash} ${entry.cell}`;
+    const member = this.#members.get(key) ?? { ...entry, ...NO_SAMPLES, score: 0, bound: 0 };
+    this.#members.set(key, member);
+    Object.assign(member, merge(member, { samples: 1, mean: value, m2: 0 }));
+    const se = standardError(member);
+    member.score = member.mean - (se ?? Infinity);
+    member.bound = upperBound(member.mean, se, this.#rules.n1_cv_prior) ?? 0;
+    const toBeat = this.#elites.get(entry.cell)?.score ?? -Infinity;
+    if (member.samples >= this.#rules.min_samples && member.score > toBeat)
+      this.#elites.set(entry.cell, member);
+    return member;
+  }
+}

@@ -1,0 +1,127 @@
+import type { Spread, SpreadSample } from "../core/cv-prior.ts";
+import type { Shadow } from "../core/judging.ts";
+import { CHUNK_ROWS } from "../db/database.ts";
+import { query } from "../db/query.ts";
+import { appendSql, eventId, eventsAfter, LAST_SEQ } from "../ledger/append.ts";
+import { IS_NOTABLE, isApprovedSql } from "./judge-sql.ts";
+import { priorUpdate } from "./priors.ts";
+
+export interface Range {
+  archive: number;
+  /** Outcomes after this seq are left for a later run, so that a busy archive cannot keep this one going. */
+  until?: number;
+}
+
+const CURSOR = "(SELECT consumed_seq FROM calibration WHERE archive_id = @archive)";
+const BACKLOG = `
+  SELECT seq FROM events WHERE ${eventsAfter(CURSOR)} AND kind = 'result' AND seq <= coalesce(@until, seq)`;
+const CHUNK = `(${BACKLOG} ORDER BY id LIMIT ${CHUNK_ROWS})`;
+
+export const countBacklog = query<Range, { outcomes: number; last_seq: number }>(`
+  SELECT count(*) AS outcomes, ${LAST_SEQ} AS last_seq FROM (${BACKLOG})`);
+
+export interface ChunkRow extends Spread {
+  epoch: number;
+  spec: string;
+  consumed_seq: number;
+  to_seq: number;
+  outcomes: number;
+  last_seq: number;
+  next_judge_id: number;
+  sums: string | null;
+  priors: string | null;
+}
+
+export const selectChunk = query<Range, ChunkRow>(`
+  SELECT a.epoch, spec, consumed_seq, freedom, squares, scale, priors, to_seq, outcomes, ${LAST_SEQ} AS last_seq,
+    (SELECT max(id) + 1 FROM judges WHERE archive_id = @archive) AS next_judge_id,
+    (SELECT sums FROM judge_sums WHERE archive_id = @archive) AS sums
+  FROM archives a JOIN calibration c ON c.archive_id = a.id JOIN epochs e ON e.archive_id = a.id AND e.epoch = a.epoch,
+    (SELECT coalesce(max(seq), 0) AS to_seq, count(*) AS outcomes FROM ${CHUNK})
+  WHERE a.id = @archive AND state <> 'deleting'`);
+
+export type OutcomeRow = SpreadSample & { cell: string; genome: string };
+
+/** Outcomes of earlier epochs are consumed unused. So are audits, and uploads, which were chosen for being good. */
+export const selectOutcomes = query<Range, OutcomeRow>(`
+  SELECT cell, genome, survival_s, earlier_samples, earlier_mean_s
+  FROM samples CROSS JOIN genomes USING (archive_id, genome_hash)
+  WHERE samples.archive_id = @archive AND epoch = (SELECT epoch FROM archives WHERE id = @archive)
+    AND seq > ${CURSOR} AND seq <= (SELECT max(seq) FROM ${CHUNK})
+    AND job <> 'audit' AND NOT uploaded
+  ORDER BY seq`);
+
+/** What a chunk was read under. */
+export interface Premise {
+  archive: number;
+  epoch: number;
+  after_seq: number;
+  champion_id: number;
+  challenger_id?: number;
+  approved: number;
+  rolled_back: number;
+  now: number;
+  actor: string;
+}
+
+/** Guards every write of a chunk. `moveOn` ends it, and so goes last. */
+const AS_READ = `EXISTS (
+  SELECT 1 FROM calibration JOIN archives ON archives.id = calibration.archive_id
+  WHERE archives.id = @archive AND archives.epoch = @epoch AND state <> 'deleting' AND consumed_seq = @after_seq
+    AND champion_id = @champion_id AND challenger_id IS @challenger_id AND rolled_back = @rolled_back
+    AND ${isApprovedSql("@challenger_id")} = @approved)`;
+
+export const appendEvent = query<Premise & { kind: "calibration" | "judge_promotion"; data: string }>(
+  appendSql("@kind", "@data", `WHERE ${AS_READ}`),
+);
+
+export const markConsumed = query<Premise & { to_seq: number }>(`
+  UPDATE events SET consumed_at = @now
+  WHERE ${AS_READ} AND id > ${eventId("@after_seq")} AND id <= ${eventId("@to_seq")} AND kind = 'result'`);
+
+export const storeSums = query<Premise & { sums: string }>(`
+  INSERT OR REPLACE INTO judge_sums (archive_id, sums) SELECT @archive, @sums WHERE ${AS_READ}`);
+
+export const storeShadow = query<Premise & Shadow & { crowned: boolean }>(`
+  UPDATE judges SET shadow_n = @shadow_n, error = @error, champion_error = @champion_error,
+    crowned_ms = iif(@crowned, @now, NULL)
+  WHERE archive_id = @archive AND id = @challenger_id AND ${AS_READ}`);
+
+interface NewJudge {
+  id: number;
+  parent_id: number;
+  weights: string;
+  samples: number;
+  drift_factor: number;
+}
+
+export const insertJudge = query<Premise & NewJudge>(`
+  INSERT INTO judges (archive_id, id, epoch, created_ms, weights, parent_id, samples, drift_factor)
+  SELECT @archive, @id, @epoch, @now, @weights, @parent_id, @samples, @drift_factor WHERE ${AS_READ}`);
+
+/** Follows `insertJudge` directly. Their weights stay in the ledger. */
+export const forgetOldJudges = query<Premise>(`
+  DELETE FROM judges WHERE changes() > 0 AND archive_id = @archive AND NOT ${IS_NOTABLE}`);
+
+export const updatePriors = priorUpdate(AS_READ);
+
+interface Learned extends Spread {
+  to_seq: number;
+  n1_cv_prior: number | null;
+  next_champion_id: number;
+  next_challenger_id?: number;
+}
+
+export const moveOn = query<Premise & Learned, { crowned: number }>(`
+  UPDATE calibration SET consumed_seq = @to_seq, calibrated_ms = @now,
+    freedom = @freedom, squares = @squares, scale = @scale, n1_cv_prior = @n1_cv_prior,
+    champion_id = @next_champion_id, challenger_id = @next_challenger_id,
+    rolled_back = rolled_back AND champion_id = @next_champion_id
+  WHERE archive_id = @archive AND ${AS_READ}
+  RETURNING champion_id <> @champion_id AS crowned`);
+
+export const selectWaiting = query<object, { id: number; name: string }>(`
+  SELECT a.id, a.name FROM archives a JOIN calibration c ON c.archive_id = a.id
+  WHERE a.state = 'live'
+    AND EXISTS (SELECT 1 FROM events WHERE ${eventsAfter("c.consumed_seq", "a.id")} AND kind = 'result')
+  ORDER BY c.calibrated_ms, a.id`);

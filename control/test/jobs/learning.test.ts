@@ -1,0 +1,105 @@
+import { expect, test } from "vitest";
+import { MemoryArchive } from "../../bench/search/memory-archive.ts";
+import { makeWorld, WORLDS } from "../../bench/search/worlds.ts";
+import { classicPick } from "../../src/core/classic-picker.ts";
+import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
+import { seededRandom } from "../../src/core/random.ts";
+import { claimJobs } from "../../src/jobs/claim.ts";
+import { actAt, newArchive } from "../harness.ts";
+
+/** Flies `runs` leased jobs with seeded planning, and gives them all. */
+async function learn(archive, runs, fly) {
+  const random = seededRandom("learning");
+  const flown = [];
+  while (flown.length < runs) {
+    const { jobs } = await claimJobs(
+      actAt(0),
+      archive.name,
+      { worker: "w", count: 50, lease_s: 60, pins: false },
+      random,
+    );
+    await archive.land(jobs, fly);
+    flown.push(...jobs);
+  }
+  return flown;
+}
+
+const share = (list, matches) => list.filter(matches).length / list.length;
+
+test("2,000 leased runs take a noisy world from 0.4 to above 0.6, and audits verify its elites", async () => {
+  const world = makeWorld(WORLDS.smooth, "test");
+  const archive = await newArchive({ rules: { calibrate_every: 200 } });
+  const jobs = await learn(archive, 2000, (job) => world.fly(job.genome, job.cell, job.seed));
+
+  const { elites } = await archive.personas();
+  const worths = elites.map(({ genome, cell }) => world.worth(world.truth(genome, cell), cell));
+  expect(worths.reduce((a, b) => a + b) / 12).toBeGreaterThan(0.6);
+  expect(share(jobs, (job) => job.job === "audit")).toBeCloseTo(0.05, 1.7);
+  expect(share(elites, (elite) => elite.verified_s !== null)).toBeGreaterThan(0.7);
+  expect(
+    (await archive.get("/personas/judges")).judges.find((judge) => judge.status === "champion").id,
+  ).toBeGreaterThan(1);
+});
+
+test("a game with no noise, no role genes and a negative objective is solved closely", async () => {
+  const genes = Object.fromEntries([..."abcdef"].map((name) => [name, { min: -10, max: 10, default: 0 }]));
+  const archive = await newArchive({
+    roles: ["only"],
+    skills: ["one"],
+    genes,
+    objective: { min: -1e6, max: 0 },
+  });
+  const cost = (genome) => Object.values(genome.genes).reduce((sum, value, n) => sum + (value - n) ** 2, 0);
+  await learn(archive, 2000, (job) => ({ survival_s: -cost(job.genome) }));
+  // The default genome costs 55.
+  expect((await archive.personas()).elites[0].mean_s).toBeGreaterThan(-0.5);
+});
+
+test("a cell that the game cannot reach gets a small part of the budget", async () => {
+  const archive = await newArchive();
+  const fly = ({ cell, seed }) => ({ cell: cell.replace("utility", "tank"), survival_s: 50 + (seed % 100) });
+  const late = (await learn(archive, 3000, fly)).slice(2000);
+  // Its even share would be a quarter.
+  expect(share(late, (job) => job.cell.startsWith("utility"))).toBeLessThan(0.06);
+  expect((await archive.personas()).elites).toHaveLength(9);
+});
+
+test("devices that pick their own jobs keep working beside leased ones, and rank as the benchmark's baselines do", async () => {
+  const world = makeWorld(WORLDS.smooth, "devices");
+  const archive = await newArchive();
+  const memory = new MemoryArchive(DEFAULT_SPEC);
+  const random = seededRandom("devices");
+  for (let round = 0; round < 60; round++) {
+    const pick = classicPick(DEFAULT_SPEC, await archive.personas(), random);
+    const leased = await archive.claim(2);
+    const orders = [...Array.from({ length: 5 }, () => ({ ...pick, seed: random.below(1e9) })), ...leased];
+    const runs = orders.map((order) => ({ ...order, ...world.fly(order.genome, order.cell, order.seed) }));
+    await archive.results(runs);
+    for (const run of runs.filter(({ job }) => job !== "audit")) memory.add(run, run.survival_s);
+  }
+  const { elites, candidates } = await archive.personas();
+  const holders = (list) => Object.fromEntries(list.map((elite) => [elite.cell, elite.genome_hash]));
+  expect(elites.length).toBeGreaterThan(8);
+  expect(holders(elites)).toEqual(holders(memory.elites));
+  expect(candidates[0].ucb_s).toBeCloseTo(Math.max(...memory.candidates.map((member) => member.bound)), 6);
+});
+
+test.for([
+  [1, "RE-CHECK candidate 2/4"],
+  [40, "RE-FLY Tank-Strong #0"],
+])(
+  "a device's outstanding find with %i samples is flown, and the strategy goes on from it",
+  async ([samples, label]) => {
+    const genes = Object.fromEntries([..."abcdef"].map((name) => [name, { min: 0, max: 1, default: 0 }]));
+    const archive = await newArchive({ roles: ["tank"], skills: ["strong"], genes });
+    const isPeak = (genome) => Object.values(genome.genes).every((value) => value > 0.6);
+    const fly = ({ genome, seed }) => ({ survival_s: (isPeak(genome) ? 1000 : 10) * (1 + (seed % 10) / 50) });
+    await learn(archive, 200, fly);
+    const peak = { v: 1, genes: Object.fromEntries([..."abcdef"].map((name) => [name, 0.9])) };
+    const { genome_hash } = await archive.fly(Array(samples).fill(1000), { genome: peak });
+
+    const jobs = await learn(archive, 1200, fly);
+    expect(jobs.find((job) => job.genome_hash === genome_hash && job.job !== "audit").label).toBe(label);
+    expect(share(jobs.slice(-200), (job) => isPeak(job.genome))).toBeGreaterThan(0.3);
+  },
+);
