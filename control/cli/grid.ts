@@ -8,8 +8,12 @@ export function renderGrid({ roles, skills, objective }: Spec, { elites, epoch }
   const amount = (value: number): string => `${value.toFixed(1)} ${objective.unit}`.trim();
   const describe = (elite?: Elite): string => {
     if (!elite) return "empty";
+    const verified =
+      elite.verified_s === null
+        ? "no audit yet"
+        : `verified ${amount(elite.verified_s)} (${elite.verified_samples})`;
     const capped = elite.capped_samples > 0 ? `, ${elite.capped_samples} capped` : "";
-    return `${elite.name}\nscore ${amount(elite.score_s)}\nmean ${amount(elite.mean_s)}\n${elite.samples} runs${capped}`;
+    return `${elite.name}\nscore ${amount(elite.score_s)}\nmean ${amount(elite.mean_s)} (${elite.samples}${capped})\n${verified}`;
   };
 
   const table = new Table({ head: ["", ...skills], style: { head: [], border: [] } });
@@ -20,5 +24,5 @@ export function renderGrid({ roles, skills, objective }: Spec, { elites, epoch }
     ]);
   }
   const filled = `${elites.length} of ${roles.length * skills.length} cells filled in epoch ${epoch}`;
-  return `${table.toString()}\n${filled}. A score is the mean ${objective.label} less one standard error.`;
+  return `${table.toString()}\n${filled}. A score is the mean ${objective.label} less one standard error.\n"verified" is the mean of audit runs, free of the luck that won the cell. Counts of runs are in brackets.`;
 }

@@ -17,6 +17,7 @@ process.once("SIGHUP", () => process.exit(129));
 
 export interface LocalWorker {
   url: string;
+  inspectorUrl(): Promise<URL>;
   stop(): Promise<void>;
 }
 
@@ -26,33 +27,30 @@ interface Options {
   port?: number;
   /** Laid out as by wrangler's `--persist-to`. Without it the database is thrown away. */
   dataDir?: string;
-  workerDir?: string;
+  /** Opens V8's inspector on a free port. */
+  inspect?: boolean;
 }
 
 /** Serves the built Worker on loopback, on a migrated local D1. Miniflare ends workerd when this process ends. */
-export async function serveWorker({
-  key,
-  port = 0,
-  dataDir,
-  workerDir = WORKER_DIR,
-}: Options): Promise<LocalWorker> {
-  const manifest: Manifest = JSON.parse(await readFile(join(workerDir, "manifest.json"), "utf8"));
+export async function serveWorker({ key, port = 0, dataDir, inspect }: Options): Promise<LocalWorker> {
+  const manifest: Manifest = JSON.parse(await readFile(join(WORKER_DIR, "manifest.json"), "utf8"));
   const miniflare = new Miniflare({
-    modules: [{ type: "ESModule", path: join(workerDir, "index.js") }],
-    modulesRoot: workerDir,
+    modules: [{ type: "ESModule", path: join(WORKER_DIR, "index.js") }],
+    modulesRoot: WORKER_DIR,
     compatibilityDate: manifest.compatibilityDate,
     bindings: { CONTROL_KEY: key },
     d1Databases: { DB: manifest.databaseId },
     defaultPersistRoot: dataDir && join(dataDir, "v3"),
     host: "127.0.0.1",
     port,
+    inspectorPort: inspect ? 0 : undefined,
     cf: false,
     unsafeTriggerHandlers: true,
   });
   try {
     const { origin } = await miniflare.ready;
     await migrate(miniflare, manifest);
-    return { url: origin, stop: () => miniflare.dispose() };
+    return { url: origin, inspectorUrl: () => miniflare.getInspectorURL(), stop: () => miniflare.dispose() };
   } catch (error) {
     // After a failed start, dispose rejects with the same error.
     await miniflare.dispose().catch(() => {});

@@ -1,8 +1,6 @@
-import { randomUUID } from "node:crypto";
 import { Presets, SingleBar } from "cli-progress";
 import { InvalidArgumentError, program } from "commander";
 import { cellsOf } from "../src/core/cell.ts";
-import { seededRandom } from "../src/core/random.ts";
 import { Personas } from "../src/core/wire/personas.ts";
 import { SpecAnswer } from "../src/core/wire/spec.ts";
 import { Api } from "./api.ts";
@@ -17,7 +15,6 @@ interface Options {
   runs: number;
   port?: number;
   data: string;
-  seed?: string;
   exit?: boolean;
 }
 
@@ -53,8 +50,7 @@ async function start(options: Options): Promise<void> {
     Presets.shades_classic,
   );
   if (options.runs > 0) bar.start(options.runs, 0, { elites: 0 });
-  const random = seededRandom(options.seed ?? randomUUID());
-  await learnArena(api, options.runs, random, ({ runs, elites }) => bar.update(runs, { elites }))
+  await learnArena(api, options.runs, ({ runs, elites }) => bar.update(runs, { elites }))
     .finally(() => bar.stop())
     .catch((error: Error) => {
       // The archive is still worth serving.
@@ -72,10 +68,9 @@ async function start(options: Options): Promise<void> {
 program
   .name("npm start --")
   .description("Serves the Worker on a local D1, lets arena bots learn against it, and prints the grid.")
-  .option("--runs <n>", "runs to fly; 0 only serves", wholeNumber(1e9), 3000)
+  .option("--runs <n>", "runs to fly; 0 only serves", wholeNumber(1e9), 2000)
   .option("--port <port>", `port on 127.0.0.1 (default: ${USUAL_PORT}, or a free one)`, wholeNumber(65535))
   .option("--data <dir>", "folder for the database and the key", ".persona-control")
-  .option("--seed <text>", "repeat the same learning on the same data")
   .option("--exit", "stop after printing the grid")
   .action(start)
   .parseAsync()
