@@ -1,5 +1,5 @@
 // Builds dist/: the Worker's bundle, what Miniflare needs to serve it without wrangler, and the Node programs.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { unstable_readConfig, unstable_splitSqlQuery } from "wrangler";
@@ -30,12 +30,14 @@ const manifest = {
 };
 writeFileSync("dist/worker/manifest.json", JSON.stringify(manifest));
 
+rmSync("dist/bin", { recursive: true, force: true });
 const benchmarks = readdirSync("control/bench").filter((name) => name.endsWith(".bench.ts"));
 await build({
   entryPoints: ["control/cli/start.ts", ...benchmarks.map((name) => `control/bench/${name}`)],
   outdir: "dist/bin",
   entryNames: "[name]",
   bundle: true,
+  splitting: true,
   packages: "external",
   platform: "node",
   format: "esm",

@@ -1,9 +1,12 @@
 // Reads the cost headers of the main routes, with 30,000 samples of 6,000 genomes stored.
 import { Api } from "../cli/api.ts";
+import { flyJobs } from "../cli/fly-jobs.ts";
 import { serveWorker } from "../cli/local-worker.ts";
 import { cellsOf } from "../src/core/cell.ts";
 import { DEFAULT_SPEC } from "../src/core/default-spec.ts";
 import { seededRandom } from "../src/core/random.ts";
+import { ArchiveAnswer } from "../src/core/wire/archives.ts";
+import { ClaimAnswer } from "../src/core/wire/jobs.ts";
 import { BatchAnswer } from "../src/core/wire/results.ts";
 import { printTable } from "./table.ts";
 
@@ -24,7 +27,7 @@ function runOf(number: number): object {
 }
 
 const worker = await serveWorker({ key: "bench" });
-const api = new Api(worker.url, "bench");
+const api = new Api(worker.url, "bench", "cost");
 const rows: string[][] = [];
 
 async function measure(label: string, path: string, body?: object, headers = {}): Promise<Headers> {
@@ -42,6 +45,7 @@ async function measure(label: string, path: string, body?: object, headers = {})
   return response.headers;
 }
 
+await api.post("/archives", { name: "cost", spec: { rules: { calibrate_every: 1e9 } } }, ArchiveAnswer);
 // Half the genomes have one sample and half have nine, so both rankings are full.
 const numbers = Array.from({ length: GENOMES }, (_, n) =>
   Array<number>(Math.floor(n / 12) % 2 ? 9 : 1).fill(n),
@@ -59,5 +63,11 @@ await api.post("/personas/results", { results: [7000, 7000].map(runOf) }, BatchA
 await measure("a result that wins a cell", "/personas/result", runOf(7000));
 await measure("a batch of 200", "/personas/results", { results: random.sample(numbers, 200).map(runOf) });
 await measure("calibrating all those outcomes", "/personas/calibrate", {});
+for (let round = 0; round < 20; round++)
+  await flyJobs(api, "bench", 32, ({ cell }) => ({ cell, survival_s: random.between(0, 100) }));
+for (const count of [2, 200])
+  await measure(`a claim of ${count}`, "/personas/jobs/claim", { worker: "bench", count });
+const [job] = (await api.post("/personas/jobs/claim", { worker: "bench" }, ClaimAnswer)).jobs;
+await measure("a result that completes a job", "/personas/result", { ...runOf(0), ...job });
 printTable(["request", "trips", "rows read", "rows written"], rows);
 await worker.stop();

@@ -1,0 +1,93 @@
+// The CPU time of the Worker's own code, from V8's profiler inside workerd. The time inside D1 is not counted,
+// as it is not by Cloudflare.
+import { on, once } from "node:events";
+import WebSocket from "ws";
+import { Api } from "../cli/api.ts";
+import { flyJobs } from "../cli/fly-jobs.ts";
+import { serveWorker } from "../cli/local-worker.ts";
+import { sum } from "../src/core/vector.ts";
+import { CalibrateAnswer } from "../src/core/wire/calibration.ts";
+import { EpochAnswer } from "../src/core/wire/epochs.ts";
+import { ClaimAnswer, type Job } from "../src/core/wire/jobs.ts";
+import { Personas } from "../src/core/wire/personas.ts";
+import { BatchAnswer } from "../src/core/wire/results.ts";
+import { makeWorld, WORLDS } from "./search/worlds.ts";
+import { printTable } from "./table.ts";
+
+const INTERVAL_US = 250;
+const WAITING = ["(root)", "(idle)", "(program)"];
+
+interface Profile {
+  nodes: { id: number; callFrame: { functionName: string } }[];
+  samples: number[];
+  timeDeltas: number[];
+}
+
+const worker = await serveWorker({ key: "bench", inspect: true });
+const api = new Api(worker.url, "bench");
+const inspector = new WebSocket(new URL("/core:user:", await worker.inspectorUrl()), {
+  origin: "http://localhost",
+});
+await once(inspector, "open");
+
+let calls = 0;
+async function inspect(method: string, params = {}): Promise<{ profile: Profile }> {
+  const id = ++calls;
+  inspector.send(JSON.stringify({ id, method, params }));
+  for await (const [data] of on(inspector, "message")) {
+    const message = JSON.parse(String(data));
+    if (message.id === id) return message.result;
+  }
+  throw new Error("the inspector closed");
+}
+
+const spent = new Map<string, number[]>();
+async function profiled<T>(label: string, work: () => Promise<T>): Promise<T> {
+  await inspect("Profiler.start");
+  const result = await work();
+  const { nodes, samples, timeDeltas } = (await inspect("Profiler.stop")).profile;
+  const working = new Set(
+    nodes.filter((node) => !WAITING.includes(node.callFrame.functionName)).map((node) => node.id),
+  );
+  // No samples are taken while the isolate waits, so the usual gap stands in for each sample's own.
+  const gap = [...timeDeltas].sort((a, b) => a - b)[timeDeltas.length >> 1] ?? 0;
+  spent.set(label, [
+    ...(spent.get(label) ?? []),
+    (samples.filter((id) => working.has(id)).length * gap) / 1000,
+  ]);
+  return result;
+}
+
+const world = makeWorld(WORLDS.smooth, "cpu");
+const fly = (job: Job) => world.fly(job.genome, job.cell, job.seed);
+
+async function cycle(count: number): Promise<void> {
+  const claim = () => api.post("/personas/jobs/claim", { worker: "bench", count }, ClaimAnswer);
+  const { epoch, jobs } = await profiled(`a claim of ${count}`, claim);
+  const results = jobs.map((job) => ({ ...job, ...fly(job), epoch, finder: "soak" }));
+  await profiled(`posting ${count}`, () => api.post("/personas/results", { results }, BatchAnswer));
+}
+
+const calibrate = () => api.post("/personas/calibrate", {}, CalibrateAnswer);
+await api.post("/personas/epoch", { spec: { rules: { calibrate_every: 1e9 } } }, EpochAnswer);
+for (let round = 0; round < 40; round++) await flyJobs(api, "bench", 50, fly);
+await calibrate();
+
+await inspect("Profiler.enable");
+await inspect("Profiler.setSamplingInterval", { interval: INTERVAL_US });
+for (let round = 0; round < 60; round++) await cycle(1);
+for (let round = 0; round < 20; round++) await cycle(20);
+for (let round = 0; round < 20; round++)
+  await profiled("`GET /personas`", () => api.get("/personas", Personas));
+await calibrate();
+for (let round = 0; round < 10; round++) {
+  await cycle(200);
+  await profiled("calibrating 200 outcomes", calibrate);
+}
+
+printTable(
+  ["request", "mean CPU (ms)"],
+  [...spent].map(([label, times]) => [label, (sum(times) / times.length).toFixed(1)]),
+);
+inspector.close();
+await worker.stop();

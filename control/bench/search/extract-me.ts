@@ -1,0 +1,84 @@
+import { cellOf, cellsOf } from "../../src/core/cell.ts";
+import { axesOf, fromPoint, toPoint } from "../../src/core/gene-space.ts";
+import { defaultGenome } from "../../src/core/genome.ts";
+import { type Aggregate, aggregateOf } from "../../src/core/statistics.ts";
+import { addScaled } from "../../src/core/vector.ts";
+import type { Genome } from "../../src/core/wire/genome.ts";
+import type { Method } from "./search.ts";
+import { FRESH_SEEDS } from "./task.ts";
+
+const DEPTH = 8;
+const CHILDREN = 24;
+const RUNS_PER_CHILD = 2;
+const REFLIES = 16;
+const LINE = 0.1;
+
+interface Kept {
+  genome: Genome;
+  skill: string;
+  runs: { cell: string; survival_s: number }[];
+  /** The cell that it plays most often, and its results there. */
+  cell: string;
+  aggregate: Aggregate;
+}
+
+/**
+ * Extract-ME (Flageat and Cully, 2025). Each cell keeps its best 8 by mean. Of each 64 runs, 48 go to children
+ * of cell leaders by iso+line variation, and 16 re-fly kept genomes drawn with weight exp(−rank).
+ */
+export function extractMe(iso: number): Method {
+  return (task, random) => {
+    const { spec } = task;
+    const axes = axesOf(spec);
+    const grid = new Map(cellsOf(spec).map((cell): [string, Kept[]] => [cell, []]));
+    const leaders = (): Kept[] => [...grid.values()].flatMap((kept) => kept.slice(0, 1));
+
+    const breed = (): Pick<Kept, "genome" | "skill" | "runs"> => {
+      const parents = leaders().map((leader) => leader.genome);
+      const parent = (): number[] =>
+        toPoint(axes, parents.length > 0 ? random.pick(parents) : defaultGenome(spec));
+      const first = parent();
+      const online = addScaled(first, addScaled(parent(), first, -1), LINE * random.gaussian());
+      const genome = fromPoint(
+        spec,
+        online.map((value) => value + iso * random.gaussian()),
+      );
+      return { genome, skill: random.pick(spec.skills), runs: [] };
+    };
+
+    const extract = (): Kept[] => {
+      const kept = [...grid.values()].flatMap((cell) => cell.map((_, rank) => ({ cell, rank })));
+      if (kept.length === 0) return [];
+      const { cell, rank } = random.weighted(kept, (entry) => Math.exp(-entry.rank));
+      return cell.splice(rank, 1);
+    };
+
+    const place = (flown: Pick<Kept, "genome" | "skill" | "runs">): void => {
+      const resultsIn = (cell: string): number[] =>
+        flown.runs.filter((run) => run.cell === cell).map((run) => run.survival_s);
+      const cell = flown.runs
+        .map((run) => run.cell)
+        .reduce((a, b) => (resultsIn(b).length > resultsIn(a).length ? b : a));
+      const kept = [...(grid.get(cell) ?? []), { ...flown, cell, aggregate: aggregateOf(resultsIn(cell)) }];
+      grid.set(cell, kept.sort((a, b) => b.aggregate.mean - a.aggregate.mean).slice(0, DEPTH));
+    };
+
+    return {
+      step(budget) {
+        const children = Array.from({ length: CHILDREN }, breed);
+        const extracted = Array.from({ length: REFLIES }, extract).flat();
+        let flown = 0;
+        for (const entry of [...extracted, ...children]) {
+          const runs = Math.min(budget - flown, entry.runs.length > 0 ? 1 : RUNS_PER_CHILD);
+          const target = cellOf(random.pick(spec.roles), entry.skill);
+          for (let run = 0; run < runs; run++)
+            entry.runs.push(task.fly(entry.genome, target, random.below(FRESH_SEEDS)));
+          flown += runs;
+          if (entry.runs.length > 0) place(entry);
+        }
+        return flown;
+      },
+      elites: leaders,
+    };
+  };
+}

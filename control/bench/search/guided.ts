@@ -1,0 +1,26 @@
+import { Api } from "../../cli/api.ts";
+import { flyJobs } from "../../cli/fly-jobs.ts";
+import { ArchiveAnswer } from "../../src/core/wire/archives.ts";
+import { type Elite, Personas } from "../../src/core/wire/personas.ts";
+import type { Search } from "./search.ts";
+import type { Task } from "./task.ts";
+
+/** As a fleet of this many workers would, it learns from no run until all of them have landed. */
+const IN_FLIGHT = 32;
+
+export interface GuidedSearch extends Search {
+  api: Api;
+  elites(): Promise<Elite[]>;
+}
+
+/** The guided planner, in a new archive of a real Worker. Every job counts against the budget, audits included. */
+export async function guided(task: Task, url: string, key: string, name: string): Promise<GuidedSearch> {
+  const api = new Api(url, key, name);
+  await api.post("/archives", { name, spec: task.spec }, ArchiveAnswer);
+  return {
+    api,
+    step: (budget) =>
+      flyJobs(api, "bench", Math.min(budget, IN_FLIGHT), (job) => task.fly(job.genome, job.cell, job.seed)),
+    elites: async () => (await api.get("/personas", Personas)).elites,
+  };
+}

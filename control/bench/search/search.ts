@@ -1,0 +1,11 @@
+import type { Random } from "../../src/core/random.ts";
+import type { Holding, Task } from "./task.ts";
+
+/** A search in progress. */
+export interface Search {
+  /** Flies at most `budget` runs, at least one, and says how many. */
+  step(budget: number): number | Promise<number>;
+  elites(): Holding[] | Promise<Holding[]>;
+}
+
+export type Method = (task: Task, random: Random) => Search;
