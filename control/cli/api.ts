@@ -1,3 +1,4 @@
+import pRetry from "p-retry";
 import type { z } from "zod";
 import { ApiError, Failure } from "../src/core/errors.ts";
 
@@ -28,7 +29,9 @@ export class Api {
   ): Promise<Response> {
     const url = new URL(path, this.#url);
     url.searchParams.set("archive", this.#archive);
-    return fetch(url, { ...init, headers: { ...headers, Authorization: `Bearer ${this.#key}` } });
+    const request = { ...init, headers: { ...headers, Authorization: `Bearer ${this.#key}` } };
+    // A caller that computes for long misses the closing of its idle connection, and finds out by using it.
+    return pRetry(() => fetch(url, request), { retries: 2, minTimeout: 50 });
   }
 
   async #call<Answer>(
