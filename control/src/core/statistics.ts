@@ -44,14 +44,15 @@ export interface Difference {
   high: number;
 }
 
-/** How far `a`'s mean lies above `b`'s, with Welch's 95% interval. It needs two samples of each. */
+/**
+ * How far `a`'s mean lies above `b`'s, with a 95% interval. It needs two samples of each. The degrees of freedom
+ * are the smaller group's: with a handful of skewed results, Welch's own covered the truth only nine times in ten.
+ */
 export function difference(a: Aggregate, b: Aggregate): Difference | null {
   if (a.samples < 2 || b.samples < 2) return null;
   const diff = a.mean - b.mean;
   const variance = varianceOfMean(a) + varianceOfMean(b);
-  if (variance === 0) return { diff, low: diff, high: diff };
-  const share = varianceOfMean(a) / variance;
-  const freedom = 1 / (share ** 2 / (a.samples - 1) + (1 - share) ** 2 / (b.samples - 1));
+  const freedom = Math.min(a.samples, b.samples) - 1;
   const margin = tQuantile(0.975, freedom) * Math.sqrt(variance);
   return { diff, low: diff - margin, high: diff + margin };
 }

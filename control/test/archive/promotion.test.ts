@@ -130,12 +130,12 @@ test("vs_default compares with the default genome's audits at the same skill, wh
   await archive.fly([90], { ...audit, cell: "tank:strong" });
   expect((await archive.personas()).elites[0].vs_default).toBeNull();
 
-  // Both variances are 100, so the margin is t(0.975, 4) × √(200 / 3) = 2.7764 × 8.165.
+  // Both variances are 100, so the margin is t(0.975, 2) × √(200 / 3) = 4.3027 × 8.165.
   await archive.fly([100, 110], { ...audit, cell: "damage:strong" });
   expect((await archive.personas()).elites[0].vs_default).toEqual({
     diff: 20,
-    low: expect.closeTo(-2.6696, 3),
-    high: expect.closeTo(42.6696, 3),
+    low: expect.closeTo(-15.131, 3),
+    high: expect.closeTo(55.131, 3),
   });
 });
 
