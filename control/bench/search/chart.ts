@@ -14,7 +14,7 @@ const SCALES: Record<string, { label: string; domain: number[] }> = {
   arena: { label: "seconds", domain: [100, 700] },
 };
 
-/** One SVG with a panel for each task: true quality against runs, in bands of 95% intervals. */
+/** One SVG with a panel for each task: true quality against runs, with 95% intervals. */
 export function drawCurves(all: TrialResult[]): string {
   const { document } = parseHTML("<html></html>");
   const panels = PANELS.map(([name, tasks]) => {
@@ -30,16 +30,16 @@ export function drawCurves(all: TrialResult[]): string {
     return Plot.plot({
       document,
       ...PANEL,
-      x: { type: "log", ticks: [500, 2000, 5000, 20_000], tickFormat: "~s", label: "runs" },
+      x: { type: "log", inset: 6, ticks: [500, 2000, 5000, 20_000], tickFormat: "~s", label: "runs" },
       y: { label: `${name}: ${label}`, domain, grid: true },
       color: { domain: METHODS, range: COLOURS },
       marks: [
-        Plot.areaY(points, {
+        Plot.ruleX(points, {
           x: "runs",
           y1: "low",
           y2: "high",
-          fill: "method",
-          fillOpacity: 0.15,
+          stroke: "method",
+          strokeOpacity: 0.5,
           clip: true,
         }),
         Plot.lineY(points, { x: "runs", y: "mean", stroke: "method", strokeWidth: 2, clip: true }),

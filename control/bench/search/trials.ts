@@ -29,18 +29,18 @@ export function listTrials(seedSet: string): Trial[] {
     ).flat();
   return [
     ...Object.keys(WORLDS).flatMap((world) =>
-      trials(world, 4, MARKS, [GUIDED, CLASSIC, ...extractMe(0.05, 0.1, 0.15)]),
+      trials(world, 3, MARKS, [GUIDED, CLASSIC, ...extractMe(0.05, 0.1, 0.15)]),
     ),
-    ...trials("lander", 10, MARKS, [GUIDED, CLASSIC, ...extractMe(0.05, 0.1, 0.15), ...CMA_ES]),
+    ...trials("lander", 8, MARKS, [GUIDED, CLASSIC, ...extractMe(0.05, 0.1, 0.15), ...CMA_ES]),
     ...trials(
       "smooth",
-      8,
+      6,
       EARLY_MARKS,
       [GUIDED, { method: "guided with priors", settings: [] }],
       `${seedSet} priors`,
     ),
-    ...trials("flat", 3, [10_000], [GUIDED]),
+    ...trials("flat", 2, [10_000], [GUIDED]),
     // An arena run costs a hundred times a world's, so Extract-ME gets only its usual best step there.
-    ...trials("arena", 3, REPORTED_MARKS, [GUIDED, CLASSIC, ...extractMe(0.1)]),
+    ...trials("arena", 2, REPORTED_MARKS, [GUIDED, CLASSIC, ...extractMe(0.1)]),
   ];
 }
