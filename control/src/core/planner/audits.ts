@@ -8,6 +8,9 @@ import { type PlannedJob, type PlannerState, type PlannerView, SEED_RANGE } from
 /** One skill's audits of the default genome serve every role, so it gets this many for each of an elite's. */
 const DEFAULT_WEIGHT = 2;
 
+const ORDINARY_LOSSES = 2;
+const LOSS_WEIGHT = 4;
+
 /** Spends the audits' credit on whoever has had the fewest. The choice never looks at a result, so it adds no bias. */
 export function planAudits(
   spec: Spec,
@@ -24,8 +27,11 @@ export function planAudits(
   const spent = (landed: number, genomeHash: string, isThere: (cell: string) => boolean): number => {
     const own = (runs: PlannerState["lostAudits"]): number =>
       runs.filter((run) => run.genome_hash === genomeHash && isThere(run.cell)).length;
-    // A few lost audits are ordinary. Beyond that they count, or a subject that never lands would take them all.
-    return Math.max(landed, own(lostAudits) - 2) + own(view.flying.filter(({ job }) => job === "audit"));
+    // A few lost audits are ordinary. Beyond that they count heavily, or a subject that never lands would take them all.
+    return (
+      Math.max(landed, LOSS_WEIGHT * (own(lostAudits) - ORDINARY_LOSSES)) +
+      own(view.flying.filter(({ job }) => job === "audit"))
+    );
   };
 
   const elites = view.elites.map(({ cell, genome_hash, name, verified_samples }) => ({
