@@ -2,7 +2,9 @@ import { expect, test } from "vitest";
 import { cellsOf } from "../../src/core/cell.ts";
 import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
 import { canonicalGenome, defaultGenome, identify } from "../../src/core/genome.ts";
-import { genome, interceptedD1, newArchive } from "../harness.ts";
+import { seededRandom } from "../../src/core/random.ts";
+import { claimJobs } from "../../src/jobs/claim.ts";
+import { actAt, genome, interceptedD1, newArchive } from "../harness.ts";
 
 const idsOf = (jobs) => jobs.map((job) => job.job_id);
 const DEFAULT_HASH = identify(defaultGenome(DEFAULT_SPEC)).hash;
@@ -39,13 +41,15 @@ test("32 claimers at once never share a job", async () => {
 
 test("64 workers at once do not pile onto one genome", async () => {
   const archive = await newArchive();
+  const claim = async (worker, count, seed) => {
+    const request = { worker, count, lease_s: 60, pins: false };
+    return (await claimJobs(actAt(0), archive.name, request, seededRandom(seed))).jobs;
+  };
   for (let round = 0; round < 4; round++)
-    await archive.land(await archive.claim(100), ({ seed }) => ({ survival_s: seed % 200 }));
+    await archive.land(await claim("w", 100, round), ({ seed }) => ({ survival_s: seed % 200 }));
   await archive.result({ survival_s: 80_000 });
 
-  const jobs = (
-    await Promise.all(Array.from({ length: 64 }, (_, n) => archive.claim(3, { worker: `w${n}` })))
-  ).flat();
+  const jobs = (await Promise.all(Array.from({ length: 64 }, (_, n) => claim(`w${n}`, 3, `w${n}`)))).flat();
   const piles = Object.groupBy(
     jobs.filter((job) => job.job === "candidate"),
     (job) => job.genome_hash + job.cell,
