@@ -4,6 +4,7 @@ import type { Candidate, Personas } from "../core/wire/personas.ts";
 import { query } from "../db/query.ts";
 import { GENOME_COLUMNS, type GenomeRow, parseGenome } from "./genome-sql.ts";
 import { type Head, type Moment, type Plan, type Scope, scopeOf } from "./head.ts";
+import type { Statistics } from "./result-sql.ts";
 
 const LISTED = 20;
 
@@ -53,13 +54,8 @@ function byPromise(a: Candidate, b: Candidate): number {
   return bound(b) - bound(a) || b.samples - a.samples || (name(a) < name(b) ? -1 : 1);
 }
 
-interface CandidateRow extends GenomeRow {
+interface CandidateRow extends GenomeRow, Statistics {
   cell: string;
-  samples: number;
-  mean_s: number | null;
-  se: number | null;
-  score_s: number | null;
-  mean_gold: number | null;
 }
 
 const CANDIDATE_COLUMNS = `s.cell, ${GENOME_COLUMNS}, s.samples, s.mean_s, s.se, s.score_s, s.mean_gold`;

@@ -6,6 +6,7 @@ import { query } from "../db/query.ts";
 import { AUDIT_COLUMNS, type AuditColumns, verifiedScore } from "./elites.ts";
 import { GENOME_COLUMNS, type GenomeRow, parseGenome, unknownGenome } from "./genome-sql.ts";
 import { type Scope, scopeOf, transact } from "./head.ts";
+import type { Statistics } from "./result-sql.ts";
 import { parseSample, SAMPLE_COLUMNS, type SampleRow } from "./sample-sql.ts";
 
 /** A genome with its ancestors, and its statistics and samples in this epoch and the one before. */
@@ -54,14 +55,9 @@ const selectLine = query<Params, GenomeRow>(`
     LIMIT ${LIMITS.ancestors + 1})
   SELECT ${GENOME_COLUMNS} FROM line CROSS JOIN genomes g USING (genome_hash) WHERE g.archive_id = @archive`);
 
-interface StatsRow extends AuditColumns {
+interface StatsRow extends AuditColumns, Statistics {
   epoch: number;
   cell: string;
-  samples: number;
-  mean_s: number | null;
-  se: number | null;
-  score_s: number | null;
-  mean_gold: number | null;
   capped_samples: number;
   elite: number;
 }

@@ -6,10 +6,10 @@ import type { Job } from "../core/wire/jobs.ts";
 import { CHUNK_ROWS } from "../db/database.ts";
 import { query } from "../db/query.ts";
 import { appendSql, LAST_SEQ } from "../ledger/append.ts";
-import { MAX_EXPIRIES } from "./wake.ts";
+import { EXPIRED, ON_LAST_LEASE } from "./wake.ts";
 
 /** A job whose last lease has run out has ended, whether or not a wake has marked it as retired yet. */
-const HAS_ENDED = `(state <> 'open' OR (lease_until_ms BETWEEN 1 AND @now AND expiries + 1 >= ${MAX_EXPIRIES}))`;
+const HAS_ENDED = `(state <> 'open' OR (${EXPIRED} AND ${ON_LAST_LEASE}))`;
 
 /** Each cell's latest elite, for a planner that has yet to start. */
 export const selectFounders = query<Scope, { cell: string; epoch: number; genome: string }>(`

@@ -1,6 +1,6 @@
 import type { Act } from "../act.ts";
-import { CHUNK_ROWS } from "../db/database.ts";
-import { query } from "../db/query.ts";
+import { CHUNK_ROWS, type Database } from "../db/database.ts";
+import { query, type Statement } from "../db/query.ts";
 import { LAST_SEQ, recordChange } from "../ledger/append.ts";
 import { appendTouchedSql } from "./leases.ts";
 
@@ -8,26 +8,27 @@ import { appendTouchedSql } from "./leases.ts";
 const MAX_WAITING = 1000;
 
 /** A job that has outlived this many leases probably kills whoever flies it. */
-export const MAX_EXPIRIES = 5;
+const MAX_EXPIRIES = 5;
+export const ON_LAST_LEASE = `expiries + 1 >= ${MAX_EXPIRIES}`;
 
 /** Reclaims expired leases and keeps every archive's queue in bounds. */
 export async function tendQueues(act: Act): Promise<void> {
   const { db, now, actor } = act;
   for (const { id: archive } of await db.all(selectUntidy({ now }))) {
-    for (let changed = CHUNK_ROWS; changed === CHUNK_ROWS && db.hasTripsLeft; ) {
-      const params = { archive, now, actor, kind: "wake", data: "{}" } as const;
-      const tidying = reclaim(params);
-      changed = (await db.batch([tidying, appendWake(params)])).changes(tidying);
-    }
-    for (let changed = CHUNK_ROWS; changed === CHUNK_ROWS && db.hasTripsLeft; ) {
-      const trimming = trim({ archive });
-      const event = recordChange(act, archive, "trim", { keep: MAX_WAITING });
-      changed = (await db.batch([trimming, event])).changes(trimming);
-    }
+    const params = { archive, now, actor, kind: "wake", data: "{}" } as const;
+    await inChunks(db, reclaim(params), appendWake(params));
+    await inChunks(db, trim({ archive }), recordChange(act, archive, "trim", { keep: MAX_WAITING }));
   }
 }
 
-const EXPIRED = "state = 'open' AND lease_until_ms BETWEEN 1 AND @now";
+/** Repeats a change, with its event, for as long as it fills a chunk. */
+async function inChunks(db: Database, change: Statement, event: Statement): Promise<void> {
+  for (let changed = CHUNK_ROWS; changed === CHUNK_ROWS && db.hasTripsLeft; ) {
+    changed = (await db.batch([change, event])).changes(change);
+  }
+}
+
+export const EXPIRED = "state = 'open' AND lease_until_ms BETWEEN 1 AND @now";
 const UNHELD = "(state <> 'open' OR lease_until_ms = 0)";
 
 const selectUntidy = query<{ now: number }, { id: number }>(`
@@ -37,7 +38,7 @@ const selectUntidy = query<{ now: number }, { id: number }>(`
 
 const reclaim = query<{ archive: number; now: number }>(`
   UPDATE jobs SET worker = NULL, lease_until_ms = 0, touched_seq = ${LAST_SEQ} + 1,
-    expiries = expiries + 1, state = iif(expiries + 1 >= ${MAX_EXPIRIES}, 'retired', 'open')
+    expiries = expiries + 1, state = iif(${ON_LAST_LEASE}, 'retired', 'open')
   WHERE archive_id = @archive
     AND number IN (SELECT number FROM jobs WHERE archive_id = @archive AND ${EXPIRED} LIMIT ${CHUNK_ROWS})`);
 
