@@ -1,7 +1,8 @@
 // Reads the cost headers of the main routes, with 30,000 samples of 6,000 genomes stored.
-import { Api } from "../cli/api.ts";
+
 import { flyJobs } from "../cli/fly-jobs.ts";
 import { serveWorker } from "../cli/local-worker.ts";
+import { Api } from "../client/api.ts";
 import { cellsOf } from "../src/core/cell.ts";
 import { DEFAULT_SPEC } from "../src/core/default-spec.ts";
 import { seededRandom } from "../src/core/random.ts";

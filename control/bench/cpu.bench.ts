@@ -2,9 +2,9 @@
 // as it is not by Cloudflare.
 import { on, once } from "node:events";
 import WebSocket from "ws";
-import { Api } from "../cli/api.ts";
 import { flyJobs } from "../cli/fly-jobs.ts";
 import { serveWorker } from "../cli/local-worker.ts";
+import { Api } from "../client/api.ts";
 import { sum } from "../src/core/vector.ts";
 import { CalibrateAnswer } from "../src/core/wire/calibration.ts";
 import { EpochAnswer } from "../src/core/wire/epochs.ts";

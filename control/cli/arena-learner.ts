@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { flyArena } from "../arena/run.ts";
+import type { Api } from "../client/api.ts";
 import { cellOf, splitCell } from "../src/core/cell.ts";
 import { DEFAULT_SPEC } from "../src/core/default-spec.ts";
 import type { Job } from "../src/core/wire/jobs.ts";
 import { Personas } from "../src/core/wire/personas.ts";
 import { type Spec, SpecAnswer } from "../src/core/wire/spec.ts";
-import type { Api } from "./api.ts";
 import { type Flight, flyJobs } from "./fly-jobs.ts";
 
 const JOBS_PER_CLAIM = 24;

@@ -1,8 +1,8 @@
+import type { Api } from "../client/api.ts";
 import { ApiError } from "../src/core/errors.ts";
 import { SOAK_FINDER } from "../src/core/spec.ts";
 import { ClaimAnswer, type Job } from "../src/core/wire/jobs.ts";
 import { BatchAnswer } from "../src/core/wire/results.ts";
-import type { Api } from "./api.ts";
 
 /** Short, so that the jobs of a learner that was stopped soon return. */
 const LEASE_S = 60;

@@ -1,10 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { Miniflare } from "miniflare";
+import { packagePath } from "./package-path.ts";
 
-/** Relative to dist/bin, where every Node program is built. */
-const WORKER_DIR = fileURLToPath(new URL("../worker", import.meta.url));
+const WORKER_DIR = packagePath("dist/worker");
 
 interface Manifest {
   compatibilityDate: string;

@@ -1,9 +1,9 @@
 import { Presets, SingleBar } from "cli-progress";
 import { InvalidArgumentError, program } from "commander";
+import { Api } from "../client/api.ts";
 import { cellsOf } from "../src/core/cell.ts";
 import { Personas } from "../src/core/wire/personas.ts";
 import { SpecAnswer } from "../src/core/wire/spec.ts";
-import { Api } from "./api.ts";
 import { learnArena } from "./arena-learner.ts";
 import { openDataDir } from "./data-dir.ts";
 import { renderGrid } from "./grid.ts";

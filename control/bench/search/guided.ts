@@ -1,5 +1,5 @@
-import { Api } from "../../cli/api.ts";
 import { flyJobs } from "../../cli/fly-jobs.ts";
+import { Api } from "../../client/api.ts";
 import { ArchiveAnswer } from "../../src/core/wire/archives.ts";
 import { type Elite, Personas } from "../../src/core/wire/personas.ts";
 import type { Search } from "./search.ts";

@@ -14,9 +14,9 @@ import { CHUNKS_PER_REQUEST, prune } from "./pruning.ts";
 import { IS_CURRENT, renewStamp } from "./stamp.ts";
 
 export function readSpec(act: Act, archive: string): Promise<SpecAnswer> {
-  return transact(act, archive, ({ epoch, spec, builds, patchIds }) => ({
+  return transact(act, archive, ({ epoch, spec, builds, patchIds, createdMs }) => ({
     statements: [],
-    finish: () => ({ ok: true, epoch, spec, builds, patch_ids: patchIds }),
+    finish: () => ({ ok: true, epoch, spec, builds, patch_ids: patchIds, created_ms: createdMs }),
   }));
 }
 

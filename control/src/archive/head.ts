@@ -25,6 +25,7 @@ export interface Head {
   spec: Spec;
   builds: string[];
   patchIds: string[];
+  createdMs: number;
   /** By `pairKey`. It holds every open seed, and may still hold some that have ended. */
   seeds: Set<string>;
 }
@@ -102,6 +103,7 @@ export async function loadHead(act: Act, name: string): Promise<Head> {
       spec,
       builds: JSON.parse(row.builds),
       patchIds: JSON.parse(row.patch_ids),
+      createdMs: row.created_ms,
       seeds: new Set(seeds.map((seed) => pairKey(...seed))),
     };
     if (heads.size >= MAX_CACHED) heads.clear();
@@ -127,11 +129,12 @@ interface HeadRow {
   spec: string;
   builds: string;
   patch_ids: string;
+  created_ms: number;
   seeds: string;
 }
 
 const selectHead = query<{ name: string }, HeadRow>(`
-  SELECT a.id AS archive, a.epoch, a.stamp, e.spec, e.builds, e.patch_ids,
+  SELECT a.id AS archive, a.epoch, a.stamp, a.created_ms, e.spec, e.builds, e.patch_ids,
     (SELECT json_group_array(json_array(genome_hash, cell))
      FROM seeds WHERE seeds.archive_id = a.id AND seeds.epoch = a.epoch) AS seeds
   FROM archives a JOIN epochs e ON e.archive_id = a.id AND e.epoch = a.epoch

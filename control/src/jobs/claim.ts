@@ -27,10 +27,9 @@ import {
   type PlannerState,
   type PlannerView,
   plannerText,
-  SEED_RANGE,
 } from "../core/planner/state.ts";
 import type { Random } from "../core/random.ts";
-import type { ClaimAnswer, ClaimRequest } from "../core/wire/jobs.ts";
+import { type ClaimAnswer, type ClaimRequest, SEED_RANGE } from "../core/wire/jobs.ts";
 import { only } from "../db/database.ts";
 import * as sql from "./claim-sql.ts";
 

@@ -1,46 +1,28 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { build } from "esbuild";
-import { chromium } from "playwright-core";
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { flyArena } from "../../arena/run.ts";
 import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
 import { buildGenome } from "../../src/core/gene-space.ts";
 import { seededRandom } from "../../src/core/random.ts";
 
-const executablePath =
-  process.env.CHROMIUM ??
-  process.env.PATH.split(delimiter)
-    .map((dir) => join(dir, "chromium"))
-    .find((path) => existsSync(path));
+import { browserTest, openBrowser } from "../programs.ts";
 
-// npm cannot install a browser, so this is skipped where there is none, but never in CI.
-test.skipIf(!executablePath && !process.env.CI)(
-  "the arena plays the same in a browser as in Node",
-  async () => {
-    const random = seededRandom("browser");
-    const orders = Array.from({ length: 30 }, (_, seed) => ({
-      genome: buildGenome(DEFAULT_SPEC, (axis) => random.between(axis.min, axis.max)),
-      role: "tank",
-      skill: random.pick(DEFAULT_SPEC.skills),
-      seed,
-    }));
-    const bundle = await build({
-      entryPoints: ["control/arena/run.ts"],
-      bundle: true,
-      globalName: "arena",
-      write: false,
-    });
+browserTest("the arena plays the same in a browser as in Node", async () => {
+  const random = seededRandom("browser");
+  const orders = Array.from({ length: 30 }, (_, seed) => ({
+    genome: buildGenome(DEFAULT_SPEC, (axis) => random.between(axis.min, axis.max)),
+    role: "tank",
+    skill: random.pick(DEFAULT_SPEC.skills),
+    seed,
+  }));
+  const bundle = await build({
+    entryPoints: ["control/arena/run.ts"],
+    bundle: true,
+    globalName: "arena",
+    write: false,
+  });
 
-    const browser = await chromium.launch({ executablePath });
-    try {
-      const page = await browser.newPage();
-      await page.addScriptTag({ content: bundle.outputFiles[0].text });
-      expect(await page.evaluate((all) => all.map(window.arena.flyArena), orders)).toEqual(
-        orders.map(flyArena),
-      );
-    } finally {
-      await browser.close();
-    }
-  },
-);
+  const page = await (await openBrowser()).newPage();
+  await page.addScriptTag({ content: bundle.outputFiles[0].text });
+  expect(await page.evaluate((all) => all.map(window.arena.flyArena), orders)).toEqual(orders.map(flyArena));
+});

@@ -1,9 +1,10 @@
 import { splitCell } from "../cell.ts";
 import type { Random } from "../random.ts";
 import { sum } from "../vector.ts";
+import { SEED_RANGE } from "../wire/jobs.ts";
 import type { Spec } from "../wire/spec.ts";
 import { defaultBirth } from "./offspring.ts";
-import { type PlannedJob, type PlannerState, type PlannerView, SEED_RANGE } from "./state.ts";
+import type { PlannedJob, PlannerState, PlannerView } from "./state.ts";
 
 /** One skill's audits of the default genome serve every role, so it gets this many for each of an elite's. */
 const DEFAULT_WEIGHT = 2;

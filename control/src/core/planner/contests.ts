@@ -4,11 +4,12 @@
  * the luck has worn off. The promotion rule alone decides; the planner only chooses who gets the runs.
  */
 import type { Random } from "../random.ts";
+import { SEED_RANGE } from "../wire/jobs.ts";
 import type { Spec } from "../wire/spec.ts";
 import { closeEntrants, enterGiven, findEntrant, isDue, isGiven, sampleCap } from "./entrants.ts";
 import type { Place } from "./grid.ts";
 import { defaultBirth } from "./offspring.ts";
-import { type Entrant, type PlannedJob, type PlannerState, type PlannerView, SEED_RANGE } from "./state.ts";
+import type { Entrant, PlannedJob, PlannerState, PlannerView } from "./state.ts";
 import { TUNING } from "./tuning.ts";
 
 const LABELS: Record<Entrant["source"], string> = {

@@ -1,5 +1,6 @@
 /** The guided planner. It is pure: the same state, view, outcomes and generator give the same jobs. */
 import type { Random } from "../random.ts";
+import { SEED_RANGE } from "../wire/jobs.ts";
 import type { Spec } from "../wire/spec.ts";
 import { planAudits } from "./audits.ts";
 import { planContests } from "./contests.ts";
@@ -7,15 +8,7 @@ import { type Place, placesOf, priorityOf } from "./grid.ts";
 import { learn } from "./learn.ts";
 import { BREEDING_NOISE, birthAt, breed } from "./offspring.ts";
 import { breedingShare } from "./sources.ts";
-import {
-  type Birth,
-  type Outcome,
-  type PlannedJob,
-  type PlannerState,
-  type PlannerView,
-  type Purpose,
-  SEED_RANGE,
-} from "./state.ts";
+import type { Birth, Outcome, PlannedJob, PlannerState, PlannerView, Purpose } from "./state.ts";
 import { mirroredChildren } from "./strategy.ts";
 
 /** Even a claim of one may queue this many contests and audits, for the claims that come with it. */

@@ -101,9 +101,6 @@ export interface PlannerView {
 
 type Lineage = Pick<Elite, "genome" | "genome_hash" | "parent_id" | "generation">;
 
-/** Jobs' seeds run from 0 to just below this. */
-export const SEED_RANGE = 2 ** 31;
-
 export interface PlannedJob {
   job: JobKind;
   purpose: Purpose;

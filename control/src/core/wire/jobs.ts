@@ -4,6 +4,9 @@ import { answer, Cell, Label, optional, request, withDefault } from "./fields.ts
 import { lineageFields } from "./genome.ts";
 import { JobKind } from "./results.ts";
 
+/** Learning flies seeds from 0 to just below this, so those from here up are free for benchmarks. */
+export const SEED_RANGE = 2 ** 31;
+
 export const ClaimRequest = request({
   worker: Label,
   count: withDefault(z.int().min(1).max(LIMITS.claimedJobs), 1),

@@ -73,5 +73,6 @@ export const SpecAnswer = answer({
   spec: Spec,
   builds: z.array(z.string()).describe("The builds that this epoch accepts; empty for any"),
   patch_ids: z.array(z.string()).describe("The patches that this epoch accepts; empty for any"),
+  created_ms: z.int().describe("When the archive was made, which tells it from another of the same name"),
 });
 export type SpecAnswer = z.infer<typeof SpecAnswer>;

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
-import { Api } from "../../cli/api.ts";
+import { Api } from "../../client/api.ts";
 import { EpochAnswer } from "../../src/core/wire/epochs.ts";
 
 test("a call whose connection was closed is sent again", async () => {

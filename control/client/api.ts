@@ -1,0 +1,112 @@
+import pRetry from "p-retry";
+import type { z } from "zod";
+import { ApiError, Failure, invalid, orFailure } from "../src/core/errors.ts";
+import { validate } from "../src/core/validate.ts";
+import { MAIN_ARCHIVE } from "../src/core/wire/archives.ts";
+import { ArchiveName } from "../src/core/wire/fields.ts";
+
+type Request = Omit<RequestInit, "headers"> & { headers?: Record<string, string> };
+
+const LONGEST_QUIET_MS = 24 * 3600_000;
+
+/**
+ * Calls one archive of a Worker, and checks each answer against its schema. Every failure is an ApiError. One
+ * that is not the Worker's own, such as a dead network or a proxy's page, has the code `unavailable`.
+ */
+export class Api {
+  readonly archive: string;
+  /** Without any credentials or query, so it is safe to show. */
+  readonly url: string;
+  readonly #key: string;
+  readonly #timeoutMs: number;
+  #quiet?: { until: number; error: ApiError };
+
+  constructor(url: string, key: string, archive = MAIN_ARCHIVE, timeoutMs = 300_000) {
+    if (!/^https?:\/\//i.test(url) || !isUrl(url)) {
+      throw invalid("url", "must be an address that starts with http:// or https://");
+    }
+    // fetch would refuse such a key with a message that quotes it.
+    if (!/^[ -~]+$/.test(key.trim())) throw invalid("key", "must be printable ASCII, and not empty");
+    const { origin, pathname } = new URL(url);
+    this.url = origin + pathname.replace(/\/+$/, "");
+    this.archive = validate(ArchiveName, archive, "archive");
+    this.#key = key.trim();
+    this.#timeoutMs = timeoutMs;
+  }
+
+  /** What is left of the last `Retry-After`. Until it has passed, calls fail without a request. */
+  get quietMs(): number {
+    return Math.max(0, (this.#quiet?.until ?? 0) - Date.now());
+  }
+
+  get<Answer>(path: string, answer: z.ZodType<Answer>): Promise<Answer> {
+    return this.#call(path, answer, {});
+  }
+
+  post<Answer>(path: string, body: object, answer: z.ZodType<Answer>): Promise<Answer> {
+    return this.#call(path, answer, { method: "POST", body: JSON.stringify(body) });
+  }
+
+  delete<Answer>(path: string, answer: z.ZodType<Answer>): Promise<Answer> {
+    return this.#call(path, answer, { method: "DELETE" });
+  }
+
+  /** For a caller that wants the headers too. */
+  async fetch(path: string, { headers, ...init }: Request): Promise<Response> {
+    if (this.#quiet && this.quietMs > 0) throw this.#quiet.error;
+    const url = new URL(this.url + path);
+    url.searchParams.set("archive", this.archive);
+    const signal = AbortSignal.timeout(this.#timeoutMs);
+    const request = { ...init, signal, headers: { ...headers, Authorization: `Bearer ${this.#key}` } };
+    // A caller that computes for long misses the closing of its idle connection, and finds out by using it.
+    return pRetry(() => fetch(url, request), { retries: 2, minTimeout: 50, signal }).catch((cause) => {
+      throw this.#unreachable(cause);
+    });
+  }
+
+  async #call<Answer>(path: string, answer: z.ZodType<Answer>, request: Request): Promise<Answer> {
+    const response = await this.fetch(path, request);
+    const body = await response.json().catch((cause: Error) => {
+      if (cause.name !== "SyntaxError") throw this.#unreachable(cause);
+    });
+    if (!response.ok) throw this.#refusal(response, body);
+    const parsed = orFailure(() => validate(answer, body, "its body"));
+    if (!(parsed instanceof ApiError)) return parsed;
+    const message = `${this.url} did not answer as this version of Persona Control does: ${parsed.message}.`;
+    throw new ApiError("unavailable", message);
+  }
+
+  #refusal({ status, headers }: Response, body: unknown): ApiError {
+    const { code, error, field, epoch } = Failure.safeParse(body).data ?? {
+      code: status === 413 ? "too_large" : status === 429 ? "rate_limited" : "unavailable",
+      error: `${this.url} answered ${status}, and not as Persona Control does.`,
+    };
+    const refusal = new ApiError(code, error, { field, epoch });
+    const asked = headers.get("Retry-After") ?? "";
+    const waitMs = /^\d+(\.\d+)?$/.test(asked) ? Number(asked) * 1000 : Date.parse(asked) - Date.now();
+    if (waitMs > 0) this.#quiet = { until: Date.now() + Math.min(waitMs, LONGEST_QUIET_MS), error: refusal };
+    return refusal;
+  }
+
+  #unreachable(cause: Error): ApiError {
+    const detail = (cause.cause instanceof Error && cause.cause.message) || cause.message;
+    const why = /^(Timeout|Abort)Error$/.test(cause.name)
+      ? `no answer in ${this.#timeoutMs / 1000} s`
+      : detail;
+    return new ApiError("unavailable", `Cannot reach ${this.url}: ${why}.`, { cause });
+  }
+}
+
+/** `URL.canParse` is missing from browsers that games still run in. */
+function isUrl(text: string): boolean {
+  try {
+    return Boolean(new URL(text));
+  } catch {
+    return false;
+  }
+}
+
+/** Whether the same call may succeed later with nobody's help. */
+export function isTransient(error: unknown): error is ApiError {
+  return error instanceof ApiError && ["unavailable", "rate_limited", "internal"].includes(error.code);
+}

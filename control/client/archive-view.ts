@@ -1,0 +1,30 @@
+import type { z } from "zod";
+import { ApiError } from "../src/core/errors.ts";
+import { Personas } from "../src/core/wire/personas.ts";
+import { Spec, SpecAnswer } from "../src/core/wire/spec.ts";
+import type { Api } from "./api.ts";
+
+/** What a worker needs of an archive to choose its own runs. */
+export const ArchiveView = Personas.pick({
+  epoch: true,
+  elites: true,
+  candidates: true,
+  pinned: true,
+}).extend({
+  spec: Spec,
+});
+export type ArchiveView = z.infer<typeof ArchiveView>;
+
+const READS = 3;
+
+/** The personas with the spec of the same epoch. */
+export async function readArchive(api: Api): Promise<Personas & { spec: Spec }> {
+  for (let read = 0; read < READS; read++) {
+    const [personas, { epoch, spec }] = await Promise.all([
+      api.get("/personas", Personas),
+      api.get("/personas/spec", SpecAnswer),
+    ]);
+    if (personas.epoch === epoch) return { ...personas, spec };
+  }
+  throw new ApiError("unavailable", `Archive ${api.archive} keeps starting new epochs.`);
+}

@@ -1,0 +1,56 @@
+import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
+import { cellOf, splitCell } from "../src/core/cell.ts";
+import type { ClassicPick } from "../src/core/classic-picker.ts";
+import type { Random } from "../src/core/random.ts";
+import { rolePlayed } from "../src/core/role-played.ts";
+import type { RunOutcome } from "../src/core/wire/evaluator.ts";
+import type { Job } from "../src/core/wire/jobs.ts";
+import { SEED_RANGE } from "../src/core/wire/jobs.ts";
+import type { Result } from "../src/core/wire/results.ts";
+import type { Spec } from "../src/core/wire/spec.ts";
+
+/** One run to fly, whether the Worker leased it or a local picker chose it. */
+export interface Assignment extends Omit<Job, "lease_until_ms"> {
+  epoch: number;
+  /** The spec of that epoch. */
+  spec: Spec;
+}
+
+/** Who flew a run. */
+export type Origin = Pick<Result, "finder" | "build" | "patch_id"> & { worker: string };
+
+export type PostedResult = Omit<Result, "seed" | "uploaded"> & { seed: number };
+
+/** `crypto.randomUUID` is missing from a page served over plain HTTP. */
+export function uniqueId(): string {
+  return bytesToHex(randomBytes(12));
+}
+
+/** A local pick gets a job id too, so that its result counts once however often it is sent. */
+export function assignPick(pick: ClassicPick, epoch: number, spec: Spec, random: Random): Assignment {
+  const label = `${pick.job === "mutate" ? "MUTANT" : pick.job.toUpperCase()} for ${pick.cell}`;
+  return { ...pick, epoch, spec, label, job_id: `local-${uniqueId()}`, seed: random.below(SEED_RANGE) };
+}
+
+export function roleOf(spec: Spec, targetCell: string, { role, taken, offered }: RunOutcome): string {
+  return role || rolePlayed(spec.roles, splitCell(targetCell).role, taken ?? {}, offered ?? {});
+}
+
+export function resultOf(assignment: Assignment, outcome: RunOutcome, origin: Origin): PostedResult {
+  const { epoch, spec, job_id, job, cell, genome, seed, parent_id, generation } = assignment;
+  return {
+    ...origin,
+    epoch,
+    job_id,
+    job,
+    cell: cellOf(roleOf(spec, cell, outcome), splitCell(cell).skill),
+    target_cell: cell,
+    genome,
+    seed,
+    parent_id: parent_id ?? undefined,
+    generation,
+    survival_s: outcome.survival_s,
+    gold: outcome.gold ?? 0,
+    capped: outcome.capped ?? false,
+  };
+}

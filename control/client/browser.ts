@@ -1,0 +1,25 @@
+import { createStore, del, get, keys, set } from "idb-keyval";
+import { PersonaClient } from "./client.ts";
+import type { ClientOptions } from "./options.ts";
+import type { Store } from "./store.ts";
+
+export * from "./exports.ts";
+
+/** An IndexedDB database of that name. Tabs may share it. */
+export function browserStore(name: string): Store {
+  const database = createStore(name, "records");
+  // Where storage is forbidden, opening it throws. `async` turns that into a failure that is reported.
+  return {
+    keys: async () => keys<string>(database),
+    get: async (key) => get<string>(key, database),
+    set: async (key, value) => set(key, value, database),
+    delete: async (key) => del(key, database),
+  };
+}
+
+export function createClient(options: ClientOptions): PersonaClient {
+  return new PersonaClient(options, {
+    finder: "web",
+    storeFor: (url) => browserStore(`persona-control ${url}`),
+  });
+}

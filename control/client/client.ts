@@ -1,0 +1,119 @@
+import { cellsOf } from "../src/core/cell.ts";
+import { DEFAULT_SPEC } from "../src/core/default-spec.ts";
+import { defaultGenome, identify } from "../src/core/genome.ts";
+import { seededRandom } from "../src/core/random.ts";
+import { applySpecChanges } from "../src/core/spec.ts";
+import { validate } from "../src/core/validate.ts";
+import type { Genome } from "../src/core/wire/genome.ts";
+import { SEED_RANGE } from "../src/core/wire/jobs.ts";
+import { type Spec, SpecChanges } from "../src/core/wire/spec.ts";
+import type { ArchiveView } from "./archive-view.ts";
+import { uniqueId } from "./assignment.ts";
+import { Device } from "./device.ts";
+import { type ClientOptions, checkOptions, type Platform } from "./options.ts";
+import { Run, type RunPlan, type Verdict } from "./run.ts";
+
+/** A game's link to Persona Control. Bad options throw at once; after that, no trouble stops the game. */
+export class PersonaClient {
+  readonly #options: ClientOptions;
+  readonly #ownSpec: Spec;
+  readonly #device?: Device;
+  readonly #random = seededRandom(uniqueId());
+
+  constructor(options: ClientOptions, platform: Platform) {
+    this.#options = checkOptions(options);
+    this.#ownSpec = applySpecChanges(DEFAULT_SPEC, validate(SpecChanges, options.spec ?? {}, "spec"));
+    if (options.enabled === false) return;
+    const onError = shielded(
+      options.onError ?? ((error) => console.warn(`Persona Control: ${error.message}`)),
+    );
+    this.#device = new Device({ ...this.#options, onError, onVerdict: this.#report }, platform);
+  }
+
+  /** Whether a learning run is being played, for the game's telemetry to look at. */
+  get learning(): boolean {
+    return (this.#device?.flying.size ?? 0) > 0;
+  }
+
+  /** How many results wait for the Worker. */
+  get queued(): number {
+    return this.#device?.outbox.size ?? 0;
+  }
+
+  /** The live archive, else the cached one, else nothing. */
+  async archive(): Promise<ArchiveView | undefined> {
+    return structuredClone(await this.#device?.archive());
+  }
+
+  /** The genome to play in a cell: its elite, live or cached, else the bundle's bot, else the default genome. */
+  async genomeFor(cell: string): Promise<Genome> {
+    await this.#device?.archive();
+    return structuredClone(this.#bestKnown(cell).genome);
+  }
+
+  /** Claims a job. Offline it picks one from the cached archive, and failing that gives a run that only plays. */
+  async startRun(): Promise<Run> {
+    const started = (await this.#device?.startRun()) ?? "The client is switched off.";
+    if (started instanceof Run) return started;
+    const end = async (verdict: Verdict): Promise<Verdict> => {
+      this.#report(verdict);
+      return verdict;
+    };
+    return new Run("fallback", this.#fallbackPlan(), {
+      finish: (runId) => end({ runId, status: "skipped", reason: started }),
+      cancel: (runId, reason) => end({ runId, status: "cancelled", reason }),
+    });
+  }
+
+  /** Sends the queue now, unless the Worker has asked for quiet. It gives how many results still wait. */
+  async flush(): Promise<number> {
+    await this.#device?.outbox.flush();
+    return this.queued;
+  }
+
+  /** Cancels the runs that have not ended, tries the queue once more, and stops every timer. */
+  async close(): Promise<void> {
+    this.#device?.outbox.close();
+    await Promise.all(
+      [...(this.#device?.flying.keys() ?? [])].map((run) => run.cancel("The client closed.")),
+    );
+    await this.flush();
+  }
+
+  readonly #report = shielded((verdict: Verdict) => {
+    if (this.#options.onVerdict) this.#options.onVerdict(verdict);
+    else if (verdict.status === "dropped")
+      console.warn(`Persona Control dropped a result: ${verdict.reason}`);
+  });
+
+  get #spec(): Spec {
+    return this.#device?.memory.archive?.spec ?? this.#ownSpec;
+  }
+
+  #bestKnown(cell: string): { name: string; genome: Genome } {
+    const { bundle, spec } = this.#options;
+    const archive = this.#device?.memory.archive;
+    const known = [...(archive?.elites ?? []), ...(bundle?.bots ?? [])].find((bot) => bot.cell === cell);
+    const shipped = archive || spec ? undefined : bundle?.default_genome;
+    return known ?? { name: "Default genome", genome: shipped ?? defaultGenome(this.#spec) };
+  }
+
+  #fallbackPlan(): RunPlan {
+    const shipped = this.#options.bundle?.bots.map((bot) => bot.cell) ?? [];
+    const cell = this.#random.pick(shipped.length > 0 ? shipped : cellsOf(this.#spec));
+    const { name, genome } = this.#bestKnown(cell);
+    const lineage = { genome, genome_hash: identify(genome).hash, parent_id: null, generation: 0 };
+    return { ...lineage, job: "elite", cell, label: name, seed: this.#random.below(SEED_RANGE) };
+  }
+}
+
+/** A fault in the game's own callback must not stall the queue. */
+function shielded<T>(callback: (value: T) => void): (value: T) => void {
+  return (value) => {
+    try {
+      callback(value);
+    } catch (error) {
+      console.error("A Persona Control callback threw:", error);
+    }
+  };
+}

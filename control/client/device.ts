@@ -1,0 +1,146 @@
+import { classicPick } from "../src/core/classic-picker.ts";
+import { ApiError } from "../src/core/errors.ts";
+import { seededRandom } from "../src/core/random.ts";
+import { SOAK_FINDER } from "../src/core/spec.ts";
+import type { RunOutcome } from "../src/core/wire/evaluator.ts";
+import { ClaimAnswer, HeartbeatAnswer, ReleaseAnswer } from "../src/core/wire/jobs.ts";
+import { Api } from "./api.ts";
+import { type ArchiveView, readArchive } from "./archive-view.ts";
+import { type Assignment, assignPick, type Origin, resultOf, uniqueId } from "./assignment.ts";
+import { inBackground } from "./backoff.ts";
+import { DeviceMemory } from "./device-memory.ts";
+import type { ClientOptions, Platform } from "./options.ts";
+import { type Delivery, Outbox } from "./outbox.ts";
+import { Run, type Verdict } from "./run.ts";
+
+const LEASE_S = 600;
+const HEARTBEAT_MS = (LEASE_S * 1000) / 3;
+
+type Options = ClientOptions & Required<Pick<ClientOptions, "onVerdict" | "onError">>;
+
+/** The part of a client that touches the network and the store. A client that is switched off has none. */
+export class Device {
+  readonly outbox: Outbox;
+  readonly memory: DeviceMemory;
+  /** The learning runs that have not ended, each with the function that stops its heartbeat. */
+  readonly flying = new Map<Run, (() => void) | undefined>();
+  readonly #options: Options;
+  readonly #platform: Platform;
+  readonly #api: Api;
+  readonly #random = seededRandom(uniqueId());
+  /** The runs whose `finish` is waiting to hear. */
+  readonly #listeners = new Map<string, (delivery: Delivery) => void>();
+
+  constructor(options: Options, platform: Platform) {
+    const { url = "", key = "", archive, timeoutMs = 10_000, queueLimit = 50, onError, onVerdict } = options;
+    this.#options = options;
+    this.#platform = platform;
+    this.#api = new Api(url, key, archive, timeoutMs);
+    const store = options.store ?? platform.storeFor(this.#api.url);
+    this.memory = new DeviceMemory(store, this.#api.archive, onError);
+    this.outbox = new Outbox({
+      api: this.#api,
+      store,
+      limit: queueLimit,
+      longestBackoffMs: 60_000,
+      onError,
+      onDelivery: (delivery) => {
+        this.#listeners.get(delivery.runId)?.(delivery);
+        onVerdict(delivery);
+      },
+    });
+    this.outbox.flushIn(0);
+  }
+
+  /** The live archive, else the cached one. */
+  async archive(): Promise<ArchiveView | undefined> {
+    await this.#refresh().catch(this.#options.onError);
+    return this.memory.archive;
+  }
+
+  /** A leased run, else a local pick, else why there can be no learning run. */
+  async startRun(): Promise<Run | string> {
+    await this.memory.opened;
+    // Waiting results go first, or their jobs might be leased again. One timeout is enough to wait for.
+    const stopped = await this.outbox.flush();
+    try {
+      const isOffline = stopped instanceof ApiError && stopped.code === "unavailable";
+      const leased = isOffline ? undefined : await this.#claim();
+      if (leased) return this.#open("server", leased);
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      this.#options.onError(error);
+      if (error.code === "stale_build") return error.message;
+    }
+    const view = this.memory.archive;
+    if (!view) return "This device has never seen the archive, so it knows no epoch to post to.";
+    const pick = classicPick(view.spec, view, this.#random, { pins: true, ...this.#options.picker });
+    // Offline, nothing else would clear the pin.
+    if (pick.job === "pinned") await this.memory.remember({ ...view, pinned: null });
+    return this.#open("local", assignPick(pick, view.epoch, view.spec, this.#random));
+  }
+
+  async #refresh(): Promise<ArchiveView> {
+    await this.memory.opened;
+    return this.memory.remember(await readArchive(this.#api));
+  }
+
+  async #claim(): Promise<Assignment | undefined> {
+    const seen = await this.#refresh();
+    if (this.#options.claim === false) return undefined;
+    const { worker, build, patch_id } = this.#origin(seen);
+    const request = { worker, build, patch_id, lease_s: LEASE_S, pins: this.#options.picker?.pins ?? true };
+    const { epoch, jobs } = await this.#api.post("/personas/jobs/claim", request, ClaimAnswer);
+    const view = epoch === seen.epoch ? seen : await this.#refresh();
+    return jobs[0] && view.epoch === epoch ? { ...jobs[0], epoch, spec: view.spec } : undefined;
+  }
+
+  #origin({ spec }: Pick<Assignment, "spec">): Origin {
+    const { finder, worker = this.memory.worker, build, patchId } = this.#options;
+    const usual = spec.finders.includes(this.#platform.finder) ? this.#platform.finder : SOAK_FINDER;
+    return { finder: finder ?? usual, worker, build, patch_id: patchId };
+  }
+
+  #open(source: "server" | "local", assignment: Assignment): Run {
+    const { onError, onVerdict } = this.#options;
+    const held = { worker: this.#origin(assignment).worker, job_ids: [assignment.job_id] };
+    const beat = (): (() => void) =>
+      inBackground(HEARTBEAT_MS, () => {
+        this.flying.set(run, beat());
+        this.#api.post("/personas/jobs/heartbeat", held, HeartbeatAnswer).catch(onError);
+      });
+    const land = (): void => {
+      this.flying.get(run)?.();
+      this.flying.delete(run);
+    };
+    const run: Run = new Run(source, assignment, {
+      finish: (runId, outcome) => {
+        land();
+        return this.#post(runId, assignment, outcome);
+      },
+      cancel: async (runId, reason) => {
+        land();
+        const verdict: Verdict = { runId, status: "cancelled", reason };
+        onVerdict(verdict);
+        // The reason is not sent as an error, since the job is not at fault.
+        if (source === "server") {
+          await this.#api.post("/personas/jobs/release", held, ReleaseAnswer).catch(onError);
+        }
+        return verdict;
+      },
+    });
+    this.flying.set(run, source === "server" ? beat() : undefined);
+    return run;
+  }
+
+  async #post(runId: string, assignment: Assignment, outcome: RunOutcome): Promise<Verdict> {
+    let verdict: Verdict = { runId, status: "queued" };
+    this.#listeners.set(runId, (delivery) => {
+      verdict = delivery;
+    });
+    await this.outbox.add(runId, resultOf(assignment, { ...outcome }, this.#origin(assignment)));
+    await this.outbox.flush();
+    this.#listeners.delete(runId);
+    return verdict;
+  }
+}

@@ -1,0 +1,75 @@
+import { z } from "zod";
+import type { PickerOptions } from "../src/core/classic-picker.ts";
+import { validate } from "../src/core/validate.ts";
+import { Label, optional } from "../src/core/wire/fields.ts";
+import type { SpecChanges } from "../src/core/wire/spec.ts";
+import type { Bundle } from "./bundle.ts";
+import type { Verdict } from "./run.ts";
+import type { Store } from "./store.ts";
+
+export interface ClientOptions {
+  url?: string;
+  key?: string;
+  /** Default: `main`. */
+  archive?: string;
+  /** With `false` the client makes no request, touches no file, and needs no `url` or `key`. */
+  enabled?: boolean;
+  /** Default: this platform's name if the spec lists it, else `soak`. */
+  finder?: string;
+  /** Default: a random name, made once and stored. */
+  worker?: string;
+  build?: string;
+  patchId?: string;
+  /** The game's own spec, which gives the default genome until the archive has been seen. */
+  spec?: SpecChanges;
+  /** Bots to play until the archive has been seen. */
+  bundle?: Bundle;
+  /** Default: the user's data folder in Node, and IndexedDB in a browser. */
+  store?: Store;
+  /** How many results may wait. Default: 50. */
+  queueLimit?: number;
+  /** With `false` the client picks its own runs even when online. */
+  claim?: boolean;
+  picker?: Partial<PickerOptions>;
+  /** For each request. Default: 10,000. */
+  timeoutMs?: number;
+  /** Gets each run's last verdict, also for results that an earlier process queued. */
+  onVerdict?(verdict: Verdict): void;
+  /** Gets troubles that lose nothing, such as a dead network or a refused key. */
+  onError?(error: Error): void;
+}
+
+const Share = optional(z.number());
+
+/** A mistake in these would otherwise show only as results that are dropped. */
+const Checked = z.object({
+  finder: optional(Label),
+  worker: optional(Label),
+  build: optional(Label),
+  patchId: optional(Label),
+  queueLimit: optional(z.int().min(1)),
+  timeoutMs: optional(z.int().min(1).max(3600_000)),
+  picker: optional(
+    z.strictObject({
+      mutateShare: Share,
+      candidateShare: Share,
+      crossoverChance: Share,
+      step: Share,
+      roleStep: Share,
+      pins: optional(z.boolean()),
+    }),
+  ),
+});
+
+export function checkOptions(options: ClientOptions): ClientOptions {
+  const { picker, ...checked } = validate(Checked, options, "options");
+  const given = Object.entries(picker ?? {}).filter(([, value]) => value !== undefined);
+  return { ...options, ...checked, picker: Object.fromEntries(given) };
+}
+
+/** What differs between Node and a browser. */
+export interface Platform {
+  finder: string;
+  /** The default store for the Worker at `url`. */
+  storeFor(url: string): Store;
+}

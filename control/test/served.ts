@@ -1,0 +1,87 @@
+// For tests in Node: the built Worker on real workerd, and a gateway in front of it that can fail.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import { afterAll, beforeAll, onTestFinished } from "vitest";
+import { serveWorker } from "../cli/local-worker.ts";
+
+export const KEY = "5ec2e7c0ffee";
+
+/** One Worker for a test file. Each test takes an archive of its own from it. */
+export function useWorker() {
+  let worker;
+  let archives = 0;
+  beforeAll(async () => {
+    worker = await serveWorker({ key: KEY });
+  });
+  afterAll(() => worker.stop());
+  return async (spec) => {
+    const archive = archiveAt(worker.url, `test-${++archives}`);
+    const created = await archive.post("/archives", { name: archive.name, spec });
+    if (!created.ok) throw new Error(created.error);
+    return archive;
+  };
+}
+
+export function archiveAt(url, name) {
+  const call = async (method, path, body) => {
+    const address = `${url}${path}${path.includes("?") ? "&" : "?"}archive=${name}&key=${KEY}`;
+    return (await fetch(address, { method, body: JSON.stringify(body) })).json();
+  };
+  return {
+    url,
+    name,
+    get: (path) => call("GET", path),
+    post: (path, body = {}) => call("POST", path, body),
+    /** The data of every event of one kind. */
+    async events(kind) {
+      const all = [];
+      for (let after = 0; ; ) {
+        const { events, next } = await call("GET", `/personas/events?kind=${kind}&after=${after}`);
+        if (events.length === 0) return all;
+        all.push(...events.map((event) => event.data));
+        after = next;
+      }
+    },
+    /** Posts the runs that make a genome a cell's elite. */
+    crown(cell, genes, survival_s = 100, epoch = 1) {
+      const run = (seed) => ({ epoch, cell, genome: { v: 1, genes }, seed, survival_s, finder: "soak" });
+      return call("POST", "/personas/results", { results: [1, 2, 3, 4].map(run) });
+    },
+  };
+}
+
+/**
+ * Passes requests on to `target`, and lists them in `requests`. `fault` sees each `{method, path, body}` first, and
+ * may give "down" to cut the connection, "lost" to cut it after the Worker has acted, "silent" never to answer, or
+ * a `{status, headers, body}` of its own.
+ */
+export async function gatewayTo(target) {
+  const gateway = { requests: [], fault: () => undefined };
+  const server = createServer(async (request, response) => {
+    const { method, url, headers } = request;
+    const body = await text(request).catch(() => "");
+    const seen = { method, path: url.split("?")[0], body, at: Date.now() };
+    gateway.requests.push(seen);
+    const fault = await gateway.fault(seen);
+    if (fault === "silent") return;
+    if (fault === "down") return request.socket.destroy();
+    if (fault?.status) return response.writeHead(fault.status, fault.headers).end(fault.body);
+
+    const { host, connection, "content-length": _, ...passed } = headers;
+    const answer = await fetch(target + url, { method, headers: passed, body: body || undefined }).catch(
+      () => {},
+    );
+    if (!answer || fault === "lost") return request.socket.destroy();
+    const kept = [...answer.headers].filter(([name]) => !/^(content|transfer)-(encoding|length)$/.test(name));
+    response.writeHead(answer.status, Object.fromEntries(kept)).end(await answer.text());
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  return Object.assign(gateway, { url: `http://127.0.0.1:${server.address().port}` });
+}
+
+/** A fault that answers as the Worker does. */
+export function failure(status, code, headers = {}) {
+  return { status, headers, body: JSON.stringify({ ok: false, code, error: `Made to fail with ${code}.` }) };
+}
