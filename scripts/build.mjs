@@ -1,4 +1,6 @@
-// Builds dist/: the Worker's bundle, what Miniflare needs to serve it without wrangler, and the Node programs.
+// Builds dist/: the Worker's bundle, what Miniflare needs to serve it without wrangler, the Node programs
+// and the client.
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
@@ -26,6 +28,7 @@ const migrations = readdirSync(database.migrations_dir)
 const manifest = {
   compatibilityDate: config.compatibility_date,
   databaseId: database.preview_database_id,
+  crons: config.triggers.crons,
   migrations,
 };
 writeFileSync("dist/worker/manifest.json", JSON.stringify(manifest));
@@ -33,7 +36,10 @@ writeFileSync("dist/worker/manifest.json", JSON.stringify(manifest));
 rmSync("dist/bin", { recursive: true, force: true });
 const benchmarks = readdirSync("control/bench").filter((name) => name.endsWith(".bench.ts"));
 await build({
-  entryPoints: ["control/cli/start.ts", ...benchmarks.map((name) => `control/bench/${name}`)],
+  entryPoints: [
+    ...["personactl", "start", "arena-evaluator"].map((name) => `control/cli/${name}.ts`),
+    ...benchmarks.map((name) => `control/bench/${name}`),
+  ],
   outdir: "dist/bin",
   entryNames: "[name]",
   bundle: true,
@@ -42,4 +48,19 @@ await build({
   platform: "node",
   format: "esm",
   target: "node20",
+});
+
+await build({
+  entryPoints: ["control/client/node.ts", "control/client/browser.ts"],
+  outdir: "dist/client",
+  bundle: true,
+  packages: "external",
+  platform: "neutral",
+  external: ["node:*"],
+  format: "esm",
+  target: "es2022",
+});
+rmSync("dist/types", { recursive: true, force: true });
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.client.json"], {
+  stdio: "inherit",
 });

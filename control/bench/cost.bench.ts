@@ -1,6 +1,5 @@
 // Reads the cost headers of the main routes, with 30,000 samples of 6,000 genomes stored.
 
-import { flyJobs } from "../cli/fly-jobs.ts";
 import { serveWorker } from "../cli/local-worker.ts";
 import { Api } from "../client/api.ts";
 import { cellsOf } from "../src/core/cell.ts";
@@ -9,6 +8,7 @@ import { seededRandom } from "../src/core/random.ts";
 import { ArchiveAnswer } from "../src/core/wire/archives.ts";
 import { ClaimAnswer } from "../src/core/wire/jobs.ts";
 import { BatchAnswer } from "../src/core/wire/results.ts";
+import { flyJobs } from "./fly-jobs.ts";
 import { printTable } from "./table.ts";
 
 const GENOMES = 6000;

@@ -2,7 +2,6 @@
 // as it is not by Cloudflare.
 import { on, once } from "node:events";
 import WebSocket from "ws";
-import { flyJobs } from "../cli/fly-jobs.ts";
 import { serveWorker } from "../cli/local-worker.ts";
 import { Api } from "../client/api.ts";
 import { sum } from "../src/core/vector.ts";
@@ -11,6 +10,7 @@ import { EpochAnswer } from "../src/core/wire/epochs.ts";
 import { ClaimAnswer, type Job } from "../src/core/wire/jobs.ts";
 import { Personas } from "../src/core/wire/personas.ts";
 import { BatchAnswer } from "../src/core/wire/results.ts";
+import { flyJobs } from "./fly-jobs.ts";
 import { makeWorld, WORLDS } from "./search/worlds.ts";
 import { printTable } from "./table.ts";
 

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { Miniflare } from "miniflare";
+import { Cron } from "croner";
+import type { Miniflare } from "miniflare";
 import { packagePath } from "./package-path.ts";
 
 const WORKER_DIR = packagePath("dist/worker");
@@ -8,30 +9,41 @@ const WORKER_DIR = packagePath("dist/worker");
 interface Manifest {
   compatibilityDate: string;
   databaseId: string;
+  crons: string[];
   migrations: { name: string; statements: string[] }[];
 }
 
-// Miniflare ends workerd on exit, SIGINT and SIGTERM, but would leave it behind when a terminal closes.
-process.once("SIGHUP", () => process.exit(129));
+export const LOOPBACK = "127.0.0.1";
+
+const exitOnHangUp = (): void => process.exit(129);
 
 export interface LocalWorker {
   url: string;
+  fireCron(cron: string): Promise<void>;
   inspectorUrl(): Promise<URL>;
   stop(): Promise<void>;
 }
 
 interface Options {
   key: string;
+  host?: string;
   /** 0 takes any free one. */
   port?: number;
   /** Laid out as by wrangler's `--persist-to`. Without it the database is thrown away. */
   dataDir?: string;
   /** Opens V8's inspector on a free port. */
   inspect?: boolean;
+  /** Fires the Cron Triggers on time, which workerd never does by itself. */
+  crons?: boolean;
 }
 
-/** Serves the built Worker on loopback, on a migrated local D1. Miniflare ends workerd when this process ends. */
-export async function serveWorker({ key, port = 0, dataDir, inspect }: Options): Promise<LocalWorker> {
+/** Serves the built Worker on a migrated local D1. Miniflare ends workerd when this process ends. */
+export async function serveWorker(options: Options): Promise<LocalWorker> {
+  const { key, host = LOOPBACK, port = 0, dataDir, inspect } = options;
+  // It takes most of a second to load, and most commands do not serve.
+  const { Miniflare } = await import("miniflare");
+  // Miniflare ends workerd on exit, SIGINT and SIGTERM, but would leave it behind when a terminal closes.
+  process.off("SIGHUP", exitOnHangUp).once("SIGHUP", exitOnHangUp);
   const manifest: Manifest = JSON.parse(await readFile(join(WORKER_DIR, "manifest.json"), "utf8"));
   const miniflare = new Miniflare({
     modules: [{ type: "ESModule", path: join(WORKER_DIR, "index.js") }],
@@ -40,16 +52,31 @@ export async function serveWorker({ key, port = 0, dataDir, inspect }: Options):
     bindings: { CONTROL_KEY: key },
     d1Databases: { DB: manifest.databaseId },
     defaultPersistRoot: dataDir && join(dataDir, "v3"),
-    host: "127.0.0.1",
+    host,
     port,
     inspectorPort: inspect ? 0 : undefined,
     cf: false,
-    unsafeTriggerHandlers: true,
+    // Their URL needs no key.
+    unsafeTriggerHandlers: host === LOOPBACK,
   });
   try {
     const { origin } = await miniflare.ready;
     await migrate(miniflare, manifest);
-    return { url: origin, inspectorUrl: () => miniflare.getInspectorURL(), stop: () => miniflare.dispose() };
+    const fireCron = async (cron: string): Promise<void> => {
+      await (await miniflare.getWorker()).scheduled({ cron });
+    };
+    const timers = (options.crons ? manifest.crons : []).map(
+      (cron) => new Cron(cron, { timezone: "UTC", unref: true, catch: console.error }, () => fireCron(cron)),
+    );
+    return {
+      url: origin,
+      fireCron,
+      inspectorUrl: () => miniflare.getInspectorURL(),
+      stop() {
+        for (const timer of timers) timer.stop();
+        return miniflare.dispose();
+      },
+    };
   } catch (error) {
     // After a failed start, dispose rejects with the same error.
     await miniflare.dispose().catch(() => {});

@@ -107,6 +107,6 @@ function isUrl(text: string): boolean {
 }
 
 /** Whether the same call may succeed later with nobody's help. */
-export function isTransient(error: unknown): error is ApiError {
+export function isTransient(error: unknown): boolean {
   return error instanceof ApiError && ["unavailable", "rate_limited", "internal"].includes(error.code);
 }

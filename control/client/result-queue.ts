@@ -28,6 +28,9 @@ export class ResultQueue {
     this.#onError = onError;
     this.opened = store.keys().then((keys) => {
       this.#keys = new Set([...keys.filter((key) => key.startsWith(this.#prefix)).sort(), ...this.#keys]);
+      for (const key of this.#keys) {
+        this.#lastOrder = Math.max(this.#lastOrder, Number.parseInt(key.slice(this.#prefix.length), 10) || 0);
+      }
     }, onError);
   }
 

@@ -1,4 +1,5 @@
-import { flyArenaJob } from "../../cli/arena-learner.ts";
+import { flyArena } from "../../arena/run.ts";
+import { cellOf, splitCell } from "../../src/core/cell.ts";
 import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
 import { aggregateOf } from "../../src/core/statistics.ts";
 import { FRESH_SEEDS, type Task } from "./task.ts";
@@ -8,7 +9,11 @@ const JUDGING_RUNS = 40;
 /** Its quality is plain seconds survived, since nobody knows the best possible. */
 export const ARENA: Task = {
   spec: DEFAULT_SPEC,
-  fly: (genome, cell, seed) => flyArenaJob({ genome, cell, seed }),
+  fly(genome, cell, seed) {
+    const target = splitCell(cell);
+    const { role, survival_s, gold, capped } = flyArena({ ...target, genome, seed });
+    return { cell: cellOf(role, target.skill), survival_s, gold, capped };
+  },
   truth: (genome, cell) =>
     aggregateOf(
       Array.from({ length: JUDGING_RUNS }, (_, n) => ARENA.fly(genome, cell, FRESH_SEEDS + n).survival_s),

@@ -1,7 +1,7 @@
-import { flyJobs } from "../../cli/fly-jobs.ts";
 import { Api } from "../../client/api.ts";
 import { ArchiveAnswer } from "../../src/core/wire/archives.ts";
 import { type Elite, Personas } from "../../src/core/wire/personas.ts";
+import { flyJobs } from "../fly-jobs.ts";
 import type { Search } from "./search.ts";
 import type { Task } from "./task.ts";
 

@@ -1,4 +1,5 @@
 import type { Act } from "../act.ts";
+import { checkEpoch } from "../core/admission.ts";
 import { tooLarge } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { applySpecChanges } from "../core/spec.ts";
@@ -7,7 +8,6 @@ import type { SpecAnswer } from "../core/wire/spec.ts";
 import { query } from "../db/query.ts";
 import { recordChange } from "../ledger/append.ts";
 import { logFailure } from "../log.ts";
-import { checkEpoch } from "./admission.ts";
 import { loadHead, type Scope, scopeOf, transact } from "./head.ts";
 import { deletePin } from "./pin.ts";
 import { CHUNKS_PER_REQUEST, prune } from "./pruning.ts";

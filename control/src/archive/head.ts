@@ -9,6 +9,7 @@
  */
 
 import type { Act } from "../act.ts";
+import type { EpochTerms } from "../core/admission.ts";
 import { DEFAULT_SPEC } from "../core/default-spec.ts";
 import { ApiError, orFailure, quote } from "../core/errors.ts";
 import { MAIN_ARCHIVE } from "../core/wire/archives.ts";
@@ -18,13 +19,9 @@ import { query, type Statement } from "../db/query.ts";
 import { insertArchive } from "./create.ts";
 import { inheritSeeds } from "./inheritance.ts";
 
-export interface Head {
+export interface Head extends EpochTerms {
   archive: number;
   stamp: string;
-  epoch: number;
-  spec: Spec;
-  builds: string[];
-  patchIds: string[];
   createdMs: number;
   /** By `pairKey`. It holds every open seed, and may still hold some that have ended. */
   seeds: Set<string>;

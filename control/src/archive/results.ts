@@ -1,5 +1,6 @@
 import type { Act } from "../act.ts";
 import { calibrateWhenDue } from "../calibration/cadence.ts";
+import { admitResult } from "../core/admission.ts";
 import { cellTitle } from "../core/cell.ts";
 import { ApiError, orFailure } from "../core/errors.ts";
 import { warningsField } from "../core/posted-genome.ts";
@@ -9,7 +10,6 @@ import type { Rows } from "../db/database.ts";
 import type { Statement } from "../db/query.ts";
 import { completeJobs, parseJobId } from "../jobs/job-id.ts";
 import { seqOf } from "../ledger/append.ts";
-import { admitResult } from "./admission.ts";
 import { type Head, pairKey, scopeOf, transact } from "./head.ts";
 import * as sql from "./result-sql.ts";
 

@@ -1,11 +1,8 @@
 import type { Act } from "../act.ts";
-import { checkCell } from "../core/cell.ts";
+import { admitSeed } from "../core/admission.ts";
 import { tooLarge } from "../core/errors.ts";
-import { convertGenome } from "../core/gene-space.ts";
-import { identify } from "../core/genome.ts";
 import { LIMITS } from "../core/limits.ts";
-import { admitGenome, warningsField } from "../core/posted-genome.ts";
-import { checkBetween } from "../core/spec.ts";
+import { warningsField } from "../core/posted-genome.ts";
 import type { SeedsAnswer, SeedsRequest } from "../core/wire/epochs.ts";
 import { query } from "../db/query.ts";
 import { recordChange } from "../ledger/append.ts";
@@ -30,16 +27,13 @@ function planSeeds(act: Act, head: Head, request: SeedsRequest): Plan<SeedsAnswe
   const { spec, epoch } = head;
   // The batch first moves the archive to this stamp, unless there is nothing to add.
   const scope = { ...scopeOf(head), stamp: crypto.randomUUID() };
-  const seeds = request.seeds.map(({ cell, genome: posted, mean_s }, index) => {
-    const field = `seeds.${index}`;
-    checkCell(spec, cell, `${field}.cell`);
-    if (mean_s !== undefined) checkBetween(spec.objective, mean_s, `${field}.mean_s`);
-    const admitted = admitGenome(spec, posted, `${field}.genome`);
-    const { genome, text, hash } = identify(convertGenome(spec, admitted.genome));
+  const seeds = request.seeds.map((seed, index) => {
+    const { cell, mean_s } = seed;
+    const { genome, text, hash, warnings } = admitSeed(spec, seed, `seeds.${index}`);
     const params = { ...scope, cell, mean_s, genome: text, genome_hash: hash };
     return {
       record: { cell, genome_hash: hash, genome, mean_s },
-      warnings: admitted.warnings.map((warning) => `${field}: ${warning}; the seed was fitted to the spec`),
+      warnings,
       store: storeGenome(params),
       insert: insertSeed(params),
     };

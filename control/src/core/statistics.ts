@@ -29,6 +29,10 @@ function varianceOfMean({ samples, m2 }: Aggregate): number {
   return m2 / (samples - 1) / samples;
 }
 
+export function standardDeviation({ samples, m2 }: Aggregate): number | null {
+  return samples < 2 ? null : Math.sqrt(m2 / (samples - 1));
+}
+
 export function standardError(aggregate: Aggregate): number | null {
   return aggregate.samples < 2 ? null : Math.sqrt(varianceOfMean(aggregate));
 }
@@ -50,9 +54,12 @@ export interface Difference {
  */
 export function difference(a: Aggregate, b: Aggregate): Difference | null {
   if (a.samples < 2 || b.samples < 2) return null;
-  const diff = a.mean - b.mean;
-  const variance = varianceOfMean(a) + varianceOfMean(b);
-  const freedom = Math.min(a.samples, b.samples) - 1;
-  const margin = tQuantile(0.975, freedom) * Math.sqrt(variance);
+  const se = Math.sqrt(varianceOfMean(a) + varianceOfMean(b));
+  return intervalAround(a.mean - b.mean, se, Math.min(a.samples, b.samples) - 1);
+}
+
+/** Student's 95% interval. */
+export function intervalAround(diff: number, se: number, freedom: number): Difference {
+  const margin = tQuantile(0.975, freedom) * se;
   return { diff, low: diff - margin, high: diff + margin };
 }

@@ -8,12 +8,12 @@
  * waits or retries, no two share a job, and many at once do not pile onto one candidate.
  */
 import type { Act } from "../act.ts";
-import { checkBuild } from "../archive/admission.ts";
 import { planCellCandidates } from "../archive/candidates.ts";
 import { planElites } from "../archive/elites.ts";
 import { parseGenome } from "../archive/genome-sql.ts";
 import { type Head, type Plan, scopeOf, transact } from "../archive/head.ts";
 import { selectChampion } from "../calibration/judge-sql.ts";
+import { checkBuild } from "../core/admission.ts";
 import { cellsOf, hasCell } from "../core/cell.ts";
 import { convertGenome } from "../core/gene-space.ts";
 import { identify } from "../core/genome.ts";

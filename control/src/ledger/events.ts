@@ -11,11 +11,12 @@ const PAGE_BYTES = 4 * 1024 * 1024;
 export function readEvents(
   act: Act,
   name: string,
-  { after, limit, kind }: EventsQuery,
+  { after, limit, kind, last }: EventsQuery,
 ): Promise<EventsAnswer> {
   return transact(act, name, ({ archive }) => {
-    const select = kind === undefined || kind === "result" ? selectInOrder : selectByKind;
-    const page = select({ archive, after, kind, limit: Math.min(limit, LIMITS.eventsPerPage) });
+    const source = kind === undefined || kind === "result" ? selectInOrder : selectByKind;
+    const select = last === undefined ? source.first : source.last;
+    const page = select({ archive, after, kind, limit: last ?? Math.min(limit, LIMITS.eventsPerPage) });
     return {
       statements: [page],
       finish(rows) {
@@ -24,6 +25,11 @@ export function readEvents(
       },
     };
   });
+}
+
+/** `source` ends with the order of the events. */
+function pageQueries(source: string) {
+  return { first: pageQuery(source), last: pageQuery(`${source} DESC`) };
 }
 
 function pageQuery(source: string) {
@@ -37,9 +43,9 @@ function pageQuery(source: string) {
 }
 
 /** Results are most of the ledger, so they are found without an index, which would cost each a write. */
-const selectInOrder = pageQuery(`
+const selectInOrder = pageQueries(`
   events WHERE ${eventsAfter("@after")} AND kind = coalesce(@kind, kind) ORDER BY id`);
 
-const selectByKind = pageQuery(`
+const selectByKind = pageQueries(`
   events INDEXED BY events_by_kind
   WHERE archive_id = @archive AND kind = @kind AND kind <> 'result' AND seq > @after ORDER BY seq`);

@@ -29,9 +29,10 @@ export const AcceptAnswer = answer({
 });
 export type AcceptAnswer = z.infer<typeof AcceptAnswer>;
 
-export const SeedsRequest = request({
-  seeds: z.array(z.object({ cell: Cell, genome: PostedGenome, mean_s: optional(z.number()) })),
-});
+export const Seed = z.object({ cell: Cell, genome: PostedGenome, mean_s: optional(z.number()) });
+export type Seed = z.infer<typeof Seed>;
+
+export const SeedsRequest = request({ seeds: z.array(Seed) });
 export type SeedsRequest = z.infer<typeof SeedsRequest>;
 
 export const SeedsAnswer = answer({

@@ -8,6 +8,9 @@ export const EventsQuery = z.object({
     `A page holds at most ${LIMITS.eventsPerPage}, whatever this says`,
   ),
   kind: optional(Label),
+  last: optional(queryInteger(1, LIMITS.eventsPerPage)).describe(
+    "The newest so many, in place of the first `limit`",
+  ),
 });
 export type EventsQuery = z.infer<typeof EventsQuery>;
 

@@ -4,9 +4,6 @@ import { SOAK_FINDER } from "../src/core/spec.ts";
 import { ClaimAnswer, type Job } from "../src/core/wire/jobs.ts";
 import { BatchAnswer } from "../src/core/wire/results.ts";
 
-/** Short, so that the jobs of a learner that was stopped soon return. */
-const LEASE_S = 60;
-
 export interface Flight {
   /** The cell played. */
   cell: string;
@@ -22,18 +19,13 @@ export async function flyJobs(
   count: number,
   fly: (job: Job) => Flight,
 ): Promise<number> {
-  const { epoch, jobs } = await api.post(
-    "/personas/jobs/claim",
-    { worker, count, lease_s: LEASE_S },
-    ClaimAnswer,
-  );
+  const { epoch, jobs } = await api.post("/personas/jobs/claim", { worker, count }, ClaimAnswer);
   const results = jobs.map((job) => {
     const { job_id, genome, seed, parent_id, generation } = job;
     return { epoch, job_id, genome, seed, parent_id, generation, worker, finder: SOAK_FINDER, ...fly(job) };
   });
   for (const answer of (await api.post("/personas/results", { results }, BatchAnswer)).results) {
-    // A run that an epoch overtook is spent. The next claim is of the new epoch.
-    if (!answer.ok && answer.code !== "stale_epoch") throw new ApiError(answer.code, answer.error);
+    if (!answer.ok) throw new ApiError(answer.code, answer.error);
   }
   return jobs.length;
 }

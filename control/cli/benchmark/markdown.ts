@@ -1,0 +1,86 @@
+import { markdownTable } from "markdown-table";
+import { amount, counted, plain } from "../output.ts";
+import type { CellReport, Report, Side } from "./report.ts";
+
+const NONE = "–";
+
+export function markdownOf(report: Report): string {
+  const { archive, epoch, objective, evaluator, max_ticks, seeds, cells, best } = report;
+  const isClear =
+    (sign: number) =>
+    ({ paired }: CellReport): boolean =>
+      paired !== null && paired.p_holm < 0.05 && Math.sign(paired.diff) === sign;
+  const short = cells.filter(({ pairs }) => pairs < seeds.length);
+  const head = [
+    "cell",
+    "elite",
+    "mean ± SD",
+    "default ± SD",
+    "difference",
+    "95% interval",
+    "p",
+    "Holm p",
+    "wins–losses",
+    "role played",
+    "capped (elite, default)",
+  ];
+  return [
+    `# Elites against the default genome: ${literal(archive)}${epoch === null ? "" : `, epoch ${epoch}`}`,
+    [
+      `Each flew the same ${seeds.length} seeds, which learning never uses.`,
+      `Figures are ${literal(objective.label)}${objective.unit && ` in ${literal(objective.unit)}`}.`,
+      `Evaluator: ${evaluator === null ? "the arena" : literal(evaluator)}${max_ticks === null ? "" : `, for at most ${max_ticks} ticks`}.`,
+    ].join(" "),
+    markdownTable([head, ...cells.map(rowOf)]),
+    `At a Holm-adjusted p below 0.05, ${cells.filter(isClear(1)).length} of ${counted(cells.length, "elite")} beat the default genome, and ${cells.filter(isClear(-1)).length} lost to it. p is from a two-sided paired t-test. A capped run counts as it stands, and so understates its bot.`,
+    ...(short.length > 0
+      ? [
+          `**Runs are missing.** Seeds that both flew: ${short.map(({ cell, pairs }) => `${literal(cell)} ${pairs}`).join(", ")}.`,
+        ]
+      : []),
+    "## The best elite of each skill",
+    markdownTable([
+      ["skill", "elite", "cell", "mean", "default"],
+      ...best.map(({ skill, name, cell, mean, default_mean }) => [
+        ...[skill, name, cell].map(literal),
+        shown(mean),
+        shown(default_mean),
+      ]),
+    ]),
+  ].join("\n\n");
+}
+
+function rowOf({ cell, name, elite, default: usual, paired, wins, losses, pairs }: CellReport): string[] {
+  const spread = ({ mean, sd }: Side): string => `${shown(mean)} ± ${shown(sd)}`;
+  const chance = (p: number): string => (p < 0.0001 ? "below 0.0001" : p.toFixed(4));
+  const test = paired
+    ? [
+        `${paired.diff > 0 ? "+" : ""}${amount(paired.diff)}`,
+        `${amount(paired.low)} to ${amount(paired.high)}`,
+        chance(paired.p),
+        chance(paired.p_holm),
+      ]
+    : Array(4).fill(NONE);
+  const roles = elite.roles.map(({ role, runs }) => `${literal(role)} ${runs}/${pairs}`).join(", ");
+  return [
+    literal(cell),
+    literal(name),
+    spread(elite),
+    spread(usual),
+    ...test,
+    `${wins}–${losses}`,
+    roles,
+    `${elite.capped}, ${usual.capped}`,
+  ];
+}
+
+function shown(value: number | null): string {
+  return value === null ? NONE : amount(value);
+}
+
+/** A user's text, which must not become markup or split a row. */
+function literal(text: string): string {
+  return plain(text)
+    .replace(/\s+/g, " ")
+    .replace(/[\\`*_[\]<>|&~$]/g, "\\$&");
+}

@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { invalid } from "../../src/core/errors.ts";
+import { validate } from "../../src/core/validate.ts";
+import { Cell } from "../../src/core/wire/fields.ts";
+import { Genome } from "../../src/core/wire/genome.ts";
+import { readJsonFile } from "../json-file.ts";
+
+const Flown = z.object({ survival_s: z.number(), role: z.string(), capped: z.boolean() });
+export type Flown = z.infer<typeof Flown>;
+
+/** One for each seed, in order. `null` is a run that failed or was never flown. */
+const Runs = z.array(Flown.nullable());
+export type Runs = z.infer<typeof Runs>;
+
+/** What a benchmark flew, and under which conditions. Every figure of a report follows from this. */
+const Measurements = z.object({
+  archive: z.string(),
+  epoch: z.int().nullable(),
+  objective: z.object({ label: z.string(), unit: z.string() }),
+  /** `null` is the arena. */
+  evaluator: z.string().nullable(),
+  max_ticks: z.int().nullable(),
+  seeds: z.array(z.int()),
+  defaults: z.array(z.object({ skill: z.string(), runs: Runs })),
+  elites: z.array(
+    z.object({ cell: Cell, name: z.string(), genome_hash: z.string(), genome: Genome, runs: Runs }),
+  ),
+});
+export type Measurements = z.infer<typeof Measurements>;
+
+export const REPORT_FORMAT = { format: "persona-control/benchmark", version: 1 } as const;
+
+const ReportFile = z.object({
+  format: z.literal(
+    REPORT_FORMAT.format,
+    `must be "${REPORT_FORMAT.format}"; give the JSON file that benchmark wrote`,
+  ),
+  version: z.literal(REPORT_FORMAT.version),
+  ...Measurements.shape,
+});
+
+export function readMeasurements(path: string): Measurements {
+  return readJsonFile(path, (value) => {
+    const file = validate(ReportFile, value, "the file");
+    for (const list of ["defaults", "elites"] as const) {
+      const index = file[list].findIndex(({ runs }) => runs.length !== file.seeds.length);
+      if (index >= 0)
+        throw invalid(`${list}.${index}.runs`, `must hold one for each of the ${file.seeds.length} seeds`);
+    }
+    return file;
+  });
+}

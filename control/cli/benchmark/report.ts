@@ -1,0 +1,87 @@
+import { splitCell } from "../../src/core/cell.ts";
+import { holmAdjusted, type PairedTest, pairedTest } from "../../src/core/paired.ts";
+import { aggregateOf, standardDeviation } from "../../src/core/statistics.ts";
+import { type Flown, type Measurements, REPORT_FORMAT, type Runs } from "./measurements.ts";
+
+export interface Side {
+  mean: number | null;
+  sd: number | null;
+  capped: number;
+  /** How many runs played each role, the most played first. */
+  roles: { role: string; runs: number }[];
+}
+
+export interface CellReport {
+  cell: string;
+  name: string;
+  genome_hash: string;
+  /** The seeds on which both have a run. Every figure is over these alone. */
+  pairs: number;
+  elite: Side;
+  default: Side;
+  paired: (PairedTest & { p_holm: number }) | null;
+  wins: number;
+  losses: number;
+  ties: number;
+}
+
+export interface Report extends Measurements {
+  cells: CellReport[];
+  best: { skill: string; cell: string; name: string; mean: number; default_mean: number | null }[];
+}
+
+export function reportOf(measurements: Measurements): Report {
+  const { defaults, elites, ...conditions } = measurements;
+  const compared = elites.map(({ cell, name, genome_hash, runs }) => ({
+    cell,
+    name,
+    genome_hash,
+    ...compare(runs, defaults.find(({ skill }) => skill === splitCell(cell).skill)?.runs ?? []),
+  }));
+  const tests = compared.flatMap(({ paired }) => paired ?? []);
+  const adjusted = holmAdjusted(tests.map(({ p }) => p));
+  const cells = compared.map(({ paired, ...cell }) => ({
+    ...cell,
+    paired: paired && { ...paired, p_holm: adjusted[tests.indexOf(paired)] ?? 1 },
+  }));
+
+  const best = defaults.flatMap(({ skill }) =>
+    cells
+      .flatMap(({ cell, name, elite: { mean }, default: usual }) =>
+        splitCell(cell).skill === skill && mean !== null
+          ? { skill, cell, name, mean, default_mean: usual.mean }
+          : [],
+      )
+      .sort((a, b) => b.mean - a.mean)
+      .slice(0, 1),
+  );
+  return { ...REPORT_FORMAT, ...conditions, cells, best, defaults, elites };
+}
+
+function compare(elite: Runs, usual: Runs) {
+  const pairs = elite.flatMap((run, index) => {
+    const other = usual[index];
+    return run && other ? { run, other } : [];
+  });
+  const differences = pairs.map(({ run, other }) => run.survival_s - other.survival_s);
+  const countWithSign = (sign: number): number =>
+    differences.filter((each) => Math.sign(each) === sign).length;
+  return {
+    pairs: pairs.length,
+    elite: sideOf(pairs.map(({ run }) => run)),
+    default: sideOf(pairs.map(({ other }) => other)),
+    paired: pairedTest(differences),
+    wins: countWithSign(1),
+    losses: countWithSign(-1),
+    ties: countWithSign(0),
+  };
+}
+
+function sideOf(runs: Flown[]): Side {
+  const aggregate = aggregateOf(runs.map((run) => run.survival_s));
+  const roles = [...new Set(runs.map((run) => run.role))]
+    .map((role) => ({ role, runs: runs.filter((run) => run.role === role).length }))
+    .sort((a, b) => b.runs - a.runs);
+  const capped = runs.filter((run) => run.capped).length;
+  return { mean: runs.length > 0 ? aggregate.mean : null, sd: standardDeviation(aggregate), capped, roles };
+}

@@ -1,0 +1,63 @@
+import { createInterface } from "node:readline/promises";
+import { type Command, Option } from "commander";
+import { Api } from "../client/api.ts";
+import { ApiError } from "../src/core/errors.ts";
+import { MAIN_ARCHIVE } from "../src/core/wire/archives.ts";
+import { recall, USUAL_DATA_DIR } from "./data-dir.ts";
+import { LOOPBACK } from "./local-worker.ts";
+import type { OutputFlags } from "./output.ts";
+import { USUAL_PORT } from "./serving.ts";
+
+/** What every command takes. */
+export interface GlobalFlags extends OutputFlags {
+  url?: string;
+  key?: string;
+  archive: string;
+}
+
+const USUAL_URL = `http://${LOOPBACK}:${USUAL_PORT}`;
+
+export function withGlobalFlags(program: Command): Command {
+  const fromEnv = (flag: string, help: string, name: string): Option => new Option(flag, help).env(name);
+  return program
+    .addOption(
+      fromEnv(
+        "--url <url>",
+        `the Worker; else the one served from this folder, else ${USUAL_URL}`,
+        "CONTROL_URL",
+      ),
+    )
+    .addOption(fromEnv("--key <key>", "its key; else that of the one served from this folder", "CONTROL_KEY"))
+    .addOption(fromEnv("--archive <name>", "the archive", "CONTROL_ARCHIVE").default(MAIN_ARCHIVE))
+    .option("--json", "print JSON, for programs");
+}
+
+/** An action that gets its own flags together with the global ones, and then its arguments. */
+export function action<Flags = object>(
+  handler: (flags: Flags & GlobalFlags, ...args: string[]) => Promise<void>,
+): (this: Command) => Promise<void> {
+  return function () {
+    return handler(this.optsWithGlobals<Flags & GlobalFlags>(), ...this.processedArgs);
+  };
+}
+
+export function connect({ url, key, archive }: GlobalFlags, timeoutMs?: number): Api {
+  const served = recall(USUAL_DATA_DIR, "url") ?? USUAL_URL;
+  const address = url || served;
+  // The folder's key goes to the folder's own Worker, and to no other.
+  const isServedHere = address.replace(/\/+$/, "").replace("//localhost:", `//${LOOPBACK}:`) === served;
+  const found = key || (isServedHere ? recall(USUAL_DATA_DIR, "key") : undefined);
+  if (!found) {
+    const ways = "Set CONTROL_KEY, give --key, or run this in the folder where `personactl serve` runs.";
+    throw new ApiError("unauthorized", `There is no key. ${ways}`);
+  }
+  return new Api(address, found, archive || MAIN_ARCHIVE, timeoutMs);
+}
+
+/** Asks the person at the terminal. It gives nothing when there is none. */
+export async function ask(question: string): Promise<boolean | undefined> {
+  if (!process.stdin.isTTY) return undefined;
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const reply = await terminal.question(`${question} [y/N] `).finally(() => terminal.close());
+  return /^y(es)?$/i.test(reply.trim());
+}

@@ -1,0 +1,67 @@
+import type { Command } from "commander";
+import type { Api } from "../../client/api.ts";
+import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
+import { ArchiveAnswer, ArchivesAnswer } from "../../src/core/wire/archives.ts";
+import { ArchiveName, answer } from "../../src/core/wire/fields.ts";
+import type { Spec } from "../../src/core/wire/spec.ts";
+import { action, ask, connect } from "../command.ts";
+import { badInput } from "../exit.ts";
+import { fitting } from "../flags.ts";
+import { type OutputFlags, print, table, timeOf } from "../output.ts";
+import { readSpecFile } from "../spec-file.ts";
+
+export function addArchives(program: Command): void {
+  const archives = program.command("archives").description("list, create or delete archives");
+
+  archives
+    .command("list", { isDefault: true })
+    .description("list the archives")
+    .action(
+      action(async (flags) => {
+        const listing = await connect(flags).get("/archives", ArchivesAnswer);
+        const rows = listing.archives.map(({ name, epoch, elites, cells, created_ms }) => [
+          name,
+          epoch,
+          `${elites}/${cells}`,
+          timeOf(created_ms),
+        ]);
+        print(flags, listing, table(["archive", "epoch", "cells filled", "created"], rows));
+      }),
+    );
+
+  archives
+    .command("create")
+    .description("create an archive")
+    .argument("<name>", "lower-case letters, digits, _ and -", fitting(ArchiveName))
+    .option("--spec <file>", "its spec (default: the arena's)")
+    .action(
+      action<{ spec?: string }>(async (flags, archive) => {
+        const spec = flags.spec === undefined ? undefined : readSpecFile(flags.spec, DEFAULT_SPEC);
+        await createArchive(connect({ ...flags, archive }), flags, spec);
+      }),
+    );
+
+  archives
+    .command("delete")
+    .description("delete an archive with all its history")
+    .argument("<name>", "the archive", fitting(ArchiveName))
+    .option("--yes", "do not ask")
+    .action(
+      action<{ yes?: boolean }>(async (flags, name) => {
+        const api = connect(flags);
+        if (!flags.yes && !(await ask(`Delete ${name} with all its history?`))) {
+          throw badInput("Nothing was deleted. This cannot be undone, so it needs --yes.");
+        }
+        print(flags, await api.delete(`/archives/${name}`, answer({})), `Deleted ${name}.`);
+      }),
+    );
+}
+
+export async function createArchive(api: Api, flags: OutputFlags, spec?: Spec): Promise<void> {
+  const created = await api.post("/archives", { name: api.archive, spec }, ArchiveAnswer);
+  print(
+    flags,
+    { ...created, changed: true },
+    `Created ${created.name}. Give --archive ${created.name} to use it.`,
+  );
+}

@@ -1,0 +1,79 @@
+import { type Command, Option } from "commander";
+import type { Api } from "../../client/api.ts";
+import { AcceptAnswer, EpochAnswer } from "../../src/core/wire/epochs.ts";
+import { type Spec, SpecAnswer } from "../../src/core/wire/spec.ts";
+import { action, ask, connect } from "../command.ts";
+import { badInput } from "../exit.ts";
+import { collect } from "../flags.ts";
+import { type OutputFlags, print } from "../output.ts";
+import { readSpecFile } from "../spec-file.ts";
+
+interface EpochFlags extends OutputFlags {
+  note?: string;
+  build?: string[];
+  patchId?: string[];
+}
+
+export function addEpoch(program: Command): void {
+  program
+    .command("epoch")
+    .description("start a new epoch, as after a balance change")
+    .option("--note <text>", "why, for the ledger")
+    .option("--spec <file>", "its spec (default: the current one)")
+    .option("--build <name>", "take runs of this build only; may be repeated", collect)
+    .option("--patch-id <id>", 'take runs of this patch only, or "" for none; may be repeated', collect)
+    .addOption(
+      new Option("--accept", "start none, and add --build and --patch-id to the current one").conflicts([
+        "note",
+        "spec",
+      ]),
+    )
+    .option("--yes", "do not ask at a terminal")
+    .action(
+      action<EpochFlags & { spec?: string; accept?: boolean; yes?: boolean }>(async (flags) => {
+        const api = connect(flags);
+        if (flags.accept) return accept(api, flags);
+        const current = await api.get("/personas/spec", SpecAnswer);
+        const spec = flags.spec === undefined ? undefined : readSpecFile(flags.spec, current.spec);
+        const question = `End epoch ${current.epoch} of ${api.archive}? Its elites must win their cells again.`;
+        if (!flags.yes && (await ask(question)) === false) throw new Error("Nothing changed.");
+        await startEpoch(api, flags, current, spec);
+      }),
+    );
+}
+
+export async function startEpoch(
+  api: Api,
+  flags: EpochFlags,
+  current: SpecAnswer,
+  spec?: Spec,
+): Promise<void> {
+  const { note, build: builds = [], patchId: patch_ids = [] } = flags;
+  const request = { note, spec, builds, patch_ids, expect_epoch: current.epoch };
+  const answer = await api.post("/personas/epoch", request, EpochAnswer);
+  const wasLimited = current.builds.length + current.patch_ids.length > 0;
+  const lines = [
+    `Epoch ${answer.epoch} of ${api.archive} has begun. Earlier elites come back as seeds.`,
+    acceptedText({ builds, patch_ids }),
+    ...(wasLimited
+      ? ["The last epoch's lists do not carry over; `personactl epoch --accept` adds to these."]
+      : []),
+  ];
+  print(flags, { ...answer, changed: true }, lines.join("\n"));
+}
+
+async function accept(api: Api, flags: EpochFlags): Promise<void> {
+  if (!flags.build && !flags.patchId) throw badInput("--accept needs a --build or a --patch-id.");
+  const answer = await api.post(
+    "/personas/epoch/accept",
+    { builds: flags.build, patch_ids: flags.patchId },
+    AcceptAnswer,
+  );
+  print(flags, answer, `Epoch ${answer.epoch} goes on. ${acceptedText(answer)}`);
+}
+
+function acceptedText({ builds, patch_ids }: Pick<AcceptAnswer, "builds" | "patch_ids">): string {
+  const listed = (noun: string, names: string[]): string =>
+    names.length === 0 ? `any ${noun}` : `${noun} ${names.map((name) => JSON.stringify(name)).join(", ")}`;
+  return `It takes ${listed("build", builds)} and ${listed("patch", patch_ids)}.`;
+}

@@ -1,0 +1,54 @@
+import { type Command, Option } from "commander";
+import type { Api } from "../../client/api.ts";
+import { readArchive } from "../../client/archive-view.ts";
+import { checkCell } from "../../src/core/cell.ts";
+import { ApiError } from "../../src/core/errors.ts";
+import { validate } from "../../src/core/validate.ts";
+import { PostedGenome } from "../../src/core/wire/genome.ts";
+import { Personas, PinAnswer, UnpinAnswer } from "../../src/core/wire/personas.ts";
+import { action, connect } from "../command.ts";
+import { badInput } from "../exit.ts";
+import { readJsonFile } from "../json-file.ts";
+import { print } from "../output.ts";
+
+export function addPin(program: Command): void {
+  program
+    .command("pin")
+    .description("have the next device fly a genome, so that you can watch it")
+    .argument("[cell]", "role:skill; without it, the pin is shown")
+    .argument("[hash]", "the genome (default: the cell's elite)")
+    .option("--genome <file>", "a genome as JSON, in place of a hash")
+    .addOption(new Option("--clear", "remove the pin").conflicts("genome"))
+    .action(
+      action<{ genome?: string; clear?: boolean }>(async (flags, cell?: string, hash?: string) => {
+        const { genome: file, clear } = flags;
+        if (cell ? clear || (file && hash) : file) {
+          throw badInput("Give a cell with at most one of a hash and --genome, or --clear alone.");
+        }
+        const api = connect(flags);
+        if (clear) {
+          const answer = await api.delete("/personas/pin", UnpinAnswer);
+          return print(flags, answer, answer.cleared ? "The pin is cleared." : "Nothing was pinned.");
+        }
+        const target = file
+          ? { genome: readJsonFile(file, (value) => validate(PostedGenome, value, "genome")) }
+          : { genome_hash: hash ?? (cell && (await eliteOf(api, cell))) };
+        const { pinned, warnings }: { pinned: Personas["pinned"]; warnings?: string[] } = cell
+          ? await api.post("/personas/pin", { cell, ...target }, PinAnswer)
+          : await api.get("/personas", Personas);
+        const lines = [
+          ...(warnings ?? []).map((warning) => `warning: ${warning}`),
+          pinned ? `Pinned: ${pinned.genome_hash} in ${pinned.cell}.` : "Nothing is pinned.",
+        ];
+        print(flags, { ok: true, pinned, warnings }, lines.join("\n"));
+      }),
+    );
+}
+
+async function eliteOf(api: Api, cell: string): Promise<string> {
+  const { spec, elites } = await readArchive(api);
+  checkCell(spec, cell, "cell");
+  const elite = elites.find((each) => each.cell === cell);
+  if (!elite) throw new ApiError("not_found", `${cell} has no elite yet. Give a hash or --genome.`);
+  return elite.genome_hash;
+}

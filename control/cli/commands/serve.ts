@@ -1,0 +1,23 @@
+import type { Command } from "commander";
+import { action } from "../command.ts";
+import { LOOPBACK } from "../local-worker.ts";
+import { print } from "../output.ts";
+import { type ServingFlags, serveFolder, withServingFlags } from "../serving.ts";
+
+export function addServe(program: Command): void {
+  withServingFlags(program.command("serve"))
+    .description("serve a local Worker, with no Cloudflare account")
+    .option("--host <address>", "0.0.0.0 lets devices on your network in, over plain HTTP", LOOPBACK)
+    .action(
+      action<ServingFlags>(async (flags) => {
+        const { worker, keyFile, greeting } = await serveFolder(flags);
+        const next = "Ctrl-C stops it. In another terminal, in this folder, try `personactl evolve`.";
+        print(
+          flags,
+          { ok: true, url: worker.url, data: flags.data, key_file: keyFile ?? null },
+          `${greeting}\n${next}`,
+        );
+        await new Promise(() => {});
+      }),
+    );
+}

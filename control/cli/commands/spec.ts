@@ -1,0 +1,47 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Command } from "commander";
+import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
+import { ApiError } from "../../src/core/errors.ts";
+import { SpecAnswer } from "../../src/core/wire/spec.ts";
+import { action, connect } from "../command.ts";
+import { print } from "../output.ts";
+import { readSpecFile } from "../spec-file.ts";
+import { createArchive } from "./archives.ts";
+import { startEpoch } from "./epoch.ts";
+
+export function addSpec(program: Command): void {
+  const spec = program.command("spec").description("show the spec, or apply one from a file");
+
+  spec
+    .command("show", { isDefault: true })
+    .description("print the spec, as a file that `spec apply` takes")
+    .action(
+      action(async (flags) => {
+        const answer = await connect(flags).get("/personas/spec", SpecAnswer);
+        print(flags, answer, JSON.stringify(answer.spec, null, 2));
+      }),
+    );
+
+  spec
+    .command("apply")
+    .description("start an epoch with this spec if it differs, or create the archive with it")
+    .argument("<file>", "a spec, as JSON; keys that it leaves out keep their values")
+    .option("--note <text>", "why, for the ledger")
+    .action(
+      action<{ note?: string }>(async (flags, file) => {
+        const api = connect(flags);
+        const current = await api.get("/personas/spec", SpecAnswer).catch((error) => {
+          if (!(error instanceof ApiError && error.code === "not_found")) throw error;
+        });
+        const wanted = readSpecFile(file, current?.spec ?? DEFAULT_SPEC);
+        if (!current) return createArchive(api, flags, wanted);
+        if (!isDeepStrictEqual(wanted, current.spec)) return startEpoch(api, flags, current, wanted);
+        const { epoch } = current;
+        print(
+          flags,
+          { ok: true, epoch, changed: false },
+          `Epoch ${epoch} has this spec already. Nothing changed.`,
+        );
+      }),
+    );
+}

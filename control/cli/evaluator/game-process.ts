@@ -1,0 +1,130 @@
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
+import { Duplex } from "node:stream";
+import split2 from "split2";
+import { atMost } from "../deadline.ts";
+
+const IS_WINDOWS = process.platform === "win32";
+const KEPT_LINES = 12;
+const KEPT_CHARACTERS = 300;
+/** A longer line is no answer, and is skipped. */
+const SPLITTING = { maxLength: 1024 * 1024, skipOverflow: true };
+const CLEAN_UP_MS = 1000;
+
+/**
+ * Runs the command in a session of its own, beside a guard that waits on descriptor 3. That closes when we close
+ * it or when we die, `kill -9` included, and the guard then ends the whole session. pkill reaches the processes that
+ * made a group of their own, as `timeout` does; where it is missing, the group is still ended.
+ */
+const SUPERVISOR = `
+  { read -r _ <&3; pkill -KILL -s 0; kill -KILL 0; } </dev/null >/dev/null 2>&1 &
+  guard=$!
+  /bin/sh -c "$1" 3<&-
+  status=$?
+  trap '' TERM
+  { kill $guard; pkill -s 0; wait; } >/dev/null 2>&1
+  exit $status`;
+
+/** A word that the shell takes as it stands. */
+export function shellWord(word: string): string {
+  if (IS_WINDOWS) return `"${word}"`;
+  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** One copy of an evaluator's command, with every process that it starts. */
+export class GameProcess {
+  /** Resolves with the exit code, once all its processes are gone and all its output has been read. */
+  readonly ended: Promise<number>;
+  readonly #child: ChildProcess;
+  readonly #lastLines: string[] = [];
+  #hasExited = false;
+
+  /** `takeLine` sees each line of standard output, and says whether it was an answer. The rest is logging. */
+  constructor(command: string, takeLine: (line: string) => boolean = () => false) {
+    // The game has no use for the key. Python holds back what it prints to a pipe unless told not to.
+    const env = { ...process.env, CONTROL_KEY: undefined, PYTHONUNBUFFERED: "1" };
+    this.#child = IS_WINDOWS
+      ? spawn(command, { env, shell: true, windowsHide: true })
+      : spawn("/bin/sh", ["-c", SUPERVISOR, "sh", command], {
+          env,
+          detached: true,
+          stdio: Array(4).fill("pipe"),
+        });
+    const { stdin, stdout, stderr } = this.#child;
+    const lines = (): Duplex => split2(SPLITTING);
+    stdout?.pipe(lines()).on("data", (line: string) => takeLine(line) || this.#log(line));
+    stderr?.pipe(lines()).on("data", (line: string) => this.#log(line));
+    // Writing to a process that has died fails, and its exit says why.
+    for (const stream of [stdin, this.#lifeline]) stream?.on("error", () => {});
+    this.ended = this.#cleanUpAfterExit();
+  }
+
+  /** What it logged last, indented, to follow a message. */
+  get lastWords(): string {
+    if (this.#lastLines.length === 0) return " It logged nothing.";
+    return ` Its last lines:${this.#lastLines.map((line) => `\n  | ${line}`).join("")}`;
+  }
+
+  write(line: string): void {
+    this.#child.stdin?.write(`${line}\n`);
+  }
+
+  endInput(): void {
+    this.#child.stdin?.end();
+  }
+
+  /** Ends its input, gives it `graceMs` to exit by itself, and then kills it. */
+  async stop(graceMs = 0): Promise<void> {
+    this.endInput();
+    if (graceMs > 0) await atMost(graceMs, this.ended);
+    if (this.#lifeline) {
+      this.#lifeline.end();
+      await atMost(CLEAN_UP_MS, this.ended);
+    }
+    if (!this.#hasExited) this.#killAll();
+    await this.ended;
+  }
+
+  get #lifeline(): Duplex | undefined {
+    const stream = this.#child.stdio?.[3];
+    return stream instanceof Duplex ? stream : undefined;
+  }
+
+  async #cleanUpAfterExit(): Promise<number> {
+    const child = this.#child;
+    const closed = new Promise((resolve) => child.once("close", resolve));
+    const guarded = new Promise((resolve) => this.#lifeline?.resume().once("close", resolve) ?? resolve(0));
+    const code = await new Promise<number>((resolve) => {
+      child.once("exit", (status) => resolve(status ?? 137));
+      child.on("error", (error) => {
+        this.#log(error.message);
+        resolve(127);
+      });
+    });
+    this.#hasExited = true;
+    this.#lifeline?.end();
+    await atMost(CLEAN_UP_MS, guarded);
+    if (!IS_WINDOWS) this.#killAll();
+    // A daemon that left the session may hold the pipes for ever.
+    await atMost(CLEAN_UP_MS, closed);
+    for (const stream of child.stdio ?? []) stream?.destroy();
+    return code;
+  }
+
+  #killAll(): void {
+    const { pid } = this.#child;
+    if (pid === undefined) return;
+    try {
+      if (IS_WINDOWS) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
+      else process.kill(-pid, "SIGKILL");
+    } catch {
+      // Nothing of it is left.
+    }
+  }
+
+  #log(line: string): void {
+    if (line.trim() === "") return;
+    // A slice would keep the whole line in memory.
+    this.#lastLines.push([...line.slice(0, KEPT_CHARACTERS)].join(""));
+    if (this.#lastLines.length > KEPT_LINES) this.#lastLines.shift();
+  }
+}

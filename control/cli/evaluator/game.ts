@@ -1,0 +1,60 @@
+import { availableParallelism } from "node:os";
+import type { Command } from "commander";
+import type { Spec } from "../../src/core/wire/spec.ts";
+import { badInput } from "../exit.ts";
+import { positiveNumber, wholeNumber } from "../flags.ts";
+import { ARENA_COMMAND, checkIsArena } from "./arena.ts";
+import { FileEvaluator } from "./file-evaluator.ts";
+import { LineEvaluator } from "./line-evaluator.ts";
+import type { Evaluator } from "./protocol.ts";
+
+/** How runs are played. `evolve` and `benchmark` share these, so that their runs compare. */
+export interface GameFlags {
+  evaluator?: string;
+  jobs: number;
+  maxTicks?: number;
+  timeout: number;
+  batch: number;
+}
+
+export const GAME_DEFAULTS: GameFlags = { jobs: availableParallelism(), timeout: 1800, batch: 4 };
+
+export function withGameFlags(command: Command): Command {
+  const { jobs, timeout, batch } = GAME_DEFAULTS;
+  return command
+    .option("--evaluator <command>", "plays the runs, through a shell (default: the bundled arena)")
+    .option("--jobs <n>", "runs at once", wholeNumber(1, 512), jobs)
+    .option(
+      "--max-ticks <n>",
+      "passed to the evaluator as max_ticks",
+      wholeNumber(1, Number.MAX_SAFE_INTEGER),
+    )
+    .option("--timeout <seconds>", "a run that takes longer has hung", positiveNumber(604_800), timeout)
+    .option("--batch <n>", "runs for each start of an {in} {out} evaluator", wholeNumber(1, 100), batch);
+}
+
+export interface Game {
+  slots: number;
+  /** The most runs that a slot takes at a time. */
+  lotSize: number;
+  maxTicks?: number;
+  /** Throws if this game cannot play for the spec. */
+  checkSpec(spec: Spec): void;
+  newEvaluator(notice: (text: string) => void): Evaluator;
+}
+
+export function gameOf({ evaluator, jobs, maxTicks, timeout, batch }: GameFlags): Game {
+  const command = evaluator ?? ARENA_COMMAND;
+  if (command.trim() === "") throw badInput("--evaluator is empty. Leave it out to play the arena.");
+  const usesFiles = command.includes("{in}");
+  if (usesFiles !== command.includes("{out}"))
+    throw badInput("--evaluator must hold both {in} and {out}, or neither.");
+  return {
+    slots: jobs,
+    lotSize: usesFiles ? batch : 1,
+    maxTicks,
+    checkSpec: evaluator === undefined ? checkIsArena : () => {},
+    newEvaluator: (notice) =>
+      new (usesFiles ? FileEvaluator : LineEvaluator)({ command, timeoutMs: timeout * 1000, notice }),
+  };
+}

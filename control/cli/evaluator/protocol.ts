@@ -1,0 +1,62 @@
+import { ApiError, orFailure } from "../../src/core/errors.ts";
+import { validate } from "../../src/core/validate.ts";
+import { type Order, RunOutcome } from "../../src/core/wire/evaluator.ts";
+
+/** `error` is a whole sentence. */
+export type Answer = { outcome: RunOutcome } | { error: string };
+
+export interface EvaluatorOptions {
+  command: string;
+  /** A run that takes longer has hung. */
+  timeoutMs: number;
+  notice(text: string): void;
+}
+
+/** One slot's way to have runs played. */
+export interface Evaluator {
+  /**
+   * Flies orders from the front, and reports each answer as it comes. It may return with some unanswered, and is
+   * then called again. Once `windingDown` fires, it returns as soon as the run in hand has ended.
+   */
+  fly(
+    orders: Order[],
+    onAnswer: (jobId: string, answer: Answer) => void,
+    windingDown: AbortSignal,
+  ): Promise<void>;
+  /** Ends its processes. A run in hand is left unanswered. */
+  close(): Promise<void>;
+}
+
+/** How long an evaluator with nothing left to do may take to exit by itself. */
+export const EXIT_GRACE_MS = 2000;
+
+/** The answer that a line holds, or nothing when it is the game's own logging. */
+export function parseAnswer(line: string): { jobId: string; answer: Answer } | undefined {
+  const text = line.trim();
+  if (!text.startsWith("{")) return undefined;
+  let fields: Record<string, unknown>;
+  try {
+    fields = JSON.parse(text);
+  } catch {
+    return notFinite(text);
+  }
+  const { job_id: jobId, error } = fields;
+  if (typeof jobId !== "string") return undefined;
+  if (error) {
+    const said = typeof error === "string" ? error : JSON.stringify(error);
+    return { jobId, answer: { error: `The evaluator gave an error: ${said.slice(0, 1000)}` } };
+  }
+  const outcome = orFailure(() => validate(RunOutcome, fields));
+  return { jobId, answer: outcome instanceof ApiError ? unusable(outcome.message) : { outcome } };
+}
+
+export function unusable(why: string): { error: string } {
+  return { error: `The evaluator's answer cannot be used: ${why}.` };
+}
+
+/** Python and Godot print such numbers as if they were JSON. Taken for logging, the run would seem to hang. */
+function notFinite(text: string): { jobId: string; answer: Answer } | undefined {
+  const [, field] = /"(survival_s|gold)"\s?:\s?-?(?:nan|inf)/i.exec(text) ?? [];
+  const [, jobId] = /"job_id"\s?:\s?"([^"]+)"/.exec(text) ?? [];
+  return field && jobId ? { jobId, answer: unusable(`${field} must be a finite number`) } : undefined;
+}

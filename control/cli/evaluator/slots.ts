@@ -1,0 +1,108 @@
+import { type Assignment, roleOf } from "../../client/assignment.ts";
+import { splitCell } from "../../src/core/cell.ts";
+import { ApiError, invalid, orFailure, quote } from "../../src/core/errors.ts";
+import { checkBetween } from "../../src/core/spec.ts";
+import type { Order, RunOutcome } from "../../src/core/wire/evaluator.ts";
+import type { Ending } from "../ending.ts";
+import { EvaluatorFailed } from "../exit.ts";
+import type { Game } from "./game.ts";
+import { type Answer, type Evaluator, unusable } from "./protocol.ts";
+import { BusyClock, type Utilisation } from "./utilisation.ts";
+
+export type Flyable = Pick<Assignment, "job_id" | "genome" | "cell" | "seed" | "spec">;
+
+/** Every job that `take` gives comes back through exactly one of the other three. */
+export interface Work<Job extends Flyable> {
+  /** Jobs for one slot to fly in turn. None means that there will be no more. */
+  take(): Promise<Job[]>;
+  /** `outcome.role` is the role played. */
+  finished(job: Job, outcome: RunOutcome & { role: string }): void;
+  failed(job: Job, error: string): void;
+  unflown(jobs: Job[]): void;
+}
+
+/** Failures of this many different jobs in a row mean a broken evaluator, and not a few bad genomes. */
+const PATIENCE = { beforeAnySuccess: 10, afterwards: 50 };
+const SILENCE_HINT_MS = 60_000;
+
+/** Keeps the game's slots busy until the work or `ending` stops them, and leaves no process behind. */
+export async function flyInSlots<Job extends Flyable>(
+  game: Game,
+  work: Work<Job>,
+  ending: Ending,
+  notice: (text: string) => void,
+): Promise<Utilisation> {
+  const evaluators = Array.from({ length: game.slots }, () => game.newEvaluator(notice));
+  const clock = new BusyClock(game.slots);
+  const failedInARow = new Set<string>();
+  let patience = PATIENCE.beforeAnySuccess;
+  let hint: NodeJS.Timeout | undefined;
+
+  const land = (job: Job, given: Answer): void => {
+    clearTimeout(hint);
+    const answer = checked(job, given);
+    if ("outcome" in answer) {
+      failedInARow.clear();
+      patience = PATIENCE.afterwards;
+      work.finished(job, answer.outcome);
+      return;
+    }
+    notice(`Job ${job.job_id} failed. ${answer.error}`);
+    if (failedInARow.add(job.job_id).size >= patience) {
+      ending.fail(new EvaluatorFailed(`${patience} jobs in a row failed. ${answer.error}`));
+    }
+    work.failed(job, answer.error);
+  };
+
+  const flyLot = async (evaluator: Evaluator, lot: Job[]): Promise<void> => {
+    const open = new Map(lot.map((job) => [job.job_id, job]));
+    const onAnswer = (jobId: string, answer: Answer): void => {
+      const job = open.get(jobId);
+      if (job && open.delete(jobId)) land(job, answer);
+    };
+    while (open.size > 0 && !ending.windingDown.aborted) {
+      hint ??= setTimeout(notice, SILENCE_HINT_MS, SILENCE_HINT).unref();
+      const orders = [...open.values()].map((job) => orderOf(job, game.maxTicks));
+      clock.start(performance.now());
+      await evaluator.fly(orders, onAnswer, ending.windingDown).catch((error) => ending.fail(error));
+      clock.end(performance.now());
+    }
+    if (open.size > 0) work.unflown([...open.values()]);
+  };
+
+  const onWindDown = (): void => clock.markWorkLeft(performance.now());
+  const onHalt = (): unknown => evaluators.map((evaluator) => evaluator.close());
+  ending.windingDown.addEventListener("abort", onWindDown);
+  ending.halted.addEventListener("abort", onHalt);
+  await Promise.all(
+    evaluators.map(async (evaluator) => {
+      for (let lot = await work.take(); lot.length > 0; lot = await work.take()) await flyLot(evaluator, lot);
+      await evaluator.close();
+    }),
+  );
+  clearTimeout(hint);
+  return clock.shares;
+}
+
+const SILENCE_HINT =
+  "No answer after a minute. If runs are shorter than that, check that the evaluator flushes each line, with the job_id that it was given.";
+
+function orderOf({ job_id, genome, cell, seed }: Flyable, max_ticks?: number): Order {
+  return { job_id, genome, ...splitCell(cell), seed, max_ticks };
+}
+
+/** An answer that the Worker would refuse fails here, where the cause can be shown. */
+function checked(
+  { spec, cell }: Flyable,
+  answer: Answer,
+): { outcome: RunOutcome & { role: string } } | { error: string } {
+  if ("error" in answer) return answer;
+  const outcome = orFailure(() => {
+    const role = roleOf(spec, cell, answer.outcome);
+    if (!spec.roles.includes(role))
+      throw invalid("role", `must be one of ${spec.roles.join(", ")} (got ${quote(role)})`);
+    checkBetween(spec.objective, answer.outcome.survival_s, "survival_s");
+    return { ...answer.outcome, role };
+  });
+  return outcome instanceof ApiError ? unusable(outcome.message) : { outcome };
+}

@@ -1,0 +1,143 @@
+import { join } from "node:path";
+import pRetry from "p-retry";
+import { type Api, isTransient } from "../../client/api.ts";
+import { readArchive } from "../../client/archive-view.ts";
+import {
+  type Assignment,
+  type Origin,
+  type PostedResult,
+  resultOf,
+  uniqueId,
+} from "../../client/assignment.ts";
+import { backoffMs } from "../../client/backoff.ts";
+import type { Delivery } from "../../client/outbox.ts";
+import { checkBuild, checkFinder } from "../../src/core/admission.ts";
+import { cellsOf } from "../../src/core/cell.ts";
+import { seededRandom } from "../../src/core/random.ts";
+import { SpecAnswer } from "../../src/core/wire/spec.ts";
+import { atMost } from "../deadline.ts";
+import type { Ending } from "../ending.ts";
+import type { Game } from "../evaluator/game.ts";
+import { flyInSlots, type Work } from "../evaluator/slots.ts";
+import type { Utilisation } from "../evaluator/utilisation.ts";
+import { ClassicJobs, type Round } from "./classic-jobs.ts";
+import { LeasedJobs } from "./leased-jobs.ts";
+import { LONGEST_BACKOFF_MS, Poster } from "./poster.ts";
+import { WorkQueue } from "./work-queue.ts";
+
+export interface LearnerOptions {
+  api: Api;
+  game: Game;
+  origin: Origin;
+  ending: Ending;
+  /** How many runs are to finish. Failed ones do not count. */
+  runs: number;
+  /** Plans here, and leases nothing. */
+  classic?: Round;
+  /** Takes each result in place of the Worker. */
+  dryRun?(result: PostedResult): void;
+  /** Holds a folder of waiting results for each archive. */
+  spool: string;
+  /** How long to wait at the end for a Worker that is down. */
+  waitMs: number;
+  notice(text: string): void;
+  onProgress(progress: Progress): void;
+}
+
+export interface Progress {
+  epoch: number;
+  runs: number;
+  capped: number;
+  failed: number;
+  waiting: number;
+  cells: number;
+  cells_filled: number;
+}
+
+export type Summary = Progress & Poster["counts"] & Utilisation & { seconds: number; spool: string };
+
+/** With this many results on disk, planning from so old a view is no longer worth the runs. */
+const MOST_WAITING = 10_000;
+const RELEASE_MS = 3000;
+
+/** Learns until `runs` have finished or `ending` says so. A failure once it has begun is left in `ending`. */
+export async function learn(options: LearnerOptions): Promise<Summary> {
+  const { api, game, origin, ending, notice, classic, dryRun } = options;
+  const began = performance.now();
+  // A Worker that was started a moment ago gets a few seconds.
+  const head = await pRetry(() => api.get("/personas/spec", SpecAnswer), {
+    retries: 3,
+    minTimeout: 400,
+    shouldRetry: ({ error }) => isTransient(error) && !ending.windingDown.aborted,
+  });
+  const { epoch, spec, builds, patch_ids } = head;
+  const filled = new Set<string>();
+  const tally = { epoch, runs: 0, capped: 0, failed: 0, cells: cellsOf(spec).length };
+  const progress = (): Progress => ({ ...tally, waiting: poster.waiting, cells_filled: filled.size });
+
+  game.checkSpec(spec);
+  checkFinder(spec, origin.finder);
+  checkBuild({ epoch, builds, patchIds: patch_ids }, origin);
+  const view = await readArchive(api);
+  for (const { cell } of view.elites) filled.add(cell);
+  const source = classic
+    ? new ClassicJobs(api, view, classic, seededRandom(uniqueId()))
+    : new LeasedJobs(api, origin, head);
+
+  const onSettled = (delivery: Delivery): void => {
+    const { epoch = 0, job_id = "" } = delivery.result ?? {};
+    source.settled({ epoch, job_id });
+    const { answer } = delivery.status === "accepted" && epoch === tally.epoch ? delivery : {};
+    if (answer?.elite_hash) filled.add(answer.cell);
+    options.onProgress(progress());
+  };
+  // Named for the archive and not for its address, so that the Worker may come back on another port.
+  const spool = join(options.spool, `${api.archive}-${head.created_ms}`);
+  const poster = new Poster({ api, dir: spool, ending, notice, onSettled });
+  if (!dryRun) await poster.recover();
+
+  const queue = new WorkQueue({
+    source,
+    game,
+    ending,
+    runs: options.runs,
+    hasRoom: () => dryRun !== undefined || poster.waiting < MOST_WAITING,
+    onFetched([job]) {
+      if (!job || job.epoch === tally.epoch) return;
+      game.checkSpec(job.spec);
+      checkFinder(job.spec, origin.finder);
+      notice(`Epoch ${job.epoch} has begun. Runs of the last one no longer count.`);
+      Object.assign(tally, { epoch: job.epoch, cells: cellsOf(job.spec).length });
+      filled.clear();
+    },
+    onFetchFailed(error, failures) {
+      if (!(error instanceof Error) || !isTransient(error)) throw error;
+      poster.onTrouble(error);
+      return backoffMs(api, failures, LONGEST_BACKOFF_MS);
+    },
+  });
+
+  const work: Work<Assignment> = {
+    take: () => queue.take(),
+    finished(job, outcome) {
+      const result = resultOf(job, outcome, origin);
+      if (dryRun) {
+        dryRun(result);
+        source.settled(job);
+      } else poster.add(result);
+      queue.finished();
+      tally.runs++;
+      tally.capped += Number(result.capped);
+      options.onProgress(progress());
+    },
+    failed(job, error) {
+      tally.failed++;
+      queue.giveBack([job], error);
+    },
+    unflown: (jobs) => queue.giveBack(jobs),
+  };
+  const utilisation = await flyInSlots(game, work, ending, notice);
+  await Promise.all([atMost(RELEASE_MS, queue.close()), dryRun ?? poster.close(options.waitMs)]);
+  const seconds = (performance.now() - began) / 1000;
+  return { ...progress(), ...poster.counts, ...utilisation, seconds, spool };
+}

@@ -1,0 +1,88 @@
+import type { Api } from "../../client/api.ts";
+import type { Assignment, Origin } from "../../client/assignment.ts";
+import { LIMITS } from "../../src/core/limits.ts";
+import { ClaimAnswer, HeartbeatAnswer, ReleaseAnswer } from "../../src/core/wire/jobs.ts";
+import { type Spec, SpecAnswer } from "../../src/core/wire/spec.ts";
+import { inChunks } from "../chunks.ts";
+import type { JobSource } from "./job-source.ts";
+
+/** Short, so that the jobs of a learner that was killed soon return. */
+const LEASE_S = 60;
+const HEARTBEAT_MS = (LEASE_S * 1000) / 4;
+
+/** Jobs that the Worker plans. Each is held, and renewed, from its claim until its result has been answered for. */
+export class LeasedJobs implements JobSource {
+  readonly groupSize = 1;
+  readonly #api: Api;
+  readonly #origin: Origin;
+  readonly #held = new Set<string>();
+  readonly #releases = new Set<Promise<unknown>>();
+  readonly #timer = setInterval(() => this.#heartbeat().catch(() => {}), HEARTBEAT_MS).unref();
+  #current: { epoch: number; spec: Spec };
+  #renewedAt = Date.now();
+
+  constructor(api: Api, origin: Origin, current: SpecAnswer) {
+    this.#api = api;
+    this.#origin = origin;
+    this.#current = current;
+  }
+
+  async fetch(count: number, most: number): Promise<Assignment[]> {
+    // After an outage our own leases have run out, and a claim would hand us those jobs again.
+    if (Date.now() - this.#renewedAt > 2 * HEARTBEAT_MS) await this.#heartbeat();
+    const { worker, build, patch_id } = this.#origin;
+    const request = {
+      worker,
+      build,
+      patch_id,
+      count: Math.min(count, most, LIMITS.claimedJobs),
+      lease_s: LEASE_S,
+    };
+    const { epoch, jobs } = await this.#api.post("/personas/jobs/claim", request, ClaimAnswer);
+    if (epoch !== this.#current.epoch) {
+      this.#current = await this.#api.get("/personas/spec", SpecAnswer);
+      this.#held.clear();
+    }
+    if (epoch !== this.#current.epoch) return [];
+    const { spec } = this.#current;
+    const fresh = jobs.filter((job) => !this.#held.has(job.job_id)).map((job) => ({ ...job, epoch, spec }));
+    for (const { job_id } of fresh) this.#held.add(job_id);
+    return fresh;
+  }
+
+  isWanted({ epoch, job_id }: Pick<Assignment, "epoch" | "job_id">): boolean {
+    return epoch === this.#current.epoch && this.#held.has(job_id);
+  }
+
+  giveBack(jobs: Assignment[], error?: string): void {
+    const ids = jobs.filter((job) => this.isWanted(job)).map((job) => job.job_id);
+    for (const id of ids) this.#held.delete(id);
+    for (const job_ids of inChunks(ids, LIMITS.heldJobs)) {
+      const release = this.#api
+        .post("/personas/jobs/release", { worker: this.#origin.worker, job_ids, error }, ReleaseAnswer)
+        // The lease then runs out by itself.
+        .catch(() => {})
+        .finally(() => this.#releases.delete(release));
+      this.#releases.add(release);
+    }
+  }
+
+  settled(job: Pick<Assignment, "epoch" | "job_id">): void {
+    if (this.isWanted(job)) this.#held.delete(job.job_id);
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#timer);
+    await Promise.all(this.#releases);
+  }
+
+  async #heartbeat(): Promise<void> {
+    const current = this.#current;
+    for (const job_ids of inChunks([...this.#held], LIMITS.heldJobs)) {
+      const request = { worker: this.#origin.worker, job_ids };
+      const { lost } = await this.#api.post("/personas/jobs/heartbeat", request, HeartbeatAnswer);
+      if (current === this.#current) for (const id of lost) this.#held.delete(id);
+    }
+    this.#renewedAt = Date.now();
+  }
+}

@@ -1,0 +1,122 @@
+import { appendFileSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Api, isTransient } from "../../client/api.ts";
+import type { PostedResult } from "../../client/assignment.ts";
+import { fileStore } from "../../client/file-store.ts";
+import { type Delivery, Outbox } from "../../client/outbox.ts";
+import { ApiError } from "../../src/core/errors.ts";
+import { atMost } from "../deadline.ts";
+import type { Ending } from "../ending.ts";
+import { counted } from "../output.ts";
+
+export const LONGEST_BACKOFF_MS = 5000;
+/** Runs that land within this of each other share a request. */
+const GATHER_MS = 100;
+const LAST_TRY_MS = 3000;
+
+export interface PosterOptions {
+  api: Api;
+  /** This archive's own folder. Learners may share it. */
+  dir: string;
+  ending: Ending;
+  notice(text: string): void;
+  onSettled(delivery: Delivery): void;
+}
+
+/** Puts each result on disk as it lands, and posts them in batches. */
+export class Poster {
+  readonly counts = { posted: 0, duplicates: 0, promotions: 0, stale: 0, rejected: 0 };
+  readonly #options: PosterOptions;
+  readonly #outbox: Outbox;
+  readonly #writes = new Set<Promise<void>>();
+  readonly #own = new Set<string>();
+  #isDown = false;
+  #diskFailed = false;
+
+  constructor(options: PosterOptions) {
+    this.#options = options;
+    this.#outbox = new Outbox({
+      api: options.api,
+      // What waits for more than a moment is flushed by the system anyway.
+      store: fileStore(options.dir, { fsync: false }),
+      limit: Number.POSITIVE_INFINITY,
+      longestBackoffMs: LONGEST_BACKOFF_MS,
+      onDelivery: (delivery) => this.#count(delivery),
+      onError: (error) => this.onTrouble(error),
+    });
+  }
+
+  get waiting(): number {
+    return this.#outbox.size;
+  }
+
+  /** Posts what earlier learners left, before its jobs can be leased again. */
+  async recover(): Promise<void> {
+    await this.#outbox.flush();
+    const found = this.counts.posted + this.counts.duplicates;
+    if (found > 0)
+      this.#options.notice(`Posted ${counted(found, "result")} that an earlier learner left on disk.`);
+  }
+
+  add(result: PostedResult): void {
+    const runId = `${result.epoch}-${result.job_id}`;
+    this.#own.add(runId);
+    const write = this.#outbox.add(runId, result).then(() => {
+      this.#writes.delete(write);
+      this.#outbox.flushIn(GATHER_MS);
+    });
+    this.#writes.add(write);
+  }
+
+  /** An outage is told once. A refusal that waiting will not cure ends the learner. */
+  onTrouble(error: Error): void {
+    const { ending, notice, dir } = this.#options;
+    const { message } = error;
+    if (isTransient(error)) {
+      if (!this.#isDown) notice(`${message} Trying again; results wait in ${dir}.`);
+      this.#isDown = true;
+    } else if (error instanceof ApiError) ending.fail(error);
+    else if (!this.#diskFailed) {
+      notice(message);
+      this.#diskFailed = true;
+    }
+  }
+
+  /** Goes on posting for up to `waitMs`, or only briefly after a signal or a failure. */
+  async close(waitMs: number): Promise<void> {
+    const { ending } = this.#options;
+    const until = Date.now() + waitMs;
+    await Promise.all(this.#writes);
+    await atMost(LAST_TRY_MS, this.#outbox.flush());
+    while (this.waiting > 0 && Date.now() < until && !ending.signal && !ending.error) await sleep(50);
+    this.#outbox.close();
+  }
+
+  #count(delivery: Delivery): void {
+    const { notice, onSettled } = this.#options;
+    if (this.#isDown) notice("The Worker answers again.");
+    this.#isDown = false;
+    const isOwn = this.#own.delete(delivery.runId);
+    if (delivery.status === "accepted") {
+      this.counts[delivery.answer.duplicate ? "duplicates" : "posted"]++;
+      this.counts.promotions += Number(delivery.answer.promoted);
+    } else if (delivery.code === "stale_epoch") {
+      this.counts.stale++;
+    } else {
+      this.#reject(delivery, isOwn);
+    }
+    onSettled(delivery);
+  }
+
+  #reject(delivery: Delivery & { status: "dropped" }, isOwn: boolean): void {
+    const { dir, notice, ending } = this.#options;
+    const file = join(dir, "rejected.jsonl");
+    const { code, reason } = delivery;
+    mkdirSync(dir, { recursive: true });
+    appendFileSync(file, `${JSON.stringify(delivery)}\n`);
+    if (this.counts.rejected++ === 0) notice(`A result was rejected, and is kept in ${file}: ${reason}`);
+    // Every further run would meet the same end.
+    if (isOwn && (code === "invalid" || code === "stale_build")) ending.fail(new ApiError(code, reason));
+  }
+}

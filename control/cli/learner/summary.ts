@@ -1,0 +1,33 @@
+import { counted } from "../output.ts";
+import type { Progress, Summary } from "./learner.ts";
+
+export function progressLine({ runs, cells, cells_filled, failed, waiting }: Progress): string {
+  const troubles = `${failed > 0 ? `, ${failed} failed` : ""}${waiting > 200 ? `, ${waiting} waiting` : ""}`;
+  return `${counted(runs, "run")}, ${cells_filled}/${cells} cells${troubles}`;
+}
+
+export function summaryText(summary: Summary, isDryRun: boolean): string {
+  const { runs, seconds, utilisation, utilisation_overall } = summary;
+  const listed = (counts: Record<string, number>): string =>
+    Object.entries(counts)
+      .map(([what, count]) => (count > 0 ? `, ${count.toLocaleString("en")} ${what}` : ""))
+      .join("");
+  const percent = (share: number | null): string => `${(100 * (share ?? 0)).toFixed(1)}%`;
+  const others = listed({
+    "known to the Worker already": summary.duplicates,
+    "overtaken by a new epoch": summary.stale,
+    rejected: summary.rejected,
+    "still on disk": summary.waiting,
+  });
+  return [
+    `Flew ${counted(runs, "run")} in ${seconds.toFixed(1)} s${listed({ capped: summary.capped, "more failed": summary.failed })}.`,
+    isDryRun
+      ? "A dry run: nothing was claimed or posted."
+      : `Posted ${summary.posted.toLocaleString("en")}${others}. ${counted(summary.promotions, "promotion")}; ${summary.cells_filled} of ${summary.cells} cells filled in epoch ${summary.epoch}.`,
+    ...(utilisation === null
+      ? []
+      : [
+          `Slot utilisation: ${percent(utilisation)} (${percent(utilisation_overall)} with the wait for the last run).`,
+        ]),
+  ].join("\n");
+}

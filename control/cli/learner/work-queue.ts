@@ -1,0 +1,134 @@
+import type { Assignment } from "../../client/assignment.ts";
+import type { Ending } from "../ending.ts";
+import type { Game } from "../evaluator/game.ts";
+import type { JobSource } from "./job-source.ts";
+
+export interface WorkQueueOptions {
+  source: JobSource;
+  game: Pick<Game, "slots" | "lotSize">;
+  ending: Ending;
+  /** How many runs are to finish. */
+  runs: number;
+  /** False while too many results wait. */
+  hasRoom(): boolean;
+  /** Sees the jobs of each fetch before they are flown, and may throw to refuse them. */
+  onFetched(jobs: Assignment[]): void;
+  /** Gives how long to wait before the next fetch, or throws when waiting will not help. */
+  onFetchFailed(error: unknown, failures: number): number;
+}
+
+/** The least time for which jobs are kept ready. More would only have them planned from older results. */
+const LOOK_AHEAD_MS = 250;
+const MOST_AHEAD = 400;
+const IDLE_MS = 200;
+
+/**
+ * Hands jobs to slots as each comes free, and fetches ahead so that none waits. It keeps one lot ready for each slot,
+ * plus as many jobs as were started in the last few round trips. It never fetches more than `runs` still needs.
+ */
+export class WorkQueue {
+  readonly #options: WorkQueueOptions;
+  readonly #waiting: ((lot: Assignment[]) => void)[] = [];
+  /** When each of the latest jobs was handed out. */
+  readonly #starts: number[] = [];
+  #ready: Assignment[] = [];
+  #flying = 0;
+  #finished = 0;
+  #fetching?: Promise<void>;
+  #pause?: NodeJS.Timeout;
+  #failures = 0;
+  #roundTripMs = 0;
+
+  constructor(options: WorkQueueOptions) {
+    this.#options = options;
+    options.ending.windingDown.addEventListener("abort", () => this.#pump());
+  }
+
+  take(): Promise<Assignment[]> {
+    return new Promise((resolve) => {
+      this.#waiting.push(resolve);
+      this.#pump();
+    });
+  }
+
+  finished(): void {
+    this.#flying--;
+    this.#finished++;
+  }
+
+  /** These were taken, and will have no result. */
+  giveBack(jobs: Assignment[], error?: string): void {
+    this.#flying -= jobs.length;
+    this.#options.source.giveBack(jobs, error);
+    this.#pump();
+  }
+
+  /** Gives back every job that was not started. */
+  async close(): Promise<void> {
+    await this.#fetching;
+    clearTimeout(this.#pause);
+    this.#options.source.giveBack(this.#ready.splice(0));
+    await this.#options.source.close();
+  }
+
+  #pump(): void {
+    const { source, game, ending, runs } = this.#options;
+    if (ending.windingDown.aborted || this.#finished >= runs) {
+      for (const resolve of this.#waiting.splice(0)) resolve([]);
+      return;
+    }
+    source.giveBack(this.#ready.filter((job) => !source.isWanted(job)));
+    this.#ready = this.#ready.filter((job) => source.isWanted(job));
+
+    // Lots shrink toward the end, so that the last runs are spread over all slots.
+    const fairShare = Math.ceil((runs - this.#finished - this.#flying) / game.slots);
+    const lotSize = Math.ceil(Math.min(game.lotSize, fairShare) / source.groupSize) * source.groupSize;
+    while (this.#waiting.length > 0 && this.#ready.length > 0) {
+      const lot = this.#ready.splice(0, lotSize);
+      this.#flying += lot.length;
+      this.#starts.push(...lot.map(() => performance.now()));
+      this.#waiting.shift()?.(lot);
+    }
+
+    const ahead = game.slots * lotSize + this.#recentStarts();
+    const most = runs - this.#finished - this.#flying - this.#ready.length;
+    if (this.#fetching || this.#pause || most <= 0 || this.#ready.length >= ahead) return;
+    const count = Math.ceil(1.5 * ahead) + this.#waiting.length * lotSize - this.#ready.length;
+    this.#fetching = this.#fetch(count, most)
+      .catch((error) => ending.fail(error))
+      .finally(() => {
+        this.#fetching = undefined;
+        this.#pump();
+      });
+  }
+
+  #recentStarts(): number {
+    const since = performance.now() - Math.max(LOOK_AHEAD_MS, 4 * this.#roundTripMs);
+    while (this.#starts.length > MOST_AHEAD || (this.#starts[0] ?? since) < since) this.#starts.shift();
+    return this.#starts.length;
+  }
+
+  async #fetch(count: number, most: number): Promise<void> {
+    const { source, hasRoom, onFetched, onFetchFailed } = this.#options;
+    const began = performance.now();
+    let jobs: Assignment[];
+    try {
+      jobs = hasRoom() ? await source.fetch(count, most) : [];
+    } catch (error) {
+      return this.#pauseFor(onFetchFailed(error, ++this.#failures));
+    }
+    this.#failures = 0;
+    // The slowest of late, since one slow claim is what empties the queue.
+    this.#roundTripMs = Math.max(performance.now() - began, 0.9 * this.#roundTripMs);
+    this.#ready.push(...jobs);
+    if (jobs.length === 0) this.#pauseFor(IDLE_MS);
+    else onFetched(jobs);
+  }
+
+  #pauseFor(ms: number): void {
+    this.#pause = setTimeout(() => {
+      this.#pause = undefined;
+      this.#pump();
+    }, ms);
+  }
+}

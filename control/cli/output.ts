@@ -1,0 +1,47 @@
+import { stripVTControlCharacters } from "node:util";
+import Table from "cli-table3";
+import { ReportedFailure } from "./exit.ts";
+
+export interface OutputFlags {
+  json?: boolean;
+}
+
+/** Names, notes and a game's logs come from anywhere, and must not steer the terminal. */
+export function plain(text: string): string {
+  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, " ");
+}
+
+/** A command's answer: `data` for programs, or `text` for people. */
+export function print({ json }: OutputFlags, data: unknown, text: string): void {
+  console.log(json ? JSON.stringify(data, null, 2) : plain(text));
+}
+
+/** Standard error, so that it never mixes with an answer. */
+export function warn(text: string): void {
+  console.error(plain(text));
+}
+
+export function table(head: string[], rows: (string | number)[][]): string {
+  const drawn = new Table({ head: head.map(plain), style: { head: [], border: [], compact: true } });
+  drawn.push(...rows.map((row) => row.map((cell) => plain(String(cell)))));
+  return drawn.toString();
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** One decimal, or three digits for a game whose scores are small. */
+export function amount(value: number): string {
+  return Math.abs(value) >= 10 || value === 0 ? value.toFixed(1) : value.toPrecision(3);
+}
+
+export function timeOf(ms: number): string {
+  return `${new Date(ms).toISOString().slice(0, 19).replace("T", " ")}Z`;
+}
+
+/** Prints what was done, and then fails if it ended badly. */
+export function printOutcome(flags: OutputFlags, report: object, text: string, error?: Error): void {
+  if (!error || !flags.json) print(flags, { ok: true, ...report }, text);
+  if (error) throw new ReportedFailure(error, report);
+}

@@ -1,0 +1,68 @@
+#!/usr/bin/env node
+import { CommanderError, program } from "commander";
+import { version } from "../../package.json";
+import { withGlobalFlags } from "./command.ts";
+import { addArchives } from "./commands/archives.ts";
+import { addBenchmark } from "./commands/benchmark.ts";
+import { addCalibration } from "./commands/calibration.ts";
+import { addEpoch } from "./commands/epoch.ts";
+import { addEvents } from "./commands/events.ts";
+import { addEvolve } from "./commands/evolve.ts";
+import { addExport } from "./commands/export.ts";
+import { addInit } from "./commands/init.ts";
+import { addPin } from "./commands/pin.ts";
+import { addSeed } from "./commands/seed.ts";
+import { addServe } from "./commands/serve.ts";
+import { addSpec } from "./commands/spec.ts";
+import { addStatus } from "./commands/status.ts";
+import { badInput, describeFailure, EXIT_HELP, ReportedFailure } from "./exit.ts";
+import { warn } from "./output.ts";
+
+withGlobalFlags(program)
+  .name("personactl")
+  .description("Finds strong and varied ways for bots to play a game.")
+  .version(version)
+  .configureHelp({ showGlobalOptions: true })
+  .addHelpText("after", EXIT_HELP)
+  .exitOverride();
+
+const COMMANDS = [
+  addInit,
+  addServe,
+  addEvolve,
+  addStatus,
+  addBenchmark,
+  addExport,
+  addSpec,
+  addSeed,
+  addEpoch,
+  addPin,
+  addArchives,
+  addEvents,
+  addCalibration,
+];
+for (const add of COMMANDS) add(program);
+
+// A reader such as `head`, or the terminal, may go away. That is no reason to lose the runs in hand.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
+await program.parseAsync().catch((thrown: unknown) => {
+  const isUsage = thrown instanceof CommanderError;
+  if (isUsage && thrown.exitCode === 0) return;
+  const isReported = thrown instanceof ReportedFailure;
+  const cause = isUsage
+    ? badInput(thrown.message.replace(/^error: /, ""))
+    : isReported
+      ? thrown.cause
+      : thrown;
+  const { exitCode, ...failure } = describeFailure(cause);
+  process.exitCode ||= exitCode;
+  // Commander has printed its own.
+  if (!isUsage) warn(`error: ${failure.error}`);
+  if (process.argv.includes("--json")) {
+    console.log(JSON.stringify({ ok: false, ...failure, ...(isReported ? thrown.report : {}) }, null, 2));
+  }
+});
+
+// A request to a Worker that has hung would otherwise keep the process alive.
+process.stdout.write("", () => process.stderr.write("", () => process.exit()));
