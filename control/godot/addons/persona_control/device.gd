@@ -1,0 +1,139 @@
+extends Node
+# The part of a client that touches the network and the store. A client that starts switched off has none.
+
+signal archive_refreshed
+signal trouble(code, message)
+
+const Api := preload("api.gd")
+const DeviceMemory := preload("device_memory.gd")
+const Dice := preload("dice.gd")
+const Json := preload("json.gd")
+const Outbox := preload("outbox.gd")
+const Picker := preload("picker.gd")
+const ResultQueue := preload("result_queue.gd")
+const Store := preload("store.gd")
+const Wire := preload("wire.gd")
+
+const READS := 3
+const FINDERS := {"X11": "linux", "OSX": "macos", "HTML5": "web", "UWP": "windows"}
+
+var api: Api
+var memory: DeviceMemory
+var outbox: Outbox
+var settings: Dictionary
+
+var _dice := Dice.new()
+
+
+func _init(checked_settings: Dictionary) -> void:
+	settings = checked_settings
+	api = Api.new(settings)
+	# A folder for each Worker, so that results for a test Worker never reach the live one.
+	var store := Store.new(settings.folder.plus_file(api.url.sha256_text().left(16)))
+	memory = DeviceMemory.new(store, settings.archive)
+	outbox = Outbox.new(api, ResultQueue.new(store, settings.archive), settings.queue_limit)
+	for part in [memory, outbox, outbox.queue]:
+		part.connect("trouble", self, "_on_trouble")
+	add_child(api)
+	add_child(outbox)
+
+
+# Reads the personas and the spec of one epoch into memory. It gives the failure, or {}.
+func refresh() -> Dictionary:
+	for _read in READS:
+		var personas: Dictionary = yield(api.send("/personas", Wire.PERSONAS), "completed")
+		if not personas.ok:
+			return _reported(personas)
+		var spec: Dictionary = yield(api.send("/personas/spec", Wire.SPEC), "completed")
+		if not spec.ok:
+			return _reported(spec)
+		if personas.body.epoch == spec.body.epoch:
+			memory.remember(personas, spec)
+			emit_signal("archive_refreshed")
+			return {}
+	return _reported(Api.failure("unavailable", "Archive %s keeps starting new epochs." % settings.archive))
+
+
+# A leased job, else a local pick, else {reason} when there can be no learning run.
+func next_plan() -> Dictionary:
+	# Waiting results go first, or their jobs might be leased again. One timeout is enough to wait for.
+	var failure: Dictionary = yield(outbox.flush(), "completed")
+	if failure.get("code") != "unavailable":
+		failure = yield(refresh(), "completed")
+	if not failure and settings.claim:
+		var claimed: Dictionary = yield(_claim(), "completed")
+		if "job_id" in claimed and api.enabled:
+			return _assigned("server", claimed)
+		if claimed.get("code") == "stale_build":
+			return {"reason": claimed.error}
+	if not api.enabled:
+		return {"reason": Api.SWITCHED_OFF}
+	if not memory.view:
+		return {"reason": "This device has never seen the archive, so it knows no epoch to post to."}
+	return _assigned("local", _pick())
+
+
+# `action` is "heartbeat" or "release".
+func tell_of_job(action: String, job_id: String) -> void:
+	var body := Json.encode({"worker": _origin().worker, "job_ids": [job_id]})
+	var reply: Dictionary = yield(api.send("/personas/jobs/" + action, Wire.SUCCESS, body), "completed")
+	if not reply.ok:
+		_reported(reply)
+
+
+# Gives a job of the epoch in memory, else the failure, else {}.
+func _claim() -> Dictionary:
+	var request := _origin()
+	request.erase("finder")
+	request.lease_s = settings.lease_s
+	request.pins = settings.picker.get("pins", true)
+	var reply: Dictionary = yield(api.send("/personas/jobs/claim", Wire.CLAIM, Json.encode(request)), "completed")
+	if not reply.ok:
+		return _reported(reply)
+	if reply.body.epoch != memory.view.epoch:
+		yield(refresh(), "completed")
+	return reply.body.jobs[0] if reply.body.jobs and reply.body.epoch == memory.view.epoch else {}
+
+
+func _pick() -> Dictionary:
+	var pick := Picker.pick(memory.view, _dice, settings.picker)
+	if pick.job == "pinned":
+		memory.forget_pin()
+	# A local pick gets a job id too, so that its result counts once however often it is sent.
+	pick.job_id = "local-" + _dice.unique_id()
+	pick["seed"] = _dice.below(Dice.SEED_RANGE)
+	pick.label = "%s for %s" % ["MUTANT" if pick.job == "mutate" else pick.job.to_upper(), pick.cell]
+	return pick
+
+
+func _assigned(source: String, job: Dictionary) -> Dictionary:
+	job.source = source
+	job.epoch = memory.view.epoch
+	job.roles = memory.view.spec.roles
+	job.origin = _origin()
+	for elite in memory.view.elites:
+		if elite.genome_hash == job.genome_hash and elite.cell == job.cell:
+			job.persona = elite.get("name", "")
+	return job
+
+
+# Who flies a run.
+func _origin() -> Dictionary:
+	var platform: String = FINDERS.get(OS.get_name(), OS.get_name().to_lower())
+	var usual := platform if platform in memory.view.spec.finders else "soak"
+	return {
+		"finder": settings.finder if settings.finder else usual,
+		"worker": settings.worker if settings.worker else memory.worker,
+		"build": settings.build,
+		"patch_id": settings.patch_id,
+	}
+
+
+func _reported(failure: Dictionary) -> Dictionary:
+	if api.enabled:
+		emit_signal("trouble", failure.code, failure.error)
+	return failure
+
+
+func _on_trouble(code: String, message: String) -> void:
+	emit_signal("trouble", code, message)
