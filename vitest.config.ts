@@ -9,6 +9,8 @@ const IN_NODE = ["control/test/{core,arena,client,godot,cli,project}/**/*.test.t
 
 export default defineConfig({
   test: {
+    // Many tests wait on other processes, so every core gets a worker.
+    maxWorkers: "100%",
     testTimeout: 120_000,
     hookTimeout: 180_000,
     projects: [

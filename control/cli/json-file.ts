@@ -29,8 +29,7 @@ const CAUSES: Record<string, string> = {
  * and column, and so does an ApiError from `interpret` that has a `field`.
  */
 export function readJsonFile<T>(path: string, interpret: (value: unknown) => T): T {
-  // An accent may be saved as one character or as two, and names must match either way.
-  const text = textOf(readBytes(path)).normalize("NFC");
+  const text = textOf(readBytes(path));
   const faultAt = (offset: number, cause: string): ApiError => {
     const lines = text.slice(0, offset).split(/\r\n|\r|\n/);
     return badInput(`${path}, line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: ${cause}`);
@@ -50,9 +49,20 @@ export function readJsonFile<T>(path: string, interpret: (value: unknown) => T):
   }
   if (repeated) throw faultAt(repeated.offset, `${quote(repeated.value)} is given twice. Remove one.`);
 
-  const value = orFailure(() => interpret(JSON.parse(text)));
+  const value = orFailure(() => interpret(JSON.parse(text, composeNames)));
   if (value instanceof ApiError) throw faultAt(nodeAt(tree, value.body.field ?? "").offset, value.message);
   return value;
+}
+
+/** An accent may be saved as one character or as two, and names must match either way. */
+function composed(text: string): string {
+  return text.normalize("NFC");
+}
+
+function composeNames(_name: string, value: unknown): unknown {
+  if (typeof value === "string") return composed(value);
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, member]) => [composed(name), member]));
 }
 
 function readBytes(path: string): Uint8Array {
@@ -78,7 +88,7 @@ function repeatedName({ type, children = [] }: Node): Node | undefined {
   const seen = new Set<string>();
   for (const child of children) {
     const name = type === "object" ? child.children?.[0] : undefined;
-    if (name && seen.size === seen.add(name.value).size) return name;
+    if (name && seen.size === seen.add(composed(name.value)).size) return name;
     const within = repeatedName(child);
     if (within) return within;
   }
@@ -89,7 +99,7 @@ function repeatedName({ type, children = [] }: Node): Node | undefined {
 function nodeAt(node: Node, field: string): Node {
   const holder = node.type === "property" ? (node.children?.[1] ?? node) : node;
   for (const [index, child] of (holder.children ?? []).entries()) {
-    const name = holder.type === "array" ? String(index) : child.children?.[0]?.value;
+    const name = holder.type === "array" ? String(index) : composed(child.children?.[0]?.value ?? "");
     if (`${field}.`.startsWith(`${name}.`)) return nodeAt(child, field.slice(name.length + 1));
   }
   return !node.parent && field.includes(".") ? nodeAt(node, field.slice(field.indexOf(".") + 1)) : node;

@@ -21,7 +21,15 @@ export async function takePort() {
 
 /** Runs a command in a process group of its own, as a terminal does. */
 export function launch(command, ...args) {
-  const child = spawn(command, args.map(String), { detached: true, stdio: ["ignore", "pipe", "pipe"] });
+  return launchIn({}, command, ...args);
+}
+
+export function launchIn(place, command, ...args) {
+  const child = spawn(command, args.map(String), {
+    ...place,
+    detached: true,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
   const signalGroup = (signal) => {
     try {
       return process.kill(-child.pid, signal);
@@ -31,15 +39,17 @@ export function launch(command, ...args) {
   };
   onTestFinished(() => signalGroup("SIGKILL"));
 
-  let output = "";
+  let [output, stdout] = ["", ""];
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding("utf8").on("data", (text) => {
       output += text;
+      if (stream === child.stdout) stdout += text;
     });
   }
   return {
     child,
     signalGroup,
+    stdout: () => stdout,
     /** Resolves once every process that shares its output has ended. */
     ended: once(child, "close").then(([code]) => ({ code, output })),
     async printed(pattern) {

@@ -78,6 +78,17 @@ test("pages follow on from `next`, and hold at most 1,000 events", async () => {
   }
 });
 
+test("`last` gives the newest events, of any kind or of one, oldest first", async () => {
+  const archive = await newArchive();
+  await archive.fly([1, 2, 3, 4, 5]);
+  for (let n = 0; n < 3; n++) await archive.post("/personas/epoch/accept", { builds: [`${n}`] });
+  const seqs = async (query) => (await archive.get(`/personas/events?${query}`)).events.map(({ seq }) => seq);
+  expect(await seqs("last=2")).toEqual([9, 10]);
+  expect(await seqs("last=2&kind=result")).toEqual([5, 7]);
+  expect(await seqs("last=2&kind=accept")).toEqual([9, 10]);
+  expect(await seqs("last=5&after=9")).toEqual([10]);
+});
+
 test("a page of large events ends early, and the next takes up the rest", async () => {
   const archive = await newArchive();
   const genes = Object.fromEntries(Array.from({ length: 110 }, (_, n) => [`${n}`.padEnd(60, "x"), 1]));

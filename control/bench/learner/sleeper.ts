@@ -1,0 +1,31 @@
+import { Ending } from "../../cli/ending.ts";
+import { GAME_DEFAULTS, type Game, gameOf } from "../../cli/evaluator/game.ts";
+import { shellWord } from "../../cli/evaluator/game-process.ts";
+import { type LearnerOptions, learn, type Summary } from "../../cli/learner/learner.ts";
+import { packagePath } from "../../cli/package-path.ts";
+import { SOAK_FINDER } from "../../src/core/spec.ts";
+
+export const ORIGIN = { worker: "bench", finder: SOAK_FINDER };
+
+/** Without a diary, its runs take no time. */
+export function sleeper(jobs: number, ...diary: string[]): Game {
+  const words = [process.execPath, packagePath("dist/bin/sleeper.bench.js"), ...diary];
+  return gameOf({ ...GAME_DEFAULTS, jobs, evaluator: words.map(shellWord).join(" ") });
+}
+
+export async function runLearner(
+  options: Pick<LearnerOptions, "api" | "game" | "runs" | "spool"> & Partial<LearnerOptions>,
+): Promise<Summary> {
+  const ending = new Ending();
+  const summary = await learn({
+    origin: ORIGIN,
+    ending,
+    waitMs: 60_000,
+    notice: console.error,
+    onProgress() {},
+    ...options,
+  });
+  if (summary.posted !== options.runs)
+    throw ending.error ?? new Error(`Only ${summary.posted} runs were posted.`);
+  return summary;
+}

@@ -1,0 +1,78 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { readArchiveFile } from "../../cli/archive-file.ts";
+import { readSeedFile } from "../../cli/seed-file.ts";
+import { readSpecFile } from "../../cli/spec-file.ts";
+import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
+import { applySpecChanges } from "../../src/core/spec.ts";
+import { deskFor } from "./personactl.ts";
+
+const changes = {
+  roles: ["défense"],
+  skills: ["niño"],
+  genes: { "portée.max": { min: 0, max: 1, default: 0.5 } },
+};
+const spec = applySpecChanges(DEFAULT_SPEC, changes);
+const entry = { cell: "défense:niño", genome: { v: 1, genes: { "portée.max": 0.25 } } };
+
+const readSpec = (path) => readSpecFile(path, DEFAULT_SPEC);
+const FILES = [
+  ["spec", changes, readSpec, spec],
+  ["seed", [entry], (path) => readSeedFile(path, spec), { seeds: [entry], warnings: [] }],
+  ["archive", { spec: changes, elites: [entry] }, readArchiveFile, { spec, elites: [entry] }],
+];
+
+const SAVED = {
+  "a byte-order mark": (text) => `\uFEFF${text}`,
+  "CRLF line ends": (text) => `${text}\n\n`.replaceAll("\n", "\r\n"),
+  "CR line ends": (text) => text.replaceAll("\n", "\r"),
+  tabs: (text) => text.replaceAll("  ", "\t"),
+  "decomposed accents": (text) => text.normalize("NFD"),
+  "escaped accents": (text) => text.replaceAll("é", "\\u00e9"),
+  "escaped, decomposed accents": (text) => text.replaceAll("é", "e\\u0301"),
+  "PowerShell's UTF-16": (text) => Buffer.from(`\uFEFF${text}`, "utf16le"),
+};
+
+function saved(content) {
+  const desk = deskFor();
+  return join(desk.dir, desk.write("file.json", content));
+}
+
+test.for(FILES)("a %s file reads the same however it was saved", ([, value, read, expected]) => {
+  const text = JSON.stringify(value, null, 2);
+  const clean = read(saved(text));
+  expect(clean).toMatchObject(expected);
+  for (const [form, save] of Object.entries(SAVED)) expect(read(saved(save(text))), form).toEqual(clean);
+});
+
+test.for([
+  ['{\r\n  "roles": ["a"]\r\n  "skills": ["s"]\r\n}', "line 3, column 3: a comma is missing"],
+  ['{\n  "roles": ["a"],\n}', "line 3, column 1: a name in double quotes must come here"],
+  ['{\n  // mine\n  "roles": ["a"]}', "line 2, column 3: JSON allows no comments"],
+  ["{“roles”: []}", "line 1, column 2: this is not JSON; names and text need straight double quotes"],
+  ['{"roles": ["a"]', "line 1, column 16: a closing } is missing"],
+  ['{"roles": ["a"],\n "roles": ["b"]}', 'line 2, column 2: "roles" is given twice'],
+  [Buffer.from('{\n"roles": ["é"]}', "latin1"), "line 2, column 12: this is not UTF-8"],
+  ['{\n "role": ["a"]}', "line 2, column 2: spec.role is not a known field"],
+  [
+    '{"genes": {\n "a.b": {"min": 0, "max": 1,\n  "default": 2}}}',
+    "line 3, column 3: spec.genes.a.b.default must be between 0 and 1",
+  ],
+  ['{"genes": {\n "a": {"min": 0, "max": 1}}}', "line 2, column 2: spec.genes.a.default is required"],
+  ["[]", "spec must be an object"],
+  ["null", "spec must be an object"],
+  ["\uFEFF\r\n", "file.json is empty"],
+  ["[".repeat(100_000), "nests too deeply"],
+])("broken file %# gets its place and its cause", ([content, message]) => {
+  expect(() => readSpec(saved(content))).toThrow(message);
+});
+
+test("an archive file with no spec is the arena's, or asks for one", () => {
+  expect(readArchiveFile(saved({ elites: [{ cell: "tank:weak", genome: { v: 1 } }] })).spec).toEqual(
+    DEFAULT_SPEC,
+  );
+  expect(() => readArchiveFile(saved({ elites: [entry] }))).toThrow("Give --spec");
+  expect(readArchiveFile(saved({ elites: [entry] }), saved(changes)).spec).toEqual(spec);
+  expect(() => readArchiveFile(saved({ version: 2, elites: [] }))).toThrow("a later personactl");
+  expect(() => readArchiveFile("missing.json")).toThrow("Cannot read missing.json");
+});

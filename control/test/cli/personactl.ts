@@ -1,0 +1,73 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { expect } from "vitest";
+import { shellWord } from "../../cli/evaluator/game-process.ts";
+import { KEY } from "../served.ts";
+import { launchIn, scratchDir } from "./processes.ts";
+
+export const SMALL_SPEC = {
+  roles: ["a", "b"],
+  skills: ["s"],
+  genes: { g: { min: 0, max: 1, default: 0.25 } },
+};
+
+/** A user's folder, with the archive's address and key in the environment. */
+export function deskFor({ url, name } = {}, moreEnv = {}) {
+  const dir = scratchDir();
+  const address = url ? { CONTROL_URL: url, CONTROL_KEY: KEY, CONTROL_ARCHIVE: name } : {};
+  const env = { PATH: process.env.PATH, HOME: dir, ...address, ...moreEnv };
+  const start = (...args) =>
+    launchIn({ cwd: dir, env }, process.execPath, resolve("dist/bin/personactl.js"), ...args);
+  return {
+    dir,
+    start,
+    run: (...args) => start(...args).ended,
+    /** Its answer, with its exit code as `exit`. */
+    async json(...args) {
+      const process = start(...args, "--json");
+      const { code } = await process.ended;
+      return { exit: code, ...JSON.parse(process.stdout()) };
+    },
+    write(file, content) {
+      writeFileSync(
+        join(dir, file),
+        typeof content === "string" || Buffer.isBuffer(content) ? content : JSON.stringify(content),
+      );
+      return file;
+    },
+    read: (file) => readFileSync(join(dir, file), "utf8"),
+  };
+}
+
+export const KINDS = ["lines", "files"];
+
+/** See fake-game.mjs for the script. */
+export function fakeGame(kind, script = {}) {
+  const dir = scratchDir();
+  const [diary, file] = [join(dir, "diary"), join(dir, "script.json")];
+  writeFileSync(file, JSON.stringify({ diary, ...script }));
+  const words = [process.execPath, resolve("control/test/cli/fake-game.mjs"), file].map(shellWord).join(" ");
+  const entries = (did) =>
+    (existsSync(diary) ? readFileSync(diary, "utf8").split("\n").slice(0, -1) : [])
+      .map((line) => JSON.parse(line))
+      .filter((entry) => !did || entry.did === did);
+  const command = kind === "files" ? `${words} {in} "{out}"` : words;
+  return {
+    command,
+    flags: ["--evaluator", command],
+    entries,
+    until: (did, count) =>
+      expect.poll(() => entries(did).length, { timeout: 60_000 }).toBeGreaterThanOrEqual(count),
+    alive: () => entries("boot").filter(({ pid }) => isRunning(pid)),
+  };
+}
+
+/** One that has ended, and only waits for its parent to notice, is not running. */
+function isRunning(pid) {
+  try {
+    process.kill(pid, 0);
+    return !existsSync("/proc") || !/\) Z/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,86 @@
+import { mkdirSync, readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { expect } from "vitest";
+import { deskFor } from "../cli/personactl.ts";
+import { launchIn } from "../cli/processes.ts";
+import { pythonTest } from "../programs.ts";
+
+const GAME = `
+import { createClient, fileStore, type Verdict } from "persona-control";
+declare const process: { env: Record<string, string> };
+const client = createClient({ url: process.env.URL, key: process.env.KEY, store: fileStore("device") });
+const run = await client.startRun();
+const verdict: Verdict = await run.finish({ survival_s: 5 });
+// @ts-expect-error The types are the schemas', and not \`any\`.
+const wrong: string = run.genome.v;
+console.log(verdict.status);
+`;
+
+pythonTest(
+  "installed from npm pack, it fills a grid with the arena and with Python, and its client has types",
+  { timeout: 300_000 },
+  async () => {
+    const { dir, write, read } = deskFor();
+    const inherited = Object.entries(process.env).filter(
+      ([name]) => !/^(npm_(package|lifecycle|config_local)|CONTROL_|NODE_ENV)/.test(name),
+    );
+    const env = { ...Object.fromEntries(inherited), XDG_DATA_HOME: join(dir, "data") };
+    const start = (...words) => launchIn({ cwd: dir, env }, ...words);
+    const run = async (...words) => {
+      const { code, output } = await start(...words).ended;
+      expect(code, output).toBe(0);
+      return output;
+    };
+
+    // The tests' own build is packed. Building again would pull it from under the others.
+    mkdirSync(join(dir, "packed"));
+    await run("npm", "pack", resolve("."), "--ignore-scripts", "--pack-destination", "packed");
+    write("package.json", { name: "game", private: true, type: "module" });
+    await run(
+      "npm",
+      "install",
+      "--prefer-offline",
+      "--no-audit",
+      "--no-fund",
+      `./packed/${readdirSync(join(dir, "packed"))[0]}`,
+    );
+    expect(readdirSync(join(dir, "node_modules/persona-control/control/migrations"))).toEqual(
+      readdirSync("control/migrations"),
+    );
+
+    const personactl = "node_modules/.bin/personactl";
+    const [url] = await start(personactl, "serve", "--port", 0).printed(/http:\/\/[\d.:]+/);
+    expect(await run(personactl, "evolve", "--runs", 800, "--max-ticks", 2400)).toContain(
+      "12 of 12 cells filled",
+    );
+    await run(personactl, "init");
+    await run(personactl, "spec", "apply", "spec.json", "--archive", "dungeon");
+    expect(
+      await run(
+        personactl,
+        "evolve",
+        "--archive",
+        "dungeon",
+        "--runs",
+        600,
+        "--evaluator",
+        "python3 evaluator.py",
+      ),
+    ).toContain("4 of 4 cells filled");
+    await run(personactl, "init", "--godot", "game");
+    expect(read("game/addons/persona_control/plugin.cfg")).toContain("[plugin]");
+
+    write("game.ts", GAME);
+    await run(
+      resolve("node_modules/.bin/tsc"),
+      "game.ts",
+      "--strict",
+      "--module",
+      "nodenext",
+      "--target",
+      "es2022",
+    );
+    Object.assign(env, { URL: url, KEY: read(".persona-control/key") });
+    expect(await run(process.execPath, "game.js")).toBe("accepted\n");
+  },
+);
