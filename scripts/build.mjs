@@ -1,5 +1,5 @@
-// Builds dist/: the Worker's bundle, what Miniflare needs to serve it without wrangler, the Node programs
-// and the client.
+// Builds dist/: the Worker's bundle, what Miniflare needs to serve it without wrangler, the Node programs,
+// and the client with its types.
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -33,34 +33,31 @@ const manifest = {
 };
 writeFileSync("dist/worker/manifest.json", JSON.stringify(manifest));
 
-rmSync("dist/bin", { recursive: true, force: true });
-const benchmarks = readdirSync("control/bench").filter((name) => name.endsWith(".bench.ts"));
-await build({
-  entryPoints: [
-    ...["personactl", "start", "arena-evaluator"].map((name) => `control/cli/${name}.ts`),
-    ...benchmarks.map((name) => `control/bench/${name}`),
-  ],
-  outdir: "dist/bin",
-  entryNames: "[name]",
-  bundle: true,
-  splitting: true,
-  packages: "external",
-  platform: "node",
-  format: "esm",
-  target: "node20",
-});
+/** Leaves the files that are still current in place, since a program may be running from them. */
+async function buildInto(outdir, entryPoints, options) {
+  const { metafile } = await build({
+    entryPoints,
+    outdir,
+    entryNames: "[name]",
+    bundle: true,
+    packages: "external",
+    platform: "node",
+    format: "esm",
+    target: "node20",
+    metafile: true,
+    ...options,
+  });
+  for (const name of readdirSync(outdir)) {
+    if (!(`${outdir}/${name}` in metafile.outputs)) rmSync(join(outdir, name), { recursive: true });
+  }
+}
 
-await build({
-  entryPoints: ["control/client/node.ts", "control/client/browser.ts"],
-  outdir: "dist/client",
-  bundle: true,
-  packages: "external",
-  platform: "neutral",
-  external: ["node:*"],
-  format: "esm",
-  target: "es2022",
-});
-rmSync("dist/types", { recursive: true, force: true });
+await buildInto(
+  "dist/bin",
+  ["personactl", "start", "arena-evaluator"].map((name) => `control/cli/${name}.ts`),
+);
+await buildInto("dist/client", ["control/client/node.ts", "control/client/browser.ts"], { target: "es2022" });
+await buildInto("dist/bench", ["control/bench/*.bench.ts"], { splitting: true });
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.client.json"], {
   stdio: "inherit",
 });

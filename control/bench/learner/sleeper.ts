@@ -9,7 +9,7 @@ export const ORIGIN = { worker: "bench", finder: SOAK_FINDER };
 
 /** Without a diary, its runs take no time. */
 export function sleeper(jobs: number, ...diary: string[]): Game {
-  const words = [process.execPath, packagePath("dist/bin/sleeper.bench.js"), ...diary];
+  const words = [process.execPath, packagePath("dist/bench/sleeper.bench.js"), ...diary];
   return gameOf({ ...GAME_DEFAULTS, jobs, evaluator: words.map(shellWord).join(" ") });
 }
 

@@ -26,6 +26,10 @@ export class FileEvaluator implements Evaluator {
     this.#options = options;
   }
 
+  get lastWords(): string {
+    return this.#game?.lastWords ?? "";
+  }
+
   async fly(lot: Order[], onAnswer: OnAnswer, windingDown: AbortSignal): Promise<void> {
     const orders = this.#suspects > 0 ? lot.slice(0, 1) : lot;
     this.#suspects = Math.max(0, this.#suspects - 1);

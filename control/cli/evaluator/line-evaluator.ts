@@ -22,6 +22,10 @@ export class LineEvaluator implements Evaluator {
     this.#options = options;
   }
 
+  get lastWords(): string {
+    return this.#game?.lastWords ?? "";
+  }
+
   async fly([order]: Order[], onAnswer: (jobId: string, answer: Answer) => void): Promise<void> {
     if (!order) return;
     const { timeoutMs } = this.#options;

@@ -14,6 +14,8 @@ export interface EvaluatorOptions {
 
 /** One slot's way to have runs played. */
 export interface Evaluator {
+  /** What its process logged last, to follow a message. */
+  readonly lastWords: string;
   /**
    * Flies orders from the front, and reports each answer as it comes. It may return with some unanswered, and is
    * then called again. Once `windingDown` fires, it returns as soon as the run in hand has ended.

@@ -23,7 +23,8 @@ export interface Work<Job extends Flyable> {
 
 /** Failures of this many different jobs in a row mean a broken evaluator, and not a few bad genomes. */
 const PATIENCE = { beforeAnySuccess: 10, afterwards: 50 };
-const SILENCE_HINT_MS = 60_000;
+const SILENCE_HINT_MS = 30_000;
+const SILENCE_HINT = `No answer in the first ${SILENCE_HINT_MS / 1000} s. If a run is shorter than that, check that the evaluator flushes each answer, with the job_id that it was given.`;
 
 /** Keeps the game's slots busy until the work or `ending` stops them, and leaves no process behind. */
 export async function flyInSlots<Job extends Flyable>(
@@ -61,7 +62,7 @@ export async function flyInSlots<Job extends Flyable>(
       if (job && open.delete(jobId)) land(job, answer);
     };
     while (open.size > 0 && !ending.windingDown.aborted) {
-      hint ??= setTimeout(notice, SILENCE_HINT_MS, SILENCE_HINT).unref();
+      hint ??= setTimeout(() => notice(SILENCE_HINT + evaluator.lastWords), SILENCE_HINT_MS).unref();
       const orders = [...open.values()].map((job) => orderOf(job, game.maxTicks));
       clock.start(performance.now());
       await evaluator.fly(orders, onAnswer, ending.windingDown).catch((error) => ending.fail(error));
@@ -83,9 +84,6 @@ export async function flyInSlots<Job extends Flyable>(
   clearTimeout(hint);
   return clock.shares;
 }
-
-const SILENCE_HINT =
-  "No answer after a minute. If runs are shorter than that, check that the evaluator flushes each line, with the job_id that it was given.";
 
 function orderOf({ job_id, genome, cell, seed }: Flyable, max_ticks?: number): Order {
   return { job_id, genome, ...splitCell(cell), seed, max_ticks };
