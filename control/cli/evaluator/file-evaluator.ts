@@ -9,6 +9,7 @@ import {
   type Evaluator,
   type EvaluatorOptions,
   EXIT_GRACE_MS,
+  orderLine,
   parseAnswer,
 } from "./protocol.ts";
 
@@ -36,7 +37,7 @@ export class FileEvaluator implements Evaluator {
     const open = new Set(orders.map((order) => order.job_id));
     const dir = mkdtempSync(join(tmpdir(), "personactl-"));
     try {
-      writeFileSync(join(dir, "in.jsonl"), orders.map((order) => `${JSON.stringify(order)}\n`).join(""));
+      writeFileSync(join(dir, "in.jsonl"), orders.map(orderLine).join(""));
       const fault = await this.#play(dir, open, onAnswer, windingDown);
       const [first] = open;
       if (!fault || !first) return;

@@ -64,8 +64,8 @@ export class GameProcess {
     return ` Its last lines:${this.#lastLines.map((line) => `\n  | ${line}`).join("")}`;
   }
 
-  write(line: string): void {
-    this.#child.stdin?.write(`${line}\n`);
+  write(text: string): void {
+    this.#child.stdin?.write(text);
   }
 
   endInput(): void {

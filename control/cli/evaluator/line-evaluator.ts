@@ -5,6 +5,7 @@ import {
   type Evaluator,
   type EvaluatorOptions,
   EXIT_GRACE_MS,
+  orderLine,
   parseAnswer,
 } from "./protocol.ts";
 
@@ -33,7 +34,7 @@ export class LineEvaluator implements Evaluator {
     const timer = setTimeout(() => this.#tell("hung"), timeoutMs);
     const event = await new Promise<Event>((resolve) => {
       this.#awaited = { jobId: order.job_id, resolve };
-      game.write(JSON.stringify(order));
+      game.write(orderLine(order));
     });
     clearTimeout(timer);
 

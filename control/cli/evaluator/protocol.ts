@@ -32,6 +32,16 @@ export interface Evaluator {
 /** How long an evaluator with nothing left to do may take to exit by itself. */
 export const EXIT_GRACE_MS = 2000;
 
+/**
+ * Accents are escaped, since a game may read in any encoding, as Python does on Windows. Characters beyond U+FFFF
+ * are not, since Godot 3 cannot join their two escapes.
+ */
+export function orderLine(order: Order): string {
+  const escaped = (character: string): string =>
+    `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `${JSON.stringify(order).replace(/[\u0080-\uffff]/gu, escaped)}\n`;
+}
+
 /** The answer that a line holds, or nothing when it is the game's own logging. */
 export function parseAnswer(line: string): { jobId: string; answer: Answer } | undefined {
   const text = line.trim();
@@ -58,7 +68,7 @@ export function unusable(why: string): { error: string } {
 
 /** Python and Godot print such numbers as if they were JSON. Taken for logging, the run would seem to hang. */
 function notFinite(text: string): { jobId: string; answer: Answer } | undefined {
-  const [, field] = /"(survival_s|gold)"\s?:\s?-?(?:nan|inf)/i.exec(text) ?? [];
-  const [, jobId] = /"job_id"\s?:\s?"([^"]+)"/.exec(text) ?? [];
+  const [, field] = /"([^"]+)"\s*:[-\s\d.,e+[]*(?:nan|inf)/i.exec(text) ?? [];
+  const [, jobId] = /"job_id"\s*:\s*"([^"]+)"/.exec(text) ?? [];
   return field && jobId ? { jobId, answer: unusable(`${field} must be a finite number`) } : undefined;
 }
