@@ -1,4 +1,5 @@
-import { createInterface } from "node:readline/promises";
+import { constants } from "node:os";
+import { createInterface } from "node:readline";
 import { type Command, Option } from "commander";
 import { Api } from "../client/api.ts";
 import { ApiError } from "../src/core/errors.ts";
@@ -54,10 +55,18 @@ export function connect({ url, key, archive }: GlobalFlags, timeoutMs?: number):
   return new Api(address, found, archive || MAIN_ARCHIVE, timeoutMs);
 }
 
-/** Asks the person at the terminal. It gives nothing when there is none. */
+/** Asks the person at the terminal. It gives nothing when there is none. Ctrl-C and Ctrl-D mean no. */
 export async function ask(question: string): Promise<boolean | undefined> {
   if (!process.stdin.isTTY) return undefined;
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const reply = await terminal.question(`${question} [y/N] `).finally(() => terminal.close());
-  return /^y(es)?$/i.test(reply.trim());
+  terminal.once("SIGINT", () => {
+    process.exitCode = 128 + constants.signals.SIGINT;
+    terminal.close();
+  });
+  const reply = await new Promise<string | undefined>((resolve) => {
+    terminal.once("close", resolve).question(`${question} [y/N] `, resolve);
+  });
+  terminal.close();
+  if (reply === undefined) process.stderr.write("\n");
+  return /^y(es)?$/i.test(reply?.trim() ?? "");
 }

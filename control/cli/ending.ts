@@ -1,4 +1,5 @@
 import { constants } from "node:os";
+import { isUnderNohup } from "./nohup.ts";
 
 /** How long running runs may take to finish after a signal. */
 const SIGNAL_GRACE_MS = 5000;
@@ -26,9 +27,11 @@ export class Ending {
 
   /** The first signal leaves running runs a moment to finish, and the second does not. */
   onSignals(notice: (text: string) => void): this {
+    const outlivesTerminal = isUnderNohup();
     let firstAt = 0;
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
       process.on(signal, () => {
+        if (signal === "SIGHUP" && outlivesTerminal) return;
         if (this.signal) return Date.now() - firstAt > ECHO_MS && this.#halt.abort();
         firstAt = Date.now();
         this.signal = signal;

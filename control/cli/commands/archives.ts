@@ -49,9 +49,10 @@ export function addArchives(program: Command): void {
     .action(
       action<{ yes?: boolean }>(async (flags, name) => {
         const api = connect(flags);
-        if (!flags.yes && !(await ask(`Delete ${name} with all its history?`))) {
+        const isSure = flags.yes ?? (await ask(`Delete ${name} with all its history?`));
+        if (isSure === undefined)
           throw badInput("Nothing was deleted. This cannot be undone, so it needs --yes.");
-        }
+        if (!isSure) throw new Error("Nothing was deleted.");
         print(flags, await api.delete(`/archives/${name}`, answer({})), `Deleted ${name}.`);
       }),
     );

@@ -16,11 +16,13 @@ export function deskFor({ url, name } = {}, moreEnv = {}) {
   const dir = scratchDir();
   const address = url ? { CONTROL_URL: url, CONTROL_KEY: KEY, CONTROL_ARCHIVE: name } : {};
   const env = { PATH: process.env.PATH, HOME: dir, ...address, ...moreEnv };
-  const start = (...args) =>
-    launchIn({ cwd: dir, env }, process.execPath, resolve("dist/bin/personactl.js"), ...args);
+  const startUnder = (wrapper, ...args) =>
+    launchIn({ cwd: dir, env }, ...wrapper, process.execPath, resolve("dist/bin/personactl.js"), ...args);
+  const start = (...args) => startUnder([], ...args);
   return {
     dir,
     start,
+    startUnder,
     run: (...args) => start(...args).ended,
     /** Its answer, with its exit code as `exit`. */
     async json(...args) {

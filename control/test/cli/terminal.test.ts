@@ -1,0 +1,32 @@
+import { resolve } from "node:path";
+import { expect } from "vitest";
+import { pythonTest } from "../programs.ts";
+import { useWorker } from "../served.ts";
+import { deskFor, fakeGame, SMALL_SPEC } from "./personactl.ts";
+
+const newArchive = useWorker();
+const typing = (keys) => ["python3", resolve("control/test/cli/terminal.py"), keys];
+
+pythonTest.for([
+  ["y\r", 0, "Deleted test-"],
+  ["n\r", 1, "\nerror: Nothing was deleted.\r"],
+  ["\x04", 1, "\nerror: Nothing was deleted.\r"],
+  ["\x03", 130, "\nerror: Nothing was deleted.\r"],
+])("typing %j at a prompt ends with code %i", async ([keys, code, text]) => {
+  const archive = await newArchive();
+  const { ended } = deskFor(archive).startUnder(typing(keys), "archives", "delete", archive.name);
+  expect(await ended).toEqual({ code, output: expect.stringContaining(text) });
+  expect((await archive.get("/personas")).ok).toBe(code !== 0);
+});
+
+pythonTest("under nohup, a learner outlives its terminal's hang-up", async () => {
+  const [desk, game] = [deskFor(await newArchive(SMALL_SPEC)), fakeGame("lines", { sleepMs: 20 })];
+  const nohup = [...typing(""), "sh", "-c", 'echo $$ >pid; exec nohup "$@"', "sh"];
+  const learner = desk.startUnder(nohup, "evolve", ...game.flags, "--jobs", 1, "--runs", 40);
+  await game.until("finish", 1);
+  process.kill(Number(desk.read("pid")), "SIGHUP");
+  expect([(await learner.ended).code, desk.read("nohup.out")]).toEqual([
+    0,
+    expect.stringContaining("Posted 40."),
+  ]);
+});
