@@ -11,7 +11,7 @@ import { BatchAnswer, type ResultAnswer } from "../src/core/wire/results.ts";
 import type { Api } from "./api.ts";
 import type { PostedResult } from "./assignment.ts";
 import { backoffMs, inBackground } from "./backoff.ts";
-import { ResultQueue, type Waiting } from "./result-queue.ts";
+import { type QueueListeners, ResultQueue, type Waiting } from "./result-queue.ts";
 import type { Store } from "./store.ts";
 
 /** How a result left the queue. */
@@ -22,15 +22,13 @@ export type Delivery = { runId: string } & (
 
 type DropCode = ErrorCode | "queue_full" | "unreadable";
 
-export interface OutboxOptions {
+export interface OutboxOptions extends QueueListeners {
   api: Api;
   store: Store;
   /** Beyond this many waiting results, the oldest are dropped. */
   limit: number;
   longestBackoffMs: number;
   onDelivery(delivery: Delivery): void;
-  /** A trouble that loses nothing. */
-  onError(error: Error): void;
 }
 
 /** A result is dropped once the Worker has failed on it this often, and taken others in between. */
@@ -43,6 +41,7 @@ export class Outbox {
   #batchSize: number = LIMITS.batchResults;
   #goodPosts = 0;
   #failures = 0;
+  #lastTrouble?: string;
   #lastFlush: Promise<unknown> = Promise.resolve();
   #nextFlush?: Promise<Error | undefined>;
   #cancelTimer?: () => void;
@@ -50,11 +49,15 @@ export class Outbox {
 
   constructor(options: OutboxOptions) {
     this.#options = options;
-    this.#queue = new ResultQueue(options.store, options.api.archive, options.onError);
+    this.#queue = new ResultQueue(options.store, options.api.archive, options);
   }
 
   get size(): number {
     return this.#queue.size;
+  }
+
+  get unsaved(): number {
+    return this.#queue.unsaved;
   }
 
   /** Resolves once the result is stored. */
@@ -93,7 +96,10 @@ export class Outbox {
     } catch (cause) {
       const error = cause instanceof Error ? cause : new Error(String(cause));
       const { api, longestBackoffMs, onError } = this.#options;
-      if (this.#failures++ === 0) onError(error);
+      // An outage is told once, and so is whatever takes its place, such as a refused key.
+      const trouble = error instanceof ApiError ? error.code : error.name;
+      if (this.#failures++ === 0 || trouble !== this.#lastTrouble) onError(error);
+      this.#lastTrouble = trouble;
       await this.#trim().catch(onError);
       this.#clearTimer();
       this.flushIn(backoffMs(api, this.#failures, longestBackoffMs));

@@ -8,34 +8,46 @@ export interface Waiting {
   result?: PostedResult;
 }
 
+export interface QueueListeners {
+  /** A trouble that loses nothing. */
+  onError(error: Error): void;
+  /** Another process on the same store has dealt with this result. */
+  onTakenOver?(runId: string): void;
+}
+
 /**
  * Results in a store, oldest first, as `ARCHIVE.queue.ORDER.RUN_ID` → `{"format": 1, "result": …}`. Only the keys
  * are held in memory, and any result that the store refused.
  */
 export class ResultQueue {
   /** Resolves once the results of earlier processes are listed. */
-  readonly opened: Promise<void>;
+  readonly opened: Promise<unknown>;
   readonly #store: Store;
   readonly #prefix: string;
-  readonly #onError: (error: Error) => void;
+  readonly #listeners: QueueListeners;
   readonly #unsaved = new Map<string, string>();
   #keys = new Set<string>();
   #lastOrder = 0;
 
-  constructor(store: Store, archive: string, onError: (error: Error) => void) {
+  constructor(store: Store, archive: string, listeners: QueueListeners) {
     this.#store = store;
     this.#prefix = `${archive}.queue.`;
-    this.#onError = onError;
+    this.#listeners = listeners;
     this.opened = store.keys().then((keys) => {
       this.#keys = new Set([...keys.filter((key) => key.startsWith(this.#prefix)).sort(), ...this.#keys]);
       for (const key of this.#keys) {
         this.#lastOrder = Math.max(this.#lastOrder, Number.parseInt(key.slice(this.#prefix.length), 10) || 0);
       }
-    }, onError);
+    }, this.#reporting("Waiting results cannot be listed"));
   }
 
   get size(): number {
     return this.#keys.size;
+  }
+
+  /** How many of them the store refused, and so would not outlive this process. */
+  get unsaved(): number {
+    return this.#unsaved.size;
   }
 
   async add(runId: string, result: PostedResult): Promise<void> {
@@ -45,28 +57,26 @@ export class ResultQueue {
     const text = JSON.stringify({ format: 1, result });
     await this.#store.set(key, text).catch((cause: Error) => {
       this.#unsaved.set(key, text);
-      this.#onError(new Error(`A result waits in memory only: ${cause.message}`, { cause }));
+      this.#reporting("A result waits in memory only")(cause);
     });
     this.#keys.add(key);
   }
 
-  /** Up to `count`. One that another process on the same store has dealt with is forgotten. */
+  /** Up to `count`. One that cannot be read now stays in the store for the next process, and holds back no other. */
   async oldest(count: number): Promise<Waiting[]> {
     const entries: Waiting[] = [];
     for (const key of this.#keys) {
       if (entries.length >= count) break;
-      const text = this.#unsaved.get(key) ?? (await this.#store.get(key).catch(this.#setAside));
+      const text =
+        this.#unsaved.get(key) ??
+        (await this.#store.get(key).catch(this.#reporting("A waiting result cannot be read")));
       const runId = key.slice(key.indexOf(".", this.#prefix.length) + 1);
-      if (text === undefined) this.#keys.delete(key);
-      else entries.push({ key, runId, result: parseEntry(text) });
+      if (typeof text === "string") entries.push({ key, runId, result: parseEntry(text) });
+      else this.#keys.delete(key);
+      if (text === undefined) this.#listeners.onTakenOver?.(runId);
     }
     return entries;
   }
-
-  /** What cannot be read now stays in the store for the next process, and does not hold back the rest. */
-  readonly #setAside = (cause: Error): undefined => {
-    this.#onError(new Error(`A waiting result cannot be read: ${cause.message}`, { cause }));
-  };
 
   moveToBack({ key }: Waiting): void {
     this.#keys.delete(key);
@@ -75,7 +85,14 @@ export class ResultQueue {
 
   async remove({ key }: Waiting): Promise<void> {
     this.#keys.delete(key);
-    if (!this.#unsaved.delete(key)) await this.#store.delete(key).catch(this.#onError);
+    if (!this.#unsaved.delete(key)) await this.#store.delete(key).catch(this.#listeners.onError);
+  }
+
+  #reporting(what: string): (cause: Error) => null {
+    return (cause) => {
+      this.#listeners.onError(new Error(`${what}: ${cause.message}`, { cause }));
+      return null;
+    };
   }
 }
 

@@ -13,8 +13,8 @@ import { type GameFlags, gameOf, withGameFlags } from "../evaluator/game.ts";
 import { badInput } from "../exit.ts";
 import { fitting, positiveNumber, wholeNumber } from "../flags.ts";
 import { learn } from "../learner/learner.ts";
-import { progressLine, summaryText } from "../learner/summary.ts";
-import { amount, counted, printOutcome } from "../output.ts";
+import { progressLine, summaryText, unpostedText } from "../learner/summary.ts";
+import { amount, printOutcome } from "../output.ts";
 import { showProgress } from "../progress.ts";
 
 interface Flags extends GameFlags, GlobalFlags {
@@ -99,16 +99,16 @@ async function evolve(flags: Flags): Promise<void> {
     runs,
     classic: isClassic ? { children, seeds: isTrial ? 1 : seeds } : undefined,
     dryRun: dryRun ? (result) => results.length < SHOWN_DRY_RUNS && results.push(result) : undefined,
-    spool: flags.spool ?? userFolder("learner"),
+    spool: flags.spool || userFolder("learner"),
     waitMs: flags.wait * 1000,
     notice: view.notice,
     onProgress: (progress) =>
       view.update(progressLine(progress), hours || runs < Infinity ? shareDone(progress.runs) : undefined),
   }).finally(view.stop);
 
-  const left = `${counted(summary.waiting, "result")} could not be posted. The next \`evolve\` posts them from ${summary.spool}.`;
   const error =
-    ending.error ?? (!dryRun && summary.waiting > 0 ? new ApiError("unavailable", left) : undefined);
+    ending.error ??
+    (!dryRun && summary.waiting > 0 ? new ApiError("unavailable", unpostedText(summary)) : undefined);
   const lines = results.map(
     ({ target_cell, cell, seed, survival_s }) =>
       `${target_cell} on seed ${seed} played ${cell}: ${amount(survival_s)}`,

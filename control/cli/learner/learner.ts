@@ -10,7 +10,6 @@ import {
   uniqueId,
 } from "../../client/assignment.ts";
 import { backoffMs } from "../../client/backoff.ts";
-import type { Delivery } from "../../client/outbox.ts";
 import { checkBuild, checkFinder } from "../../src/core/admission.ts";
 import { cellsOf } from "../../src/core/cell.ts";
 import { seededRandom } from "../../src/core/random.ts";
@@ -22,7 +21,7 @@ import { flyInSlots, type Work } from "../evaluator/slots.ts";
 import type { Utilisation } from "../evaluator/utilisation.ts";
 import { ClassicJobs, type Round } from "./classic-jobs.ts";
 import { LeasedJobs } from "./leased-jobs.ts";
-import { LONGEST_BACKOFF_MS, Poster } from "./poster.ts";
+import { LONGEST_BACKOFF_MS, Poster, type PosterOptions } from "./poster.ts";
 import { WorkQueue } from "./work-queue.ts";
 
 export interface LearnerOptions {
@@ -54,7 +53,14 @@ export interface Progress {
   cells_filled: number;
 }
 
-export type Summary = Progress & Poster["counts"] & Utilisation & { seconds: number; spool: string };
+export type Summary = Progress &
+  Poster["counts"] &
+  Utilisation & {
+    seconds: number;
+    spool: string;
+    /** Those of `waiting` that the disk refused, which end with this process. */
+    lost: number;
+  };
 
 /** With this many results on disk, planning from so old a view is no longer worth the runs. */
 const MOST_WAITING = 10_000;
@@ -84,11 +90,9 @@ export async function learn(options: LearnerOptions): Promise<Summary> {
     ? new ClassicJobs(api, view, classic, seededRandom(uniqueId()))
     : new LeasedJobs(api, origin, head);
 
-  const onSettled = (delivery: Delivery): void => {
-    const { epoch = 0, job_id = "" } = delivery.result ?? {};
-    source.settled({ epoch, job_id });
-    const { answer } = delivery.status === "accepted" && epoch === tally.epoch ? delivery : {};
-    if (answer?.elite_hash) filled.add(answer.cell);
+  const onSettled: PosterOptions["onSettled"] = (job, answer) => {
+    source.settled(job);
+    if (answer?.elite_hash && job.epoch === tally.epoch) filled.add(answer.cell);
     options.onProgress(progress());
   };
   // Named for the archive and not for its address, so that the Worker may come back on another port.
@@ -139,5 +143,5 @@ export async function learn(options: LearnerOptions): Promise<Summary> {
   const utilisation = await flyInSlots(game, work, ending, notice);
   await Promise.all([atMost(RELEASE_MS, queue.close()), dryRun ?? poster.close(options.waitMs)]);
   const seconds = (performance.now() - began) / 1000;
-  return { ...progress(), ...poster.counts, ...utilisation, seconds, spool };
+  return { ...progress(), ...poster.counts, ...utilisation, seconds, spool, lost: poster.unsaved };
 }

@@ -2,10 +2,11 @@ import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Api, isTransient } from "../../client/api.ts";
-import type { PostedResult } from "../../client/assignment.ts";
+import type { Assignment, PostedResult } from "../../client/assignment.ts";
 import { fileStore } from "../../client/file-store.ts";
 import { type Delivery, Outbox } from "../../client/outbox.ts";
 import { ApiError } from "../../src/core/errors.ts";
+import type { ResultAnswer } from "../../src/core/wire/results.ts";
 import { atMost } from "../deadline.ts";
 import type { Ending } from "../ending.ts";
 import { counted } from "../output.ts";
@@ -15,13 +16,16 @@ export const LONGEST_BACKOFF_MS = 5000;
 const GATHER_MS = 100;
 const LAST_TRY_MS = 3000;
 
+type SettledJob = Pick<Assignment, "epoch" | "job_id">;
+
 export interface PosterOptions {
   api: Api;
   /** This archive's own folder. Learners may share it. */
   dir: string;
   ending: Ending;
   notice(text: string): void;
-  onSettled(delivery: Delivery): void;
+  /** `answer` is missing for a result that was dropped, or that another learner posted. */
+  onSettled(job: SettledJob, answer?: ResultAnswer): void;
 }
 
 /** Puts each result on disk as it lands, and posts them in batches. */
@@ -30,7 +34,8 @@ export class Poster {
   readonly #options: PosterOptions;
   readonly #outbox: Outbox;
   readonly #writes = new Set<Promise<void>>();
-  readonly #own = new Set<string>();
+  /** By run id, this learner's own jobs whose results wait. */
+  readonly #own = new Map<string, SettledJob>();
   #isDown = false;
   #diskFailed = false;
 
@@ -43,12 +48,18 @@ export class Poster {
       limit: Number.POSITIVE_INFINITY,
       longestBackoffMs: LONGEST_BACKOFF_MS,
       onDelivery: (delivery) => this.#count(delivery),
+      onTakenOver: (runId) => this.#countTakenOver(runId),
       onError: (error) => this.onTrouble(error),
     });
   }
 
   get waiting(): number {
     return this.#outbox.size;
+  }
+
+  /** Those of the waiting results that the disk refused. */
+  get unsaved(): number {
+    return this.#outbox.unsaved;
   }
 
   /** Posts what earlier learners left, before its jobs can be leased again. */
@@ -60,8 +71,9 @@ export class Poster {
   }
 
   add(result: PostedResult): void {
-    const runId = `${result.epoch}-${result.job_id}`;
-    this.#own.add(runId);
+    const { epoch, job_id = "" } = result;
+    const runId = `${epoch}-${job_id}`;
+    this.#own.set(runId, { epoch, job_id });
     const write = this.#outbox.add(runId, result).then(() => {
       this.#writes.delete(write);
       this.#outbox.flushIn(GATHER_MS);
@@ -78,7 +90,9 @@ export class Poster {
       this.#isDown = true;
     } else if (error instanceof ApiError) ending.fail(error);
     else if (!this.#diskFailed) {
-      notice(message);
+      notice(
+        `${message}. Results are still posted, but a crash may lose some. Mend the folder, or give --spool.`,
+      );
       this.#diskFailed = true;
     }
   }
@@ -106,16 +120,31 @@ export class Poster {
     } else {
       this.#reject(delivery, isOwn);
     }
-    onSettled(delivery);
+    const { epoch = 0, job_id = "" } = delivery.result ?? {};
+    onSettled({ epoch, job_id }, delivery.status === "accepted" ? delivery.answer : undefined);
+  }
+
+  /** A learner that starts on the same folder posts what waits there. */
+  #countTakenOver(runId: string): void {
+    const job = this.#own.get(runId);
+    if (!job) return;
+    this.#own.delete(runId);
+    this.counts.duplicates++;
+    this.#options.onSettled(job);
   }
 
   #reject(delivery: Delivery & { status: "dropped" }, isOwn: boolean): void {
     const { dir, notice, ending } = this.#options;
     const file = join(dir, "rejected.jsonl");
     const { code, reason } = delivery;
-    mkdirSync(dir, { recursive: true });
-    appendFileSync(file, `${JSON.stringify(delivery)}\n`);
-    if (this.counts.rejected++ === 0) notice(`A result was rejected, and is kept in ${file}: ${reason}`);
+    this.counts.rejected++;
+    try {
+      mkdirSync(dir, { recursive: true });
+      appendFileSync(file, `${JSON.stringify(delivery)}\n`);
+      if (this.counts.rejected === 1) notice(`A result was rejected, and is kept in ${file}: ${reason}`);
+    } catch {
+      notice(`A result was rejected, and cannot be kept in ${file}: ${reason}`);
+    }
     // Every further run would meet the same end.
     if (isOwn && (code === "invalid" || code === "stale_build")) ending.fail(new ApiError(code, reason));
   }

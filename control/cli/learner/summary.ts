@@ -6,6 +6,15 @@ export function progressLine({ runs, cells, cells_filled, failed, waiting }: Pro
   return `${counted(runs, "run")}, ${cells_filled}/${cells} cells${troubles}`;
 }
 
+/** What becomes of the results that could not be posted. */
+export function unpostedText({ waiting, lost, spool }: Summary): string {
+  const fate =
+    lost > 0
+      ? `${lost} could not be written to ${spool} either, and ${lost === 1 ? "is" : "are"} lost.`
+      : `The next \`evolve\` posts them from ${spool}.`;
+  return `${counted(waiting, "result")} could not be posted. ${fate}`;
+}
+
 export function summaryText(summary: Summary, isDryRun: boolean): string {
   const { runs, seconds, utilisation, utilisation_overall } = summary;
   const listed = (counts: Record<string, number>): string =>
@@ -17,7 +26,8 @@ export function summaryText(summary: Summary, isDryRun: boolean): string {
     "known to the Worker already": summary.duplicates,
     "overtaken by a new epoch": summary.stale,
     rejected: summary.rejected,
-    "still on disk": summary.waiting,
+    "still on disk": summary.waiting - summary.lost,
+    lost: summary.lost,
   });
   return [
     `Flew ${counted(runs, "run")} in ${seconds.toFixed(1)} s${listed({ capped: summary.capped, "more failed": summary.failed })}.`,

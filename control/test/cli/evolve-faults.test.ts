@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { archiveAt, gatewayTo, KEY, useWorker } from "../served.ts";
+import { archiveAt, failure, gatewayTo, KEY, useWorker } from "../served.ts";
 import { deskFor, fakeGame, KINDS, SMALL_SPEC } from "./personactl.ts";
 
 const newArchive = useWorker();
@@ -172,4 +172,50 @@ test("a learner that ends while the Worker is down says where its results wait",
   await fetch(`${archive.url}/archives/${archive.name}?key=${KEY}`, { method: "DELETE" });
   await archive.post("/archives", { name: archive.name, spec: SMALL_SPEC });
   expect(await desk.json(...flags, 1, "--url", archive.url)).toMatchObject({ exit: 0, posted: 1 });
+});
+
+/** A learner of `runs` runs, whose posts meet whatever `onPost` gives. */
+async function learnerWith(onPost, runs, ...flags) {
+  const archive = await newArchive(SMALL_SPEC);
+  const gateway = await gatewayTo(archive.url);
+  gateway.fault = (request) => (request.path === "/personas/results" ? onPost(request) : undefined);
+  const desk = deskFor({ ...archive, url: gateway.url });
+  desk.write("a-file", "");
+  const summary = desk.json("evolve", ...fakeGame("lines").flags, "--jobs", 1, "--runs", runs, ...flags);
+  return { archive, desk, summary };
+}
+
+test("results that a second learner posts are counted by the first", async () => {
+  let fault = "down";
+  const { archive, desk, summary } = await learnerWith(() => fault, 5, "--spool", ".");
+  const spooled = () => readdirSync(desk.dir, { recursive: true }).filter((name) => name.endsWith(".json"));
+  await expect.poll(spooled, { timeout: 60_000 }).toHaveLength(5);
+  await desk.run("evolve", ...fakeGame("lines").flags, "--runs", 1, "--spool", ".", "--url", archive.url);
+  fault = undefined;
+  expect(await summary).toMatchObject({ exit: 0, runs: 5, posted: 0, duplicates: 5, waiting: 0 });
+  expect(await postedIds(archive)).toHaveLength(6);
+});
+
+test("results that neither the Worker nor the disk took are called lost", async () => {
+  const { summary } = await learnerWith(() => "down", 3, "--spool", "a-file", "--wait", 0);
+  expect(await summary).toMatchObject({ exit: 3, lost: 3, error: expect.stringMatching(/and are lost\.$/) });
+});
+
+test("a rejected result that the disk refuses holds back no other", async () => {
+  let first;
+  const refuseFirst = ({ body }) => {
+    first ??= JSON.parse(body).results[0].job_id;
+    return body.includes(`"${first}"`) ? failure(413, "too_large") : undefined;
+  };
+  const { summary } = await learnerWith(refuseFirst, 4, "--spool", "a-file", "--wait", 20);
+  expect(await summary).toMatchObject({ exit: 0, posted: 3, rejected: 1 });
+});
+
+test("a key that is refused after an outage is named as the cause", async () => {
+  let posts = 0;
+  const { summary } = await learnerWith(
+    () => (++posts === 1 ? { status: 502 } : failure(401, "unauthorized")),
+    1,
+  );
+  expect(await summary).toMatchObject({ exit: 4, code: "unauthorized", waiting: 1 });
 });
