@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { PickerOptions } from "../src/core/classic-picker.ts";
 import { validate } from "../src/core/validate.ts";
-import { Label, optional } from "../src/core/wire/fields.ts";
+import { Cell, Label, optional } from "../src/core/wire/fields.ts";
+import { Genome } from "../src/core/wire/genome.ts";
 import type { SpecChanges } from "../src/core/wire/spec.ts";
 import type { Bundle } from "./bundle.ts";
 import type { Verdict } from "./run.ts";
@@ -41,12 +42,20 @@ export interface ClientOptions {
 
 const Share = optional(z.number());
 
-/** A mistake in these would otherwise show only as results that are dropped. */
+/** A mistake in these would otherwise show only in play, or as results that are dropped. */
 const Checked = z.object({
+  enabled: optional(z.boolean()),
+  claim: optional(z.boolean()),
   finder: optional(Label),
   worker: optional(Label),
   build: optional(Label),
   patchId: optional(Label),
+  bundle: optional(
+    z.object({
+      default_genome: Genome,
+      bots: z.array(z.object({ name: z.string(), cell: Cell, genome: Genome })),
+    }),
+  ),
   queueLimit: optional(z.int().min(1)),
   timeoutMs: optional(z.int().min(1).max(3600_000)),
   picker: optional(
@@ -62,9 +71,9 @@ const Checked = z.object({
 });
 
 export function checkOptions(options: ClientOptions): ClientOptions {
-  const { picker, ...checked } = validate(Checked, options, "options");
+  const { picker, bundle, ...checked } = validate(Checked, options, "options");
   const given = Object.entries(picker ?? {}).filter(([, value]) => value !== undefined);
-  return { ...options, ...checked, picker: Object.fromEntries(given) };
+  return { ...options, ...checked, bundle: bundle && options.bundle, picker: Object.fromEntries(given) };
 }
 
 /** What differs between Node and a browser. */

@@ -167,6 +167,9 @@ test.for([
   [{ queueLimit: 0 }, "queueLimit must be at least 1"],
   [{ picker: { mutate: 1 } }, "picker.mutate is not a known field"],
   [{ build: "b".repeat(65) }, "build must be at most 64"],
+  [{ enabled: "false" }, "enabled must be"],
+  [{ bundle: "bots.json" }, "bundle must be"],
+  [{ bundle: { default_genome: bundle.default_genome, elites: [] } }, "bundle.bots is required"],
   [{ archive: "My Game" }, "archive must be"],
   [{ key: undefined }, "key must be"],
 ])("the option %j is refused at once", ([options, message]) => {
