@@ -6,17 +6,20 @@ import { action } from "../command.ts";
 import { shellWord } from "../evaluator/game-process.ts";
 import { print } from "../output.ts";
 import { packagePath } from "../package-path.ts";
+import { prepareFile } from "../write-file.ts";
 
 const PYTHON = {
   files: { "spec.json": "starter/spec.json", "evaluator.py": "starter/evaluator.py" },
   evaluator: "python3 evaluator.py",
 };
 
+const ADDON = { "addons/persona_control": "godot/addons/persona_control" };
+
 const GODOT = {
   files: {
     "spec.json": "starter/spec.json",
     "evaluator.gd": "starter/evaluator.gd",
-    "addons/persona_control": "godot/addons/persona_control",
+    ...ADDON,
   },
   evaluator: "godot3-server -s evaluator.gd --in={in} --out={out}",
 };
@@ -27,21 +30,17 @@ export function addInit(program: Command): void {
     .description("write a spec and a working evaluator to start from")
     .argument("[dir]", "where to write them", ".")
     .option("--godot", "an evaluator in GDScript, and the add-on, in place of Python")
+    .option("--addon", "the Godot add-on alone, for a game that has its spec")
     .option("--force", "overwrite files that are there")
     .action(
-      action<{ godot?: boolean; force?: boolean }>(async (flags, dir) => {
+      action<{ godot?: boolean; addon?: boolean; force?: boolean }>(async (flags, dir) => {
+        if (flags.addon) {
+          const files = copyInto(dir, ADDON, flags.force);
+          const next = "Enable Persona Control under Project Settings → Plugins.";
+          return print(flags, { ok: true, files }, `Wrote ${files.join(", ")}. ${next}`);
+        }
         const { files, evaluator } = flags.godot ? GODOT : PYTHON;
-        const paths = Object.keys(files).map((name) => join(dir, name));
-        const taken = paths.filter((path) => existsSync(path));
-        if (taken.length > 0 && !flags.force) {
-          throw new ApiError(
-            "conflict",
-            `Nothing was written, to keep ${taken.join(", ")}. Give another folder, or --force.`,
-          );
-        }
-        for (const [name, source] of Object.entries(files)) {
-          cpSync(packagePath(`control/${source}`), join(dir, name), { recursive: true });
-        }
+        const paths = copyInto(dir, files, flags.force);
         const steps = [
           ...(dir === "." ? [] : [`cd ${shellWord(dir)}`]),
           "npx personactl serve    # and leave it running",
@@ -56,4 +55,19 @@ export function addInit(program: Command): void {
         );
       }),
     );
+}
+
+/** Copies all of the package's `files` or none, and gives their paths. */
+function copyInto(dir: string, files: Record<string, string>, force = false): string[] {
+  const paths = Object.keys(files).map((name) => join(dir, name));
+  const taken = paths.filter((path) => existsSync(path));
+  if (taken.length > 0 && !force) {
+    const ways = "Give another folder, or --force to overwrite. --addon writes the Godot add-on alone.";
+    throw new ApiError("conflict", `Nothing was written, to keep ${taken.join(", ")}. ${ways}`);
+  }
+  for (const path of paths) if (!taken.includes(path)) prepareFile(path);
+  for (const [name, source] of Object.entries(files)) {
+    cpSync(packagePath(`control/${source}`), join(dir, name), { recursive: true });
+  }
+  return paths;
 }

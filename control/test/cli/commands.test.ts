@@ -178,3 +178,20 @@ test("init overwrites nothing unless forced", async () => {
     ["fighter", "runner"],
   ]);
 });
+
+test("init --addon installs and updates the add-on, and leaves the game's spec alone", async () => {
+  const desk = deskFor();
+  desk.write("spec.json", "mine");
+  expect(await desk.json("init", "--addon")).toEqual({
+    exit: 0,
+    ok: true,
+    files: ["addons/persona_control"],
+  });
+  const script = desk.write("addons/persona_control/client.gd", "old");
+  expect([(await desk.run("init", "--addon")).code, desk.read(script)]).toEqual([5, "old"]);
+  await desk.run("init", "--addon", "--force");
+  expect([desk.read("spec.json"), desk.read(script)]).toEqual([
+    "mine",
+    expect.stringContaining("extends Node"),
+  ]);
+});
