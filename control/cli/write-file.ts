@@ -5,6 +5,7 @@ import { badInput } from "./exit.ts";
 
 /** Makes the file's folder, and fails now if the file could not be written later. */
 export function prepareFile(path: string): void {
+  if (path === "") throw badInput("The name of the file to write is empty.");
   try {
     mkdirSync(dirname(path), { recursive: true });
     const existing = statSync(path, { throwIfNoEntry: false });

@@ -48,9 +48,10 @@ async function benchmark(flags: Flags): Promise<void> {
   if (name !== undefined && /(^|[\\/])$/.test(name))
     throw badInput("--out must name a file, such as reports/monday.");
   const [jsonFile, markdownFile] = name === undefined ? [] : [`${name}.json`, `${name}.md`];
-  if (jsonFile && flags.archiveFile && resolve(jsonFile) === resolve(flags.archiveFile)) {
-    throw badInput(`--out would overwrite ${flags.archiveFile}. Give another name.`);
-  }
+  const input = [flags.archiveFile, flags.spec].find(
+    (file) => file && jsonFile && resolve(file) === resolve(jsonFile),
+  );
+  if (input) throw badInput(`--out would overwrite ${input}. Give another name.`);
   for (const file of [jsonFile, markdownFile]) if (file) prepareFile(file);
 
   const { measurements, error } = flags.from

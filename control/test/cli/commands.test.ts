@@ -195,3 +195,13 @@ test("init --addon installs and updates the add-on, and leaves the game's spec a
     expect.stringContaining("extends Node"),
   ]);
 });
+
+test.for([
+  [["export", "--out", ""], "is empty"],
+  [["init", "spec.json"], "Cannot write spec.json/spec.json"],
+  [["benchmark", "--archive-file", "a.json", "--spec", "spec.json", "--out", "spec"], "overwrite spec.json"],
+])("%j is refused as a place to write", async ([args, message]) => {
+  const desk = deskFor(await newArchive());
+  desk.write("spec.json", SMALL_SPEC);
+  expect(await desk.json(...args)).toMatchObject({ exit: 2, error: expect.stringContaining(message) });
+});
