@@ -10,13 +10,15 @@ export const USUAL_DATA_DIR = ".persona-control";
 /** A killed owner's lock goes stale after `stale` ms, and the retries outlast that. */
 const LOCKING = { stale: 5000, retries: { retries: 12, factor: 1, minTimeout: 500 } };
 
-/** Holds a data folder until this process ends. */
-export async function holdDataDir(dir: string): Promise<void> {
+/** Holds a data folder until this process ends. `flag` is how the user would name another. */
+export async function holdDataDir(dir: string, flag = "--data"): Promise<void> {
   // The folder may lie in a game's repository, which must get neither the key nor the database.
   if (await mkdir(dir, { recursive: true })) await writeFileAtomic(join(dir, ".gitignore"), "*\n");
   await lock(dir, { ...LOCKING, lockfilePath: join(dir, "lock") }).catch((cause: NodeJS.ErrnoException) => {
     if (cause.code !== "ELOCKED") throw cause;
-    throw new Error(`${dir} is in use by another Persona Control. Stop that one, or give --data.`, { cause });
+    throw new Error(`${dir} is in use by another Persona Control. Stop that one, or give ${flag}.`, {
+      cause,
+    });
   });
 }
 

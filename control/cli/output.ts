@@ -40,6 +40,13 @@ export function timeOf(ms: number): string {
   return `${new Date(ms).toISOString().slice(0, 19).replace("T", " ")}Z`;
 }
 
+/** What a piece of work did, for programs and for people, and why it ended badly if it did. */
+export interface Outcome {
+  report: object;
+  text: string;
+  error?: Error;
+}
+
 /** Prints what was done, and then fails if it ended badly. */
 export function printOutcome(flags: OutputFlags, report: object, text: string, error?: Error): void {
   if (!error || !flags.json) print(flags, { ok: true, ...report }, text);

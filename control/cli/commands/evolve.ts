@@ -1,118 +1,20 @@
-import { hostname } from "node:os";
-import { type Command, Option } from "commander";
-import type { PostedResult } from "../../client/assignment.ts";
+import type { Command } from "commander";
 import { userFolder } from "../../client/file-store.ts";
-import { SEEDS_PER_PICK } from "../../src/core/classic-picker.ts";
-import { ApiError } from "../../src/core/errors.ts";
-import { LIMITS } from "../../src/core/limits.ts";
-import { SOAK_FINDER } from "../../src/core/spec.ts";
-import { Label } from "../../src/core/wire/fields.ts";
-import { action, connect, type GlobalFlags } from "../command.ts";
+import { action, connect } from "../command.ts";
 import { Ending } from "../ending.ts";
-import { type GameFlags, gameOf, withGameFlags } from "../evaluator/game.ts";
-import { badInput } from "../exit.ts";
-import { fitting, positiveNumber, wholeNumber } from "../flags.ts";
-import { learn } from "../learner/learner.ts";
-import { progressLine, summaryText, unpostedText } from "../learner/summary.ts";
-import { amount, printOutcome } from "../output.ts";
-import { showProgress } from "../progress.ts";
-
-interface Flags extends GameFlags, GlobalFlags {
-  hours?: number;
-  runs?: number;
-  rounds?: number;
-  picker: "guided" | "classic";
-  children?: number;
-  seeds?: number;
-  build?: string;
-  patchId?: string;
-  finder: string;
-  worker: string;
-  dryRun?: boolean;
-  spool?: string;
-  wait: number;
-}
-
-const CHILDREN = 12;
-/** Well within a lease, so that a request that hangs is tried again in time. */
-const REQUEST_MS = 30_000;
-const SHOWN_DRY_RUNS = 1000;
+import { type LearnerFlags, learnerOf, REQUEST_MS, withLearnerFlags } from "../learner/from-flags.ts";
+import { printOutcome } from "../output.ts";
 
 export function addEvolve(program: Command): void {
-  const label = fitting(Label);
-  const labelOrNone = (text: string): string => text && label(text);
-  withGameFlags(program.command("evolve"))
+  withLearnerFlags(program.command("evolve"))
     .description("fly runs and post them, until the first limit or Ctrl-C")
-    .option("--hours <hours>", "stop after this long; 0.5 is half an hour", positiveNumber(500))
-    .option("--runs <n>", "stop after this many finished runs", wholeNumber(1, 1e12))
-    .option("--rounds <n>", "stop after this many times --children × --seeds runs", wholeNumber(1, 1e9))
-    .addOption(
-      new Option("--picker <picker>", "guided leases the Worker's jobs; classic plans here")
-        .choices(["guided", "classic"])
-        .default("guided"),
-    )
-    .option("--children <n>", `picks in a round (default: ${CHILDREN})`, wholeNumber(1, 1000))
-    .option("--seeds <n>", `runs for each pick (default: ${SEEDS_PER_PICK})`, wholeNumber(1, 1000))
-    .option("--build <name>", "the game's build", labelOrNone)
-    .option("--patch-id <id>", "the game's balance patch", labelOrNone)
-    .option("--finder <name>", "the kind of machine; one of the spec's", label, SOAK_FINDER)
-    .option("--worker <name>", "this learner's name", label, hostname().slice(0, LIMITS.labelLength))
-    .option("--dry-run", "fly local picks and show them; claim and post nothing (default: one run a slot)")
     .option("--spool <dir>", "where results wait (default: in your data folder)")
-    .option(
-      "--wait <seconds>",
-      "how long to wait at the end for a Worker that is down",
-      wholeNumber(0, 1e6),
-      60,
-    )
-    .action(action<Flags>(evolve));
-}
-
-async function evolve(flags: Flags): Promise<void> {
-  const { hours, rounds, children = CHILDREN, seeds = SEEDS_PER_PICK, dryRun = false } = flags;
-  const isClassic = flags.picker === "classic" || dryRun;
-  if (!isClassic && !rounds && (flags.children || flags.seeds)) {
-    throw badInput("--children and --seeds need --picker classic, or --rounds to size a round.");
-  }
-  const limit = Math.min(flags.runs ?? Infinity, (rounds ?? Infinity) * children * seeds);
-  const isTrial = dryRun && !hours && limit === Infinity;
-  const runs = isTrial ? flags.jobs : limit;
-  const [game, api] = [gameOf(flags), connect(flags, REQUEST_MS)];
-
-  const view = showProgress();
-  const ending = new Ending().onSignals(view.notice);
-  const [began, lengthMs] = [performance.now(), (hours ?? Infinity) * 3600_000];
-  if (hours) setTimeout(() => ending.windDown(), lengthMs).unref();
-  const shareDone = (flown: number): number => Math.max(flown / runs, (performance.now() - began) / lengthMs);
-  const results: PostedResult[] = [];
-
-  const summary = await learn({
-    api,
-    game,
-    origin: {
-      worker: flags.worker,
-      finder: flags.finder,
-      build: flags.build || undefined,
-      patch_id: flags.patchId || undefined,
-    },
-    ending,
-    runs,
-    classic: isClassic ? { children, seeds: isTrial ? 1 : seeds } : undefined,
-    dryRun: dryRun ? (result) => results.length < SHOWN_DRY_RUNS && results.push(result) : undefined,
-    spool: flags.spool || userFolder("learner"),
-    waitMs: flags.wait * 1000,
-    notice: view.notice,
-    onProgress: (progress) =>
-      view.update(progressLine(progress), hours || runs < Infinity ? shareDone(progress.runs) : undefined),
-  }).finally(view.stop);
-
-  const error =
-    ending.error ??
-    (!dryRun && summary.waiting > 0 ? new ApiError("unavailable", unpostedText(summary)) : undefined);
-  const lines = results.map(
-    ({ target_cell, cell, seed, survival_s }) =>
-      `${target_cell} on seed ${seed} played ${cell}: ${amount(survival_s)}`,
-  );
-  const report = dryRun ? { ...summary, results } : summary;
-  printOutcome(flags, report, [...lines, summaryText(summary, dryRun)].join("\n"), error);
+    .action(
+      action<LearnerFlags & { spool?: string }>(async (flags) => {
+        const learn = learnerOf(flags);
+        const spool = flags.spool || userFolder("learner");
+        const { report, text, error } = await learn(connect(flags, REQUEST_MS), spool, new Ending());
+        printOutcome(flags, report, text, error);
+      }),
+    );
 }

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import pRetry from "p-retry";
 import { type Api, isTransient } from "../../client/api.ts";
 import { readArchive } from "../../client/archive-view.ts";
@@ -21,7 +20,7 @@ import { flyInSlots, type Work } from "../evaluator/slots.ts";
 import type { Utilisation } from "../evaluator/utilisation.ts";
 import { ClassicJobs, type Round } from "./classic-jobs.ts";
 import { LeasedJobs } from "./leased-jobs.ts";
-import { LONGEST_BACKOFF_MS, Poster, type PosterOptions } from "./poster.ts";
+import { LONGEST_BACKOFF_MS, Poster, type PosterOptions, spoolOf } from "./poster.ts";
 import { WorkQueue } from "./work-queue.ts";
 
 export interface LearnerOptions {
@@ -95,8 +94,7 @@ export async function learn(options: LearnerOptions): Promise<Summary> {
     if (answer?.elite_hash && job.epoch === tally.epoch) filled.add(answer.cell);
     options.onProgress(progress());
   };
-  // Named for the archive and not for its address, so that the Worker may come back on another port.
-  const spool = join(options.spool, `${api.archive}-${head.created_ms}`);
+  const spool = spoolOf(options.spool, api, head);
   const poster = new Poster({ api, dir: spool, ending, notice, onSettled });
   if (!dryRun) await poster.recover();
 

@@ -7,6 +7,7 @@ import { fileStore } from "../../client/file-store.ts";
 import { type Delivery, Outbox } from "../../client/outbox.ts";
 import { ApiError } from "../../src/core/errors.ts";
 import type { ResultAnswer } from "../../src/core/wire/results.ts";
+import type { SpecAnswer } from "../../src/core/wire/spec.ts";
 import { atMost } from "../deadline.ts";
 import type { Ending } from "../ending.ts";
 import { counted } from "../output.ts";
@@ -26,6 +27,11 @@ export interface PosterOptions {
   notice(text: string): void;
   /** `answer` is missing for a result that was dropped, or that another learner posted. */
   onSettled(job: SettledJob, answer?: ResultAnswer): void;
+}
+
+/** Named for the archive and not for its address, so that the Worker may come back on another port. */
+export function spoolOf(root: string, { archive }: Api, { created_ms }: SpecAnswer): string {
+  return join(root, `${archive}-${created_ms}`);
 }
 
 /** Puts each result on disk as it lands, and posts them in batches. */

@@ -11,7 +11,7 @@ export function unpostedText({ waiting, lost, spool }: Summary): string {
   const fate =
     lost > 0
       ? `${lost} could not be written to ${spool} either, and ${lost === 1 ? "is" : "are"} lost.`
-      : `The next \`evolve\` posts them from ${spool}.`;
+      : `The next learner posts them from ${spool}.`;
   return `${counted(waiting, "result")} could not be posted. ${fate}`;
 }
 

@@ -1,0 +1,120 @@
+import { hostname } from "node:os";
+import { type Command, Option } from "commander";
+import type { Api } from "../../client/api.ts";
+import type { PostedResult } from "../../client/assignment.ts";
+import { SEEDS_PER_PICK } from "../../src/core/classic-picker.ts";
+import { ApiError } from "../../src/core/errors.ts";
+import { LIMITS } from "../../src/core/limits.ts";
+import { SOAK_FINDER } from "../../src/core/spec.ts";
+import { Label } from "../../src/core/wire/fields.ts";
+import type { Ending } from "../ending.ts";
+import { type GameFlags, gameOf, withGameFlags } from "../evaluator/game.ts";
+import { badInput } from "../exit.ts";
+import { fitting, positiveNumber, wholeNumber } from "../flags.ts";
+import { amount, type Outcome } from "../output.ts";
+import { showProgress } from "../progress.ts";
+import { learn } from "./learner.ts";
+import { progressLine, summaryText, unpostedText } from "./summary.ts";
+
+/** What `evolve` and `offline` both take. */
+export interface LearnerFlags extends GameFlags {
+  hours?: number;
+  runs?: number;
+  rounds?: number;
+  picker: "guided" | "classic";
+  children?: number;
+  seeds?: number;
+  build?: string;
+  patchId?: string;
+  finder: string;
+  worker: string;
+  dryRun?: boolean;
+  wait: number;
+}
+
+const CHILDREN = 12;
+/** Well within a lease, so that a request that hangs is tried again in time. */
+export const REQUEST_MS = 30_000;
+const SHOWN_DRY_RUNS = 1000;
+
+export function withLearnerFlags(command: Command): Command {
+  const label = fitting(Label);
+  const labelOrNone = (text: string): string => text && label(text);
+  return withGameFlags(command)
+    .option("--hours <hours>", "stop after this long; 0.5 is half an hour", positiveNumber(500))
+    .option("--runs <n>", "stop after this many finished runs", wholeNumber(1, 1e12))
+    .option("--rounds <n>", "stop after this many times --children × --seeds runs", wholeNumber(1, 1e9))
+    .addOption(
+      new Option("--picker <picker>", "guided leases the Worker's jobs; classic plans here")
+        .choices(["guided", "classic"])
+        .default("guided"),
+    )
+    .option("--children <n>", `picks in a round (default: ${CHILDREN})`, wholeNumber(1, 1000))
+    .option("--seeds <n>", `runs for each pick (default: ${SEEDS_PER_PICK})`, wholeNumber(1, 1000))
+    .option("--build <name>", "the game's build", labelOrNone)
+    .option("--patch-id <id>", "the game's balance patch", labelOrNone)
+    .option("--finder <name>", "the kind of machine; one of the spec's", label, SOAK_FINDER)
+    .option("--worker <name>", "this learner's name", label, hostname().slice(0, LIMITS.labelLength))
+    .option("--dry-run", "fly local picks and show them; claim and post nothing (default: one run a slot)")
+    .option(
+      "--wait <seconds>",
+      "how long to wait at the end for a Worker that is down",
+      wholeNumber(0, 1e6),
+      60,
+    );
+}
+
+type Learner = (api: Api, spool: string, ending: Ending) => Promise<Outcome>;
+
+/** Refuses flags that do not go together now, before anything has been touched. */
+export function learnerOf(flags: LearnerFlags): Learner {
+  const { hours, rounds, children = CHILDREN, seeds = SEEDS_PER_PICK, dryRun = false } = flags;
+  const isClassic = flags.picker === "classic" || dryRun;
+  if (!isClassic && !rounds && (flags.children || flags.seeds)) {
+    throw badInput("--children and --seeds need --picker classic, or --rounds to size a round.");
+  }
+  const limit = Math.min(flags.runs ?? Infinity, (rounds ?? Infinity) * children * seeds);
+  const isTrial = dryRun && !hours && limit === Infinity;
+  const runs = isTrial ? flags.jobs : limit;
+  const game = gameOf(flags);
+
+  return async (api, spool, ending) => {
+    const view = showProgress();
+    ending.onSignals(view.notice);
+    const [began, lengthMs] = [performance.now(), (hours ?? Infinity) * 3600_000];
+    if (hours) setTimeout(() => ending.windDown(), lengthMs).unref();
+    const shareDone = (flown: number): number =>
+      Math.max(flown / runs, (performance.now() - began) / lengthMs);
+    const results: PostedResult[] = [];
+
+    const summary = await learn({
+      api,
+      game,
+      origin: {
+        worker: flags.worker,
+        finder: flags.finder,
+        build: flags.build || undefined,
+        patch_id: flags.patchId || undefined,
+      },
+      ending,
+      runs,
+      classic: isClassic ? { children, seeds: isTrial ? 1 : seeds } : undefined,
+      dryRun: dryRun ? (result) => results.length < SHOWN_DRY_RUNS && results.push(result) : undefined,
+      spool,
+      waitMs: flags.wait * 1000,
+      notice: view.notice,
+      onProgress: (progress) =>
+        view.update(progressLine(progress), hours || runs < Infinity ? shareDone(progress.runs) : undefined),
+    }).finally(view.stop);
+
+    const error =
+      ending.error ??
+      (!dryRun && summary.waiting > 0 ? new ApiError("unavailable", unpostedText(summary)) : undefined);
+    const lines = results.map(
+      ({ target_cell, cell, seed, survival_s }) =>
+        `${target_cell} on seed ${seed} played ${cell}: ${amount(survival_s)}`,
+    );
+    const report = dryRun ? { ...summary, results } : summary;
+    return { report, text: [...lines, summaryText(summary, dryRun)].join("\n"), error };
+  };
+}
