@@ -54,7 +54,7 @@ async function buildInto(outdir, entryPoints, options) {
 
 await buildInto(
   "dist/bin",
-  ["personactl", "start", "arena-evaluator"].map((name) => `control/cli/${name}.ts`),
+  ["personactl", "start", "arena-evaluator", "offline-worker"].map((name) => `control/cli/${name}.ts`),
 );
 await buildInto("dist/client", ["control/client/node.ts", "control/client/browser.ts"], { target: "es2022" });
 await buildInto("dist/bench", ["control/bench/*.bench.ts"], { splitting: true });

@@ -10,11 +10,13 @@ import { addEvents } from "./commands/events.ts";
 import { addEvolve } from "./commands/evolve.ts";
 import { addExport } from "./commands/export.ts";
 import { addInit } from "./commands/init.ts";
+import { addOffline } from "./commands/offline.ts";
 import { addPin } from "./commands/pin.ts";
 import { addSeed } from "./commands/seed.ts";
 import { addServe } from "./commands/serve.ts";
 import { addSpec } from "./commands/spec.ts";
 import { addStatus } from "./commands/status.ts";
+import { addUpload } from "./commands/upload.ts";
 import { badInput, describeFailure, EXIT_HELP, ReportedFailure } from "./exit.ts";
 import { warn } from "./output.ts";
 
@@ -30,6 +32,8 @@ const COMMANDS = [
   addInit,
   addServe,
   addEvolve,
+  addOffline,
+  addUpload,
   addStatus,
   addBenchmark,
   addExport,

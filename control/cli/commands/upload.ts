@@ -1,0 +1,62 @@
+import type { Command } from "commander";
+import { ApiError } from "../../src/core/errors.ts";
+import { action, connect, type GlobalFlags } from "../command.ts";
+import { badInput } from "../exit.ts";
+import { REQUEST_MS } from "../learner/from-flags.ts";
+import { readLive } from "../offline/live.ts";
+import { flushSpool, withLocalArchive } from "../offline/local-archive.ts";
+import { planUpload } from "../offline/plan.ts";
+import { nextStep, planReport, planText } from "../offline/plan-report.ts";
+import { sendSamples } from "../offline/send-samples.ts";
+import { sendSeeds } from "../offline/send-seeds.ts";
+import { contestOf, SOURCE_FILE } from "../offline/source.ts";
+import { type StateFlags, StateFolder, withStateFlags } from "../offline/state-folder.ts";
+import { type Outcome, printOutcome } from "../output.ts";
+
+interface Flags extends StateFlags, GlobalFlags {
+  apply?: boolean;
+  asSeeds?: boolean;
+}
+
+export function addUpload(program: Command): void {
+  withStateFlags(program.command("upload"))
+    .description("show which elites of `offline` beat the live ones, and send them with --apply")
+    .option("--apply", "send their samples to the live archive")
+    .option("--as-seeds", "save them as seeds, when the live epoch has moved on")
+    .action(action<Flags>(upload));
+}
+
+async function upload(flags: Flags): Promise<void> {
+  const api = connect(flags, REQUEST_MS);
+  const folder = new StateFolder(flags, api);
+  // Holding a folder makes it, and a mistyped one should not be made.
+  if (folder.has(SOURCE_FILE)) await folder.hold();
+  const source = folder.read(SOURCE_FILE);
+  if (!source) {
+    const ways = "Run `personactl offline` first, or give the --url, --archive and --state that it had.";
+    throw new ApiError("not_found", `There is no local archive in ${folder.dir}. ${ways}`);
+  }
+
+  const live = await readLive(api);
+  const contest = contestOf(source, api, live);
+  const { mismatch } = contest;
+  if (mismatch && flags.apply && !flags.asSeeds) throw mismatch;
+  if (!mismatch && flags.asSeeds && !flags.apply) {
+    throw badInput(`The live archive is still at epoch ${source.epoch}, so the samples count. Give --apply.`);
+  }
+  const plan = await withLocalArchive(folder, undefined, async (local, ending) => {
+    await flushSpool(folder, local, ending);
+    return planUpload(folder, local, contest.rivals);
+  });
+
+  const isDryRun = !flags.apply && !flags.asSeeds;
+  const { report, text, error }: Outcome = isDryRun
+    ? { report: {}, text: `A dry run: nothing was sent. ${nextStep(plan, contest)}` }
+    : await (mismatch ? sendSeeds(folder, plan, api, live.terms.spec) : sendSamples(folder, plan, api));
+  printOutcome(
+    flags,
+    { state: folder.dir, dry_run: isDryRun, ...planReport(plan, contest), ...report },
+    `${planText(plan, contest)}\n${text}`,
+    error,
+  );
+}

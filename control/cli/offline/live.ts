@@ -1,0 +1,30 @@
+import { type Api, isTransient } from "../../client/api.ts";
+import { ApiError } from "../../src/core/errors.ts";
+import { JudgesAnswer } from "../../src/core/wire/calibration.ts";
+import { Personas } from "../../src/core/wire/personas.ts";
+import { SpecAnswer } from "../../src/core/wire/spec.ts";
+import { warn } from "../output.ts";
+
+/** A reading of the live archive, of which a `learn` key may make every part. */
+export interface Live {
+  terms: SpecAnswer;
+  personas: Personas;
+  judges: JudgesAnswer;
+}
+
+export async function readLive(api: Api): Promise<Live> {
+  const personas = await api.get("/personas", Personas);
+  const judges = await api.get("/personas/judges", JudgesAnswer);
+  const terms = await api.get("/personas/spec", SpecAnswer);
+  if (terms.epoch === personas.epoch) return { terms, personas, judges };
+  throw new ApiError("unavailable", `Archive ${api.archive} began a new epoch while it was read. Try again.`);
+}
+
+/** Tells the user of an outage, and `otherwise` what follows from it. */
+export function readIfReachable(api: Api, otherwise: string): Promise<Live | undefined> {
+  return readLive(api).catch((error: Error) => {
+    if (!isTransient(error)) throw error;
+    warn(`${error.message} ${otherwise}`);
+    return undefined;
+  });
+}

@@ -1,0 +1,45 @@
+import { Api } from "../../client/api.ts";
+import { startingFile } from "../../src/core/lab/starting-file.ts";
+import { answer } from "../../src/core/wire/fields.ts";
+import { SpecAnswer } from "../../src/core/wire/spec.ts";
+import { Ending } from "../ending.ts";
+import { REQUEST_MS } from "../learner/from-flags.ts";
+import { Poster, spoolOf } from "../learner/poster.ts";
+import { counted, warn } from "../output.ts";
+import type { Live } from "./live.ts";
+import type { StateFolder } from "./state-folder.ts";
+import { startWorker } from "./worker-process.ts";
+
+const LOCAL_ARCHIVE = "offline";
+
+/** Serves a state's Worker for as long as `work` takes. `ending` fails if that Worker dies. */
+export async function withLocalArchive<T>(
+  folder: StateFolder,
+  port: number | undefined,
+  work: (local: Api, ending: Ending) => Promise<T>,
+): Promise<T> {
+  const worker = await startWorker(folder.data, port);
+  const ending = new Ending();
+  worker.ended.then((error) => ending.fail(error));
+  return work(new Api(worker.url, worker.key, LOCAL_ARCHIVE, REQUEST_MS), ending).finally(worker.stop);
+}
+
+export async function startFrom(live: Live, local: Api, now: number): Promise<void> {
+  await local.post(
+    `/snapshots/import?name=${LOCAL_ARCHIVE}`,
+    JSON.parse(startingFile(live, now)),
+    answer({}),
+  );
+}
+
+/** Posts the results that a night left on disk. */
+export async function flushSpool(folder: StateFolder, local: Api, ending: Ending): Promise<void> {
+  const dir = spoolOf(folder.spool, local, await local.get("/personas/spec", SpecAnswer));
+  const poster = new Poster({ api: local, dir, ending, notice: warn, onSettled() {} });
+  await poster.recover();
+  await poster.close(0);
+  if (poster.waiting === 0) return;
+  throw new Error(
+    `The local Worker did not take ${counted(poster.waiting, "result")} from ${dir}. Try again.`,
+  );
+}

@@ -1,0 +1,86 @@
+import type { Api } from "../../client/api.ts";
+import { ApiError } from "../../src/core/errors.ts";
+import { LIMITS } from "../../src/core/limits.ts";
+import type { Sample } from "../../src/core/wire/personas.ts";
+import { BatchAnswer } from "../../src/core/wire/results.ts";
+import { inChunks } from "../chunks.ts";
+import { counted, type Outcome } from "../output.ts";
+import { type Plan, recordSent } from "./plan.ts";
+import { WAY_OUT } from "./source.ts";
+import type { StateFolder } from "./state-folder.ts";
+import type { Winner } from "./winners.ts";
+
+/** Whatever the live Worker does not accept stays pending. */
+export async function sendSamples(folder: StateFolder, plan: Plan, live: Api): Promise<Outcome> {
+  const runs = inSendingOrder(plan.winners);
+  const accepted = new Set<number>();
+  const counts = { duplicates: 0, promotions: 0, rejected: 0 };
+  let error: ApiError | undefined;
+  recordSent(folder, plan, accepted);
+
+  for (const batch of inChunks(runs, LIMITS.batchResults)) {
+    const answers = await live
+      .post("/personas/results", { results: batch.map(uploadedResult) }, BatchAnswer)
+      .catch((failure: ApiError) => failure);
+    if (answers instanceof ApiError) {
+      error = answers;
+      break;
+    }
+    for (const [index, { sample }] of batch.entries()) {
+      const answer = answers.results[index];
+      if (answer?.ok) {
+        accepted.add(sample.seq);
+        counts.duplicates += Number(answer.duplicate);
+        counts.promotions += Number(answer.promoted);
+      } else {
+        counts.rejected++;
+        error ??= new ApiError(
+          answer?.code ?? "unavailable",
+          answer?.error ?? "A result was left unanswered.",
+        );
+      }
+    }
+  }
+  recordSent(folder, plan, accepted);
+
+  const known = counts.duplicates > 0 ? `, ${counts.duplicates} of which it had already` : "";
+  return {
+    report: { accepted: accepted.size, ...counts },
+    text: `The live archive accepted ${counted(accepted.size, "sample")}${known}, and made ${counted(counts.promotions, "promotion")}.`,
+    error: error && unfinished(error, runs.length - accepted.size),
+  };
+}
+
+function unfinished(cause: ApiError, left: number): ApiError {
+  const next = cause.code === "stale_epoch" ? WAY_OUT : "The next `personactl upload --apply` sends them.";
+  return new ApiError(cause.code, `${cause.message} That leaves ${counted(left, "sample")}. ${next}`, {
+    cause,
+  });
+}
+
+interface Run {
+  winner: Winner;
+  sample: Sample;
+}
+
+/**
+ * Samples that landed outside the cell that their genome won go first. A few lucky ones can take a cell, and only a
+ * later sample of that cell's winner takes it back.
+ */
+function inSendingOrder(winners: Winner[]): Run[] {
+  const runs = new Map<number, Run>();
+  for (const winner of winners) {
+    for (const sample of winner.unsent) {
+      // One genome may win several cells.
+      if (!runs.has(sample.seq) || sample.cell === winner.cell) runs.set(sample.seq, { winner, sample });
+    }
+  }
+  const isAtHome = ({ winner, sample }: Run): number => Number(sample.cell === winner.cell);
+  return [...runs.values()].sort((a, b) => isAtHome(a) - isAtHome(b) || a.sample.seq - b.sample.seq);
+}
+
+/** A local `job_id` would mean some other job to the live Worker. */
+function uploadedResult({ winner: { genome, parent_id }, sample }: Run): object {
+  const { seq, ts, job_id, ...run } = sample;
+  return { ...run, genome, parent_id, uploaded: true };
+}

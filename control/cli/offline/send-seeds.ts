@@ -1,0 +1,37 @@
+import type { Api } from "../../client/api.ts";
+import { cellsOf } from "../../src/core/cell.ts";
+import { convertGenome } from "../../src/core/gene-space.ts";
+import { LIMITS } from "../../src/core/limits.ts";
+import { type Seed, SeedsAnswer } from "../../src/core/wire/epochs.ts";
+import type { Spec } from "../../src/core/wire/spec.ts";
+import { inChunks } from "../chunks.ts";
+import { counted, type Outcome } from "../output.ts";
+import { type Plan, recordSeeded } from "./plan.ts";
+import type { StateFolder } from "./state-folder.ts";
+import type { Winner } from "./winners.ts";
+
+/** Saves the winners as seeds of the live `spec`. A seed that is there already is not added, so this can be repeated. */
+export async function sendSeeds(folder: StateFolder, plan: Plan, live: Api, spec: Spec): Promise<Outcome> {
+  const cells = cellsOf(spec);
+  const kept = plan.winners.filter(({ cell }) => cells.includes(cell));
+  const dropped = plan.winners.filter((winner) => !kept.includes(winner)).map(({ cell }) => cell);
+  let added = 0;
+  for (const winners of inChunks(kept, LIMITS.seedsPerRequest)) {
+    const seeds = winners.map((winner) => seedOf(winner, spec));
+    added += (await live.post("/personas/seeds", { seeds }, SeedsAnswer)).added;
+  }
+  if (dropped.length === 0) recordSeeded(folder, plan);
+
+  const known = kept.length > added ? `; the live archive had ${kept.length - added} already` : "";
+  const text = [
+    `Added ${counted(added, "seed")}${known}.`,
+    ...(dropped.length > 0 ? [`Left out, since the live spec has no such cell: ${dropped.join(", ")}.`] : []),
+    "`personactl offline --fresh` starts from the live archive again.",
+  ];
+  return { report: { seeds_added: added, dropped_cells: dropped }, text: text.join("\n") };
+}
+
+function seedOf({ cell, genome, mean_s }: Winner, spec: Spec): Seed {
+  const { min, max } = spec.objective;
+  return { cell, genome: convertGenome(spec, genome), mean_s: Math.min(max, Math.max(min, mean_s)) };
+}

@@ -1,0 +1,89 @@
+/**
+ * DIR/lock
+ * DIR/local-archive/      all of the state, so that one rename puts it aside
+ * DIR/set-aside/TIME/     a state folder of its own, which `--fresh` replaced while it had something to lose
+ */
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Command } from "commander";
+import type { z } from "zod";
+import type { Api } from "../../client/api.ts";
+import { userFolder } from "../../client/file-store.ts";
+import { validate } from "../../src/core/validate.ts";
+import { holdDataDir } from "../data-dir.ts";
+import { badInput } from "../exit.ts";
+import { writeFile } from "../write-file.ts";
+
+const CONTENTS = "local-archive";
+
+export interface StateFlags {
+  state?: string;
+}
+
+export function withStateFlags(command: Command): Command {
+  return command.option("--state <dir>", "the local archive's folder (default: in your data folder)");
+}
+
+/** A JSON file of the state. */
+export interface StateFile<Value> {
+  name: string;
+  schema: z.ZodType<Value>;
+  /** What to do when it cannot be read. */
+  wayOut: string;
+}
+
+export class StateFolder {
+  readonly dir: string;
+  /** A Worker's data folder, which holds the spool and the state's files too. */
+  readonly data: string;
+  readonly spool: string;
+
+  constructor({ state }: StateFlags, live: Api) {
+    if (state === "") throw badInput("--state is empty. Leave it out to use your data folder.");
+    const address = createHash("sha256").update(live.url).digest("hex").slice(0, 12);
+    this.dir = resolve(state ?? userFolder("offline", `${live.archive}-${address}`));
+    this.data = join(this.dir, CONTENTS);
+    this.spool = join(this.data, "spool");
+  }
+
+  /** Until this process ends. */
+  async hold(): Promise<void> {
+    await holdDataDir(this.dir, "--state").catch((cause: NodeJS.ErrnoException) => {
+      throw cause.syscall ? badInput(`Cannot keep state in ${this.dir}: ${cause.message}`, cause) : cause;
+    });
+  }
+
+  has({ name }: StateFile<unknown>): boolean {
+    return existsSync(join(this.data, name));
+  }
+
+  read<Value>(file: StateFile<Value>): Value | undefined {
+    if (!this.has(file)) return undefined;
+    const path = join(this.data, file.name);
+    try {
+      return validate(file.schema, JSON.parse(readFileSync(path, "utf8")), "it");
+    } catch (cause) {
+      const why = cause instanceof Error ? cause.message : cause;
+      throw badInput(`Cannot read ${path}: ${why}. ${file.wayOut}`, cause);
+    }
+  }
+
+  write<Value>({ name }: StateFile<Value>, value: Value): void {
+    writeFile(join(this.data, name), `${JSON.stringify(value)}\n`);
+  }
+
+  /** Leaves it empty. With `keep`, it gives the state folder that the contents went to, if there were any. */
+  clear(keep: boolean, now: number): string | undefined {
+    const stamp = new Date(now).toISOString().replaceAll(":", "-");
+    const aside = existsSync(this.data) ? join(this.dir, "set-aside", stamp) : undefined;
+    if (aside) {
+      // Deleting in place could be cut short, and leave half a state.
+      mkdirSync(aside, { recursive: true });
+      renameSync(this.data, join(aside, CONTENTS));
+      if (!keep) rmSync(aside, { recursive: true });
+    }
+    mkdirSync(this.data);
+    return keep ? aside : undefined;
+  }
+}

@@ -1,0 +1,63 @@
+import { z } from "zod";
+import type { Api } from "../../client/api.ts";
+import { LIMITS } from "../../src/core/limits.ts";
+import { Elite, GenomeAnswer, Sample } from "../../src/core/wire/personas.ts";
+import type { Rival } from "./source.ts";
+
+/** A local elite that beats its live cell. */
+export const Winner = Elite.pick({
+  cell: true,
+  name: true,
+  genome_hash: true,
+  genome: true,
+  parent_id: true,
+  mean_s: true,
+  score_s: true,
+}).extend({
+  live_score_s: z.number().nullable(),
+  /** Its genome's samples, in any cell, that the live archive has not been given. */
+  unsent: z.array(Sample),
+});
+export type Winner = z.infer<typeof Winner>;
+
+/** Those of the local `elites` that beat their rivals. `sent` holds the seqs of samples to leave out. */
+export async function findWinners(
+  local: Api,
+  elites: Elite[],
+  rivals: Rival[],
+  sent: ReadonlySet<number>,
+): Promise<Winner[]> {
+  const winners: Winner[] = [];
+  for (const elite of elites) {
+    const rival = rivals.find(({ cell }) => cell === elite.cell);
+    if (rival && !beats(elite, rival)) continue;
+    const samples = (await samplesOf(local, elite.genome_hash)).filter(({ job }) => job !== "audit");
+    // It came from the live archive, which has judged all there is to know of it.
+    if (!samples.some(({ cell }) => cell === elite.cell)) continue;
+    const unsent = samples.filter(({ seq }) => !sent.has(seq));
+    winners.push(Winner.parse({ ...elite, live_score_s: rival?.score_s ?? null, unsent }));
+  }
+  return winners;
+}
+
+/** Only chooses what is worth sending. The live Worker's promotion rule decides. */
+function beats(elite: Rival, rival: Rival): boolean {
+  const lead = elite.score_s - rival.score_s || elite.mean_gold - rival.mean_gold;
+  return elite.genome_hash !== rival.genome_hash && lead > 0;
+}
+
+async function samplesOf(local: Api, hash: string): Promise<Sample[]> {
+  const all: Sample[] = [];
+  for (;;) {
+    const { samples } = await local.get(
+      `/personas/genomes/${hash}?before=${all.at(-1)?.seq ?? ""}`,
+      GenomeAnswer,
+    );
+    all.push(...samples);
+    if (samples.length < LIMITS.samplesPerPage) return all;
+  }
+}
+
+export function unsentSeqs(winners: Winner[]): Set<number> {
+  return new Set(winners.flatMap(({ unsent }) => unsent.map(({ seq }) => seq)));
+}

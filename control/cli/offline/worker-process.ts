@@ -1,0 +1,48 @@
+import { once } from "node:events";
+import { createConnection } from "node:net";
+import { ownKey } from "../data-dir.ts";
+import { GameProcess, shellWord } from "../evaluator/game-process.ts";
+import { badInput } from "../exit.ts";
+import { LOOPBACK } from "../local-worker.ts";
+import { packagePath } from "../package-path.ts";
+
+const COMMAND = [process.execPath, packagePath("dist/bin/offline-worker.js")].map(shellWord).join(" ");
+const STOP_MS = 5000;
+
+export interface WorkerProcess {
+  url: string;
+  key: string;
+  /** Resolves, with what to tell the user, once it has ended for any reason. */
+  ended: Promise<Error>;
+  stop(): Promise<void>;
+}
+
+/**
+ * Serves a data folder from a process that is supervised as an evaluator is. Served from this one, workerd would die
+ * of Ctrl-C before the last runs were posted, and would outlive `kill -9` with the database open.
+ */
+export async function startWorker(dataDir: string, port = 0): Promise<WorkerProcess> {
+  const key = await ownKey(dataDir);
+  return new Promise((resolve, reject) => {
+    const child = new GameProcess(COMMAND, (line) => {
+      const isAddress = line.startsWith(`http://${LOOPBACK}:`);
+      if (isAddress) resolve({ url: line, key, ended, stop: () => child.stop(STOP_MS) });
+      return isAddress;
+    });
+    const ended = child.ended.then(
+      () => new Error(`The local Worker on ${dataDir} ended.${child.lastWords}`),
+    );
+    ended.then(reject);
+    child.write(`${JSON.stringify({ key, dataDir, port, crons: true })}\n`);
+  });
+}
+
+export async function checkPortIsFree(port: number): Promise<void> {
+  const socket = createConnection(port, LOOPBACK);
+  const answers = await once(socket, "connect").then(
+    () => true,
+    () => false,
+  );
+  socket.destroy();
+  if (answers) throw badInput(`Port ${port} already answers. Give another --port, or none for a free one.`);
+}
