@@ -33,7 +33,7 @@ export default defineConfig({
           name: "workerd",
           include: ["control/test/**/*.test.ts"],
           exclude: IN_NODE,
-          setupFiles: ["control/test/migrate.ts"],
+          setupFiles: ["control/test/setup.ts"],
         },
       },
     ],

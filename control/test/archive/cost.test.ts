@@ -47,7 +47,7 @@ test("GET /personas reads at most 600 rows in one trip, and a 304 at most 5", as
 
 test("any result takes one trip, reads at most 40 rows and writes at most 14", async () => {
   const star = { genome: genome(7000), cell: CELLS[0], target_cell: CELLS[1], survival_s: 9000 };
-  const [job] = await archive.claim(1);
+  const job = (await archive.claim(20)).find(({ job }) => job === "mutate");
   const runs = {
     "a leased job": job,
     "a new genome": { genome: genome(8000), job_id: "1" },

@@ -21,7 +21,8 @@ pythonTest.for([
 
 pythonTest("under nohup, a learner outlives its terminal's hang-up", async () => {
   const [desk, game] = [deskFor(await newArchive(SMALL_SPEC)), fakeGame("lines", { sleepMs: 20 })];
-  const nohup = [...typing(""), "sh", "-c", 'echo $$ >pid; exec nohup "$@"', "sh"];
+  // The shell stays, as a person's does. A terminal that nobody has open hangs up at once.
+  const nohup = [...typing(""), "sh", "-c", 'nohup "$@" & echo $! >pid; wait $!', "sh"];
   const learner = desk.startUnder(nohup, "evolve", ...game.flags, "--jobs", 1, "--runs", 40);
   await game.until("finish", 1);
   process.kill(Number(desk.read("pid")), "SIGHUP");
