@@ -5,19 +5,24 @@ import { version } from "../../package.json";
 import { newAct } from "./act.ts";
 import { archiveRoutes } from "./archive/routes.ts";
 import { calibrationRoutes } from "./calibration/routes.ts";
-import { parseBody, readBody } from "./http/body.ts";
+import { drain, parseBody, readBody } from "./http/body.ts";
 import { COST_HEADERS, meteredDatabase } from "./http/cost.ts";
 import { answerFailure, answerNoRoute } from "./http/failures.ts";
 import { authenticate } from "./http/keys.ts";
 import { openApiDocument } from "./http/openapi.ts";
 import type { AppEnv } from "./http/route.ts";
 import { jobRoutes } from "./jobs/routes.ts";
+import { labRoutes } from "./lab/routes.ts";
 import { ledgerRoutes } from "./ledger/routes.ts";
 
-export const routes = [...archiveRoutes, ...jobRoutes, ...ledgerRoutes, ...calibrationRoutes];
+export const routes = [...archiveRoutes, ...jobRoutes, ...ledgerRoutes, ...calibrationRoutes, ...labRoutes];
 
 export const app = new Hono<AppEnv>({ strict: false });
 
+app.use(async (context, next) => {
+  await next();
+  if (context.error || context.res.status === 404) await drain(context.req.raw).catch(() => {});
+});
 app.use(meteredDatabase());
 app.use(secureHeaders({ crossOriginResourcePolicy: "cross-origin", strictTransportSecurity: false }));
 app.use(
@@ -43,7 +48,7 @@ app.get("/openapi.json", (context) => {
 for (const route of routes) {
   const path = route.path.replace(/{(\w+)}/g, ":$1");
   app.on(route.method, path, async (context) => {
-    const text = await readBody(context.req.raw, route.maxBodyBytes);
+    const text = route.streamed ? "" : await readBody(context.req.raw, route.maxBodyBytes);
     const actor = authenticate(context, text);
     return route.respond(context, newAct(context.var.db, actor, context.executionCtx), parseBody(text));
   });

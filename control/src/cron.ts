@@ -1,8 +1,8 @@
 import type { Act } from "./act.ts";
-import { purgeAll } from "./archive/deletion.ts";
 import { pruneAll } from "./archive/pruning.ts";
 import { calibrateAll } from "./calibration/calibrate.ts";
 import { tendQueues } from "./jobs/wake.ts";
+import { sweep } from "./lab/sweep.ts";
 
 /** As in wrangler.toml. Any other trigger is the nightly one, so a studio may move that to its own night. */
 export const WAKE_CRON = "*/15 * * * *";
@@ -12,5 +12,5 @@ export async function runCron(act: Act, cron: string): Promise<void> {
   if (cron !== WAKE_CRON) return calibrateAll(act);
   await tendQueues(act);
   await pruneAll(act);
-  await purgeAll(act.db);
+  await sweep(act);
 }

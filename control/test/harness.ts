@@ -25,6 +25,7 @@ export async function call(method, path, { body, headers, key = KEY, bindings } 
   return {
     status: response.status,
     headers: response.headers,
+    text: answer,
     body: answer ? JSON.parse(answer) : undefined,
     cost: { trips: count("X-D1-Trips"), read: count("X-D1-Rows-Read"), written: count("X-D1-Rows-Written") },
   };
@@ -67,7 +68,12 @@ export async function newArchive(changes) {
   const spec = { ...changes, rules: { calibrate_every: 1e9, ...changes?.rules } };
   const name = `test-${++archives}`;
   expect((await call("POST", "/archives", { body: { name, spec } })).status).toBe(200);
-  const { id } = await env.DB.prepare("SELECT max(id) AS id FROM archives").first();
+  return archiveNamed(name);
+}
+
+export async function archiveNamed(name) {
+  const found = env.DB.prepare("SELECT id, epoch FROM archives WHERE name = ? AND state = 'live'");
+  const { id, epoch } = await found.bind(name).first();
 
   const request = (method, path, body, options) =>
     call(method, `${path}${path.includes("?") ? "&" : "?"}archive=${name}`, { body, ...options });
@@ -80,7 +86,7 @@ export async function newArchive(changes) {
   const archive = {
     id,
     name,
-    epoch: 1,
+    epoch,
     request,
     get: (path) => succeed("GET", path),
     post: (path, body) => succeed("POST", path, body),

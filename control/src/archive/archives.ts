@@ -10,11 +10,13 @@ import { loadHead } from "./head.ts";
 
 export async function createArchive(act: Act, name: string, changes?: SpecChanges): Promise<void> {
   const spec = applySpecChanges(DEFAULT_SPEC, changes);
-  if (name === MAIN_ARCHIVE || !(await insertArchive(act, name, spec))) {
-    throw new ApiError("conflict", `An archive named ${name} exists already.`, { field: "name" });
-  }
+  if (name === MAIN_ARCHIVE || !(await insertArchive(act, name, spec))) throw nameTaken(name);
   // So that its first result takes one trip.
   await loadHead(act, name);
+}
+
+export function nameTaken(name: string): ApiError {
+  return new ApiError("conflict", `An archive named ${name} exists already.`, { field: "name" });
 }
 
 export async function listArchives(act: Act): Promise<ArchiveSummary[]> {

@@ -18,14 +18,34 @@ export async function deleteArchive(act: Act, name: string): Promise<void> {
       `The archive ${MAIN_ARCHIVE} cannot be deleted. A new epoch empties its grid.`,
     );
   }
-  const archive = await transact(act, name, (head) => ({
-    repeatable: false,
-    statements: [markDeleting(scopeOf(head)), recordChange(act, head.archive, "archive_deletion", { name })],
-    finish: () => head.archive,
-  }));
+  const archive = await transact(act, name, (head) => {
+    const forks = selectForks(head);
+    return {
+      repeatable: false,
+      statements: [
+        markDeleting(scopeOf(head)),
+        recordChange(act, head.archive, "archive_deletion", { name }),
+        forks,
+      ],
+      finish(rows) {
+        const names = rows(forks).map((fork) => fork.name);
+        if (names.length === 0) return head.archive;
+        throw new ApiError(
+          "conflict",
+          `Forks share the history of ${name}. Delete them first: ${names.join(", ")}.`,
+        );
+      },
+    };
+  });
   await purge(act.db, archive, CHUNKS_PER_REQUEST).catch((error: unknown) =>
     logFailure("purging a deleted archive", error, { archive: name }),
   );
+}
+
+/** Removes an archive that was never finished. */
+export async function discard(db: Database, archive: number): Promise<void> {
+  const marking = markDiscarded({ archive });
+  if ((await db.batch([marking])).changes(marking) > 0) await purge(db, archive, CHUNKS_PER_REQUEST);
 }
 
 export async function purgeAll(db: Database): Promise<void> {
@@ -40,8 +60,17 @@ async function purge(db: Database, archive: number, maxChunks: number): Promise<
   }
 }
 
+const FORKS = `
+  SELECT name FROM ancestry CROSS JOIN archives ON archives.id = archive_id WHERE source_id = @archive AND state = 'live'`;
+
+const selectForks = query<{ archive: number }, { name: string }>(`${FORKS} ORDER BY name LIMIT 20`);
+
 const markDeleting = query<Scope>(`
-  UPDATE archives SET state = 'deleting', stamp = NULL WHERE id = @archive AND stamp = @stamp`);
+  UPDATE archives SET state = 'deleting', stamp = NULL
+  WHERE id = @archive AND stamp = @stamp AND NOT EXISTS (${FORKS})`);
+
+const markDiscarded = query<{ archive: number }>(`
+  UPDATE archives SET state = 'deleting' WHERE id = @archive AND state = 'building'`);
 
 const OWN_EVENTS = `SELECT id FROM events WHERE ${eventsAfter("0")}`;
 const IS_EMPTY = [

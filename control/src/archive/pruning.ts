@@ -24,8 +24,10 @@ const PREVIOUS_EPOCH = "(SELECT epoch - 1 FROM archives WHERE id = @archive AND 
 const OLD = `epoch < ${PREVIOUS_EPOCH}`;
 const OLD_SAMPLES = `SELECT 1 FROM samples WHERE archive_id = @archive AND ${OLD}`;
 
-/** An aggregate has at least one sample, so the aggregates are gone by the time that the samples are. */
-const deleteOld = (["samples", "stats", "audits"] as const).map((table) =>
+const PRUNED = ["samples", "stats", "audits", "bases"] as const;
+
+/** An aggregate has a sample or a base, and there are few bases, so the aggregates go with the samples. */
+const deleteOld = PRUNED.map((table) =>
   query<{ archive: number }>(deleteChunkSql(table, STATE_TABLES[table], OLD)),
 );
 
@@ -41,4 +43,4 @@ const appendPrune = query<{ archive: number; now: number; actor: string }, { seq
 
 const selectUnpruned = query<object, { id: number }>(`
   SELECT id FROM archives a
-  WHERE state <> 'deleting' AND EXISTS (SELECT 1 FROM samples WHERE archive_id = a.id AND epoch < a.epoch - 1)`);
+  WHERE state = 'live' AND EXISTS (SELECT 1 FROM samples WHERE archive_id = a.id AND epoch < a.epoch - 1)`);

@@ -5,6 +5,7 @@ export const STATE_TABLES = {
   samples: ["epoch", "seq"],
   stats: ["epoch", "genome_hash", "cell"],
   audits: ["epoch", "genome_hash", "cell"],
+  bases: ["epoch", "genome_hash", "cell"],
   elites: ["epoch", "cell"],
   promotions: ["epoch", "seq"],
   seeds: ["epoch", "cell", "genome_hash"],
@@ -16,6 +17,8 @@ export const STATE_TABLES = {
   judges: ["id"],
   judge_sums: [],
   calibration: [],
+  inherited: ["seq"],
+  ancestry: ["to_seq"],
 } satisfies Record<string, string[]>;
 
 /** Deletes one chunk of the archive's rows that meet `condition`. */

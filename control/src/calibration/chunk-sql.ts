@@ -3,22 +3,32 @@ import type { Shadow } from "../core/judging.ts";
 import { CHUNK_ROWS } from "../db/database.ts";
 import { query } from "../db/query.ts";
 import { appendSql, eventId, eventsAfter, LAST_SEQ } from "../ledger/append.ts";
-import { IS_NOTABLE, isApprovedSql } from "./judge-sql.ts";
+import { IS_NOTABLE } from "./judge-sql.ts";
 import { priorUpdate } from "./priors.ts";
 
 export interface Range {
   archive: number;
   /** Outcomes after this seq are left for a later run, so that a busy archive cannot keep this one going. */
   until?: number;
+  /** The most outcomes in a chunk, if fewer than usual. */
+  limit?: number;
 }
 
 const CURSOR = "(SELECT consumed_seq FROM calibration WHERE archive_id = @archive)";
-const BACKLOG = `
-  SELECT seq FROM events WHERE ${eventsAfter(CURSOR)} AND kind = 'result' AND seq <= coalesce(@until, seq)`;
-const CHUNK = `(${BACKLOG} ORDER BY id LIMIT ${CHUNK_ROWS})`;
+
+/** In order, since the outcomes that a restored archive inherited all come before its own. */
+function backlogSql(condition: string): string {
+  return `
+    SELECT seq FROM inherited WHERE archive_id = @archive AND seq > ${CURSOR} AND ${condition}
+    UNION ALL SELECT seq FROM events WHERE ${eventsAfter(CURSOR)} AND kind = 'result' AND ${condition}`;
+}
+
+export const BACKLOG = backlogSql("true");
+const IN_RANGE = backlogSql("seq <= coalesce(@until, seq)");
+const CHUNK = `(${IN_RANGE} LIMIT coalesce(@limit, ${CHUNK_ROWS}))`;
 
 export const countBacklog = query<Range, { outcomes: number; last_seq: number }>(`
-  SELECT count(*) AS outcomes, ${LAST_SEQ} AS last_seq FROM (${BACKLOG})`);
+  SELECT count(*) AS outcomes, ${LAST_SEQ} AS last_seq FROM (${IN_RANGE})`);
 
 export interface ChunkRow extends Spread {
   epoch: number;
@@ -28,6 +38,8 @@ export interface ChunkRow extends Spread {
   outcomes: number;
   last_seq: number;
   next_judge_id: number;
+  /** Outcomes after this seq teach the fleet. A sandbox's never do, and inherited ones did so in their source. */
+  own_after: number | null;
   sums: string | null;
   priors: string | null;
 }
@@ -35,16 +47,17 @@ export interface ChunkRow extends Spread {
 export const selectChunk = query<Range, ChunkRow>(`
   SELECT a.epoch, spec, consumed_seq, freedom, squares, scale, priors, to_seq, outcomes, ${LAST_SEQ} AS last_seq,
     (SELECT max(id) + 1 FROM judges WHERE archive_id = @archive) AS next_judge_id,
+    iif(state = 'live', (SELECT coalesce(max(seq), 0) FROM inherited WHERE archive_id = @archive), NULL) AS own_after,
     (SELECT sums FROM judge_sums WHERE archive_id = @archive) AS sums
   FROM archives a JOIN calibration c ON c.archive_id = a.id JOIN epochs e ON e.archive_id = a.id AND e.epoch = a.epoch,
     (SELECT coalesce(max(seq), 0) AS to_seq, count(*) AS outcomes FROM ${CHUNK})
   WHERE a.id = @archive AND state <> 'deleting'`);
 
-export type OutcomeRow = SpreadSample & { cell: string; genome: string };
+export type OutcomeRow = SpreadSample & { seq: number; cell: string; genome: string };
 
 /** Outcomes of earlier epochs are consumed unused. So are audits, and uploads, which were chosen for being good. */
 export const selectOutcomes = query<Range, OutcomeRow>(`
-  SELECT cell, genome, survival_s, earlier_samples, earlier_mean_s
+  SELECT seq, cell, genome, survival_s, earlier_samples, earlier_mean_s
   FROM samples CROSS JOIN genomes USING (archive_id, genome_hash)
   WHERE samples.archive_id = @archive AND epoch = (SELECT epoch FROM archives WHERE id = @archive)
     AND seq > ${CURSOR} AND seq <= (SELECT max(seq) FROM ${CHUNK})
@@ -69,7 +82,7 @@ const AS_READ = `EXISTS (
   SELECT 1 FROM calibration JOIN archives ON archives.id = calibration.archive_id
   WHERE archives.id = @archive AND archives.epoch = @epoch AND state <> 'deleting' AND consumed_seq = @after_seq
     AND champion_id = @champion_id AND challenger_id IS @challenger_id AND rolled_back = @rolled_back
-    AND ${isApprovedSql("@challenger_id")} = @approved)`;
+    AND @approved = EXISTS (SELECT 1 FROM judges WHERE archive_id = @archive AND id = @challenger_id AND approved))`;
 
 export const appendEvent = query<Premise & { kind: "calibration" | "judge_promotion"; data: string }>(
   appendSql("@kind", "@data", `WHERE ${AS_READ}`),
@@ -78,6 +91,10 @@ export const appendEvent = query<Premise & { kind: "calibration" | "judge_promot
 export const markConsumed = query<Premise & { to_seq: number }>(`
   UPDATE events SET consumed_at = @now
   WHERE ${AS_READ} AND id > ${eventId("@after_seq")} AND id <= ${eventId("@to_seq")} AND kind = 'result'`);
+
+export const markInheritedConsumed = query<Premise & { to_seq: number }>(`
+  UPDATE inherited SET consumed_at = @now
+  WHERE archive_id = @archive AND seq > @after_seq AND seq <= @to_seq AND ${AS_READ}`);
 
 export const storeSums = query<Premise & { sums: string }>(`
   INSERT OR REPLACE INTO judge_sums (archive_id, sums) SELECT @archive, @sums WHERE ${AS_READ}`);
@@ -123,5 +140,6 @@ export const moveOn = query<Premise & Learned, { crowned: number }>(`
 export const selectWaiting = query<object, { id: number; name: string }>(`
   SELECT a.id, a.name FROM archives a JOIN calibration c ON c.archive_id = a.id
   WHERE a.state = 'live'
-    AND EXISTS (SELECT 1 FROM events WHERE ${eventsAfter("c.consumed_seq", "a.id")} AND kind = 'result')
+    AND (EXISTS (SELECT 1 FROM events WHERE ${eventsAfter("c.consumed_seq", "a.id")} AND kind = 'result')
+      OR EXISTS (SELECT 1 FROM inherited WHERE archive_id = a.id AND seq > c.consumed_seq))
   ORDER BY c.calibrated_ms, a.id`);

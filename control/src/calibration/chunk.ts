@@ -93,15 +93,17 @@ export function planCommit({ now, actor }: Act, archive: number, chunk: Chunk) {
     next_champion_id,
     next_challenger_id,
   });
+  const taught = chunk.samples.filter(({ seq }) => seq > (chunk.own_after ?? Infinity)).length;
   const statements = [
     event("calibration", { epoch, from_seq: chunk.consumed_seq + 1, to_seq, outcomes, digest }),
     crowned && event("judge_promotion", { ...shadowed, previous_id: champion.id }),
     sql.markConsumed({ ...premise, to_seq }),
+    sql.markInheritedConsumed({ ...premise, to_seq }),
     sums && sql.storeSums({ ...premise, sums: sumsText(sums) }),
     shadow && sql.storeShadow({ ...premise, ...shadow, crowned: fate === "crowned" }),
     fitted && sql.insertJudge({ ...premise, ...fitted, weights: JSON.stringify(fitted.weights) }),
     fitted && sql.forgetOldJudges(premise),
-    signals && sql.updatePriors(premise, spec, signals, chunk.samples.length),
+    signals && taught > 0 ? sql.updatePriors(premise, spec, signals, taught) : undefined,
     last,
   ];
   return { statements: statements.filter((statement) => statement !== undefined), last };

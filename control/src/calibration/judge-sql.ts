@@ -16,19 +16,12 @@ export interface JudgeRow extends Shadow {
   champion_id: number;
 }
 
-/** An approval is an event and nothing else. */
-export function isApprovedSql(id: string): string {
-  return `EXISTS (
-    SELECT 1 FROM events INDEXED BY events_by_kind
-    WHERE events.archive_id = @archive AND kind = 'approval' AND kind <> 'result' AND data ->> 'judge_id' = ${id})`;
-}
-
 /** A judge's status is not stored. It follows from the archive's two pointers. */
 function judgesQuery(rest: string) {
   return query<{ archive: number; id?: number }, JudgeRow>(`
     SELECT j.id, iif(j.id = champion_id, 'champion', iif(j.id = challenger_id, 'challenger', 'retired')) AS status,
       epoch, created_ms, crowned_ms, parent_id, samples, weights, drift_factor, shadow_n, error, champion_error,
-      ${isApprovedSql("j.id")} AS approved, rolled_back, champion_id
+      approved, rolled_back, champion_id
     FROM calibration CROSS JOIN judges j USING (archive_id)
     WHERE calibration.archive_id = @archive AND ${rest}`);
 }

@@ -8,9 +8,9 @@ import type { Judge, JudgeChangeAnswer, JudgesAnswer } from "../core/wire/calibr
 import type { Spec } from "../core/wire/spec.ts";
 import { only } from "../db/database.ts";
 import { query, type Statement } from "../db/query.ts";
-import { appendSql, recordChange } from "../ledger/append.ts";
+import { recordChange } from "../ledger/append.ts";
 import { countBacklog } from "./chunk-sql.ts";
-import { isApprovedSql, type JudgeRow, markCrowned, selectJudge, selectNotable } from "./judge-sql.ts";
+import { type JudgeRow, markCrowned, selectJudge, selectNotable } from "./judge-sql.ts";
 
 export function readJudges(act: Act, name: string): Promise<JudgesAnswer> {
   return transact(act, name, ({ archive, spec }) => {
@@ -45,10 +45,21 @@ function toJudge(spec: Spec, row: JudgeRow): Judge {
 
 /** Approves the challenger. It is crowned now if it has earned that, and otherwise when it has. */
 export async function approveJudge(act: Act, name: string, id: number): Promise<JudgeChangeAnswer> {
-  const { now, actor } = act;
-  const judge = await changeJudge(act, name, id, (scope) => [appendApproval({ ...scope, id, now, actor })]);
+  const judge = await recordApproval(act, name, id);
   if (judge.status === "retired")
     throw conflict(`Judge ${id} is retired, and only the challenger can be approved.`);
+  return crownIfEarned(act, name, judge);
+}
+
+export function recordApproval(act: Act, name: string, id: number): Promise<JudgeRow> {
+  return changeJudge(act, name, id, (scope) => [
+    markApproved({ ...scope, id }),
+    recordChange(act, scope.archive, "approval", { judge_id: id }),
+  ]);
+}
+
+export async function crownIfEarned(act: Act, name: string, judge: JudgeRow): Promise<JudgeChangeAnswer> {
+  const { id } = judge;
   if (judge.status === "champion" || !hasEarnedCrown(judge))
     return { ok: true, champion_id: judge.champion_id, promoted: false };
 
@@ -60,7 +71,7 @@ export async function approveJudge(act: Act, name: string, id: number): Promise<
   };
   const after = await changeJudge(act, name, id, (scope) => [
     crownChallenger({ ...scope, id }),
-    markCrowned({ ...scope, id, now }),
+    markCrowned({ ...scope, id, now: act.now }),
     recordChange(act, scope.archive, "judge_promotion", record),
   ]);
   return { ok: true, champion_id: after.champion_id, promoted: after.status === "champion" };
@@ -104,13 +115,10 @@ function conflict(message: string): ApiError {
 const selectFreedom = query<{ archive: number }, { freedom: number }>(`
   SELECT freedom FROM calibration WHERE archive_id = @archive`);
 
-const appendApproval = query<Scope & { id: number; now: number; actor: string }>(
-  appendSql(
-    "'approval'",
-    "json_object('judge_id', challenger_id)",
-    `FROM calibration WHERE archive_id = @archive AND challenger_id = @id AND ${IS_CURRENT} AND NOT ${isApprovedSql("@id")}`,
-  ),
-);
+const markApproved = query<Scope & { id: number }>(`
+  UPDATE judges SET approved = 1
+  WHERE archive_id = @archive AND id = @id AND NOT approved AND ${IS_CURRENT}
+    AND id = (SELECT challenger_id FROM calibration WHERE archive_id = @archive)`);
 
 const crownChallenger = query<Scope & { id: number }>(`
   UPDATE calibration SET champion_id = @id, challenger_id = NULL, rolled_back = 0

@@ -1,6 +1,5 @@
-import { z } from "zod";
 import { CalibrateAnswer, JudgeChangeAnswer, JudgesAnswer, PriorsAnswer } from "../core/wire/calibration.ts";
-import { queryInteger } from "../core/wire/fields.ts";
+import { IdParams } from "../core/wire/fields.ts";
 import { route } from "../http/route.ts";
 import { calibrate } from "./calibrate.ts";
 import { approveJudge, readJudges, rollBackJudge } from "./judges.ts";
@@ -8,7 +7,7 @@ import { readPriors } from "./priors.ts";
 
 const judgeChange = {
   method: "post",
-  params: z.object({ id: queryInteger(0) }),
+  params: IdParams,
   answer: JudgeChangeAnswer,
 } as const;
 

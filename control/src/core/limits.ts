@@ -25,4 +25,8 @@ export const LIMITS = {
   eventsPerPage: 1000,
   samplesPerPage: 1000,
   ancestors: 200,
+  titleLength: 200,
+  /** Of any one table. Copying them all must fit the 30 seconds of one D1 batch. */
+  snapshotRows: 500_000,
+  importBytes: 64 * 1024 * 1024,
 } as const;

@@ -63,3 +63,12 @@ export function intervalAround(diff: number, se: number, freedom: number): Diffe
   const margin = tQuantile(0.975, freedom) * se;
   return { diff, low: diff - margin, high: diff + margin };
 }
+
+/** The aggregate behind an elite's figures, whose score is its mean less one standard error. */
+export function eliteAggregate({
+  samples,
+  mean_s,
+  score_s,
+}: Record<"samples" | "mean_s" | "score_s", number>): Aggregate {
+  return { samples, mean: mean_s, m2: (mean_s - score_s) ** 2 * samples * (samples - 1) };
+}

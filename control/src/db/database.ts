@@ -5,6 +5,12 @@ import type { Statement } from "./query.ts";
 /** Background work changes about this many rows of a table per trip. */
 export const CHUNK_ROWS = 1000;
 
+/** How much is read or written in one trip, where rows may be large. */
+export const PAGE_BYTES = 4 * 1024 * 1024;
+
+/** The most that D1 takes in a row or a bound string. */
+export const VALUE_BYTES = 2_000_000;
+
 /** An invocation on the paid plan may make 1,000 queries. Long work stops with some to spare. */
 const TRIP_BUDGET = 900;
 

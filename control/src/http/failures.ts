@@ -2,7 +2,6 @@ import type { Context } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { ApiError, type ErrorCode, quote } from "../core/errors.ts";
 import { logFailure } from "../log.ts";
-import { readBody } from "./body.ts";
 
 const STATUS: Record<ErrorCode, ContentfulStatusCode> = {
   invalid: 400,
@@ -31,8 +30,7 @@ export function answerFailure(error: Error, context: Context): Response {
   return context.json(failure.body, status);
 }
 
-export async function answerNoRoute(context: Context): Promise<Response> {
-  await readBody(context.req.raw, 0).catch(() => "");
+export function answerNoRoute(context: Context): Response {
   const { method, path } = context.req;
   const message = `There is no route ${method} ${quote(path)}. /openapi.json lists them all.`;
   return answerFailure(new ApiError("not_found", message), context);

@@ -29,6 +29,8 @@ interface Description<Params, Query, Body, Answer> {
   maxBodyBytes?: number;
   /** Set when `?archive=` means nothing to the route. */
   global?: true;
+  /** Set when the handler reads the body as it arrives. The key cannot be in it. */
+  streamed?: true;
   /** Set when the route answers `If-None-Match`. */
   conditional?: true;
 }

@@ -4,6 +4,9 @@ import { query, type Statement } from "../db/query.ts";
 export type EventKind =
   | "archive"
   | "archive_deletion"
+  | "snapshot"
+  | "fork"
+  | "import"
   | "result"
   | "promotion"
   | "epoch"

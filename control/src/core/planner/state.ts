@@ -16,8 +16,18 @@ export const SOURCES = ["settled", "recent", "bred", "recheck"] as const;
 export type Source = (typeof SOURCES)[number];
 
 /** Why a job was made. `plus` and `minus` are the strategy's mirrored children, and `mutant` the judge's. */
-export type Purpose =
-  Source | "plus" | "minus" | "mutant" | "seed" | "default" | "elite" | "audit" | "pinned";
+export const PURPOSES = [
+  ...SOURCES,
+  "plus",
+  "minus",
+  "mutant",
+  "seed",
+  "default",
+  "elite",
+  "audit",
+  "pinned",
+] as const;
+export type Purpose = (typeof PURPOSES)[number];
 
 /** A genome that is being flown for a cell, until it wins it or is given up. */
 export interface Entrant extends Aggregate {

@@ -4,9 +4,12 @@ import { answer, Cell, Label, Note, optional, request, text, withDefault } from 
 import { PostedGenome, Warnings } from "./genome.ts";
 import { SpecChanges } from "./spec.ts";
 
+export const AcceptedBuilds = z.array(Label).max(LIMITS.acceptedBuilds);
+export const AcceptedPatches = z.array(text(LIMITS.labelLength)).max(LIMITS.acceptedBuilds);
+
 const acceptedFields = {
-  builds: withDefault(z.array(Label).max(LIMITS.acceptedBuilds), []),
-  patch_ids: withDefault(z.array(text(LIMITS.labelLength)).max(LIMITS.acceptedBuilds), []),
+  builds: withDefault(AcceptedBuilds, []),
+  patch_ids: withDefault(AcceptedPatches, []),
 };
 
 export const EpochRequest = request({

@@ -28,6 +28,7 @@ export function text(maxLength: number) {
 
 export const Label = text(LIMITS.labelLength).min(1);
 export const Note = text(LIMITS.noteLength);
+export const Title = text(LIMITS.titleLength).min(1);
 export const Cell = z.string().meta({ description: "role:skill", example: "tank:strong" });
 
 export function matching(pattern: RegExp, rule: string) {
@@ -61,6 +62,8 @@ export function queryInteger(min: number, max = Number.MAX_SAFE_INTEGER) {
     z.int().min(min).max(max),
   );
 }
+
+export const IdParams = z.object({ id: queryInteger(0) });
 
 /** A request's object. Unknown fields are ignored, unless they nest deeper than any real one does. */
 export function request<Shape extends z.ZodRawShape>(shape: Shape) {

@@ -23,6 +23,11 @@ const Seed = z
   .refine(isSeed, { error: seedRule })
   .transform((seed) => BigInt(seed).toString());
 
+/** A seed as it is stored. */
+export const SeedText = z
+  .string()
+  .refine((seed) => isSeed(seed) && BigInt(seed).toString() === seed, { error: seedRule });
+
 export const Result = request({
   epoch: z.int(),
   cell: Cell,

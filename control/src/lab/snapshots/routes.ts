@@ -1,0 +1,101 @@
+import { z } from "zod";
+import { LIMITS } from "../../core/limits.ts";
+import { ArchiveName, answer, IdParams } from "../../core/wire/fields.ts";
+import {
+  ForkRequest,
+  ListQuery,
+  RestoreAnswer,
+  SnapshotAnswer,
+  SnapshotFile,
+  SnapshotRequest,
+  SnapshotsAnswer,
+} from "../../core/wire/snapshots.ts";
+import { bodyChunks, streamOf } from "../../http/body.ts";
+import { route } from "../../http/route.ts";
+import { sweepSoon } from "../sweep.ts";
+import { restore } from "./restore.ts";
+import { filePages, storedPages } from "./sources.ts";
+import { describe, listSnapshots, loadSnapshot, markSnapshotDeleting, textOf } from "./store.ts";
+import { takeSnapshot } from "./take.ts";
+
+const byId = { params: IdParams, global: true } as const;
+
+export const snapshotRoutes = [
+  route(
+    {
+      method: "post",
+      path: "/snapshots",
+      summary: "Take a snapshot of the archive",
+      body: SnapshotRequest,
+      answer: SnapshotAnswer,
+    },
+    ({ act, archive, body }) => takeSnapshot(act, archive, body),
+  ),
+  route(
+    {
+      method: "get",
+      path: "/snapshots",
+      summary: "List the snapshots",
+      query: ListQuery,
+      answer: SnapshotsAnswer,
+      global: true,
+    },
+    async ({ act, query }) => ({ ok: true, snapshots: await listSnapshots(act.db, query.archive) }),
+  ),
+  route(
+    {
+      method: "post",
+      path: "/snapshots/import",
+      summary: "Restore a snapshot file as a new archive",
+      query: z.object({ name: ArchiveName }),
+      documentedBody: SnapshotFile,
+      answer: RestoreAnswer,
+      global: true,
+      streamed: true,
+    },
+    ({ act, query: { name }, context }) =>
+      restore(act, { name, state: "live" }, filePages(bodyChunks(context.req.raw, LIMITS.importBytes))),
+  ),
+  route(
+    { ...byId, method: "get", path: "/snapshots/{id}", summary: "One snapshot", answer: SnapshotAnswer },
+    async ({ act, params }) => ({ ok: true, snapshot: describe(await loadSnapshot(act.db, params.id)) }),
+  ),
+  route(
+    {
+      ...byId,
+      method: "get",
+      path: "/snapshots/{id}/download",
+      summary: "A snapshot's file",
+      answer: SnapshotFile,
+    },
+    async ({ act, params, context }) => {
+      const snapshot = await loadSnapshot(act.db, params.id);
+      return context.body(streamOf(textOf(act.db, snapshot), snapshot.size_bytes), 200, {
+        "Content-Type": "application/json",
+        "Content-Disposition": `attachment; filename="${snapshot.header.archive}-${snapshot.id}.snapshot.json"`,
+      });
+    },
+  ),
+  route(
+    {
+      ...byId,
+      method: "post",
+      path: "/snapshots/{id}/fork",
+      summary: "Restore a snapshot as a new archive that shares its earlier history",
+      body: ForkRequest,
+      answer: RestoreAnswer,
+    },
+    async ({ act, params, body: { name } }) => {
+      const snapshot = await loadSnapshot(act.db, params.id);
+      return restore(act, { name, state: "live" }, storedPages(act.db, snapshot, { sharesHistory: true }));
+    },
+  ),
+  route(
+    { ...byId, method: "delete", path: "/snapshots/{id}", summary: "Delete a snapshot", answer: answer({}) },
+    async ({ act, params }) => {
+      await markSnapshotDeleting(act.db, params.id);
+      sweepSoon(act);
+      return { ok: true };
+    },
+  ),
+];

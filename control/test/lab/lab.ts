@@ -1,0 +1,89 @@
+import { env } from "cloudflare:workers";
+import { expect } from "vitest";
+import { makeWorld, WORLDS } from "../../bench/search/worlds.ts";
+import { fileText } from "../../src/core/lab/file.ts";
+import { TABLE_NAMES } from "../../src/core/lab/tables.ts";
+import { archiveNamed, call, genome, newArchive } from "../harness.ts";
+
+const world = makeWorld(WORLDS.smooth, "lab");
+let names = 0;
+
+export const freshName = () => `copy-${++names}`;
+
+export async function succeed(method, path, body) {
+  const answer = await call(method, path, { body });
+  expect(answer.status, JSON.stringify(answer.body)).toBe(200);
+  return answer.body;
+}
+
+/** Flies leased jobs in a noisy world. */
+export async function learn(archive, runs, worker = "w", count = 50) {
+  for (let flown = 0; flown < runs; flown += count) {
+    const jobs = await archive.claim(count, { worker });
+    await archive.land(jobs, (job) => ({ worker, ...world.fly(job.genome, job.cell, job.seed) }));
+  }
+}
+
+/** An archive with rows in every table but `bases`: two epochs, judges, a backlog, jobs, seeds and a pin. */
+export async function busyArchive(runs = 300) {
+  const archive = await newArchive();
+  await learn(archive, runs / 2);
+  await archive.newEpoch({ note: "Équilibre 平衡", builds: [] });
+  await learn(archive, runs);
+  await archive.post("/personas/calibrate");
+  await learn(archive, 50, "\uFEFFbüro \u{1F916}");
+  await archive.result({ genome: { v: 1, genes: { stray: 1 } }, seed: "18446744073709551615" });
+  await archive.post("/personas/seeds", { seeds: [{ cell: "tank:weak", genome: genome(7) }] });
+  await archive.post("/personas/pin", { cell: "tank:weak", genome: genome(8) });
+  await archive.claim(5);
+  return archive;
+}
+
+export async function snapshotOf(archive) {
+  return (await archive.post("/snapshots", { name: "a snapshot" })).snapshot;
+}
+
+export async function download({ id }) {
+  return (await call("GET", `/snapshots/${id}/download`)).text;
+}
+
+export async function fork({ id }) {
+  return archiveNamed((await succeed("POST", `/snapshots/${id}/fork`, { name: freshName() })).name);
+}
+
+export async function imported(text) {
+  return archiveNamed((await succeed("POST", `/snapshots/import?name=${freshName()}`, text)).name);
+}
+
+export const compare = (a, b) => succeed("GET", `/compare?a=${a.name}&b=${b.name}`);
+
+/** A file's text with a checksum that fits whatever it now holds. */
+export function signed({ tables, checksum, ...header }) {
+  return fileText(header, tables);
+}
+
+/** An archive's rows as the database has them, with their JSON parsed. */
+export async function rowsOf(archive, tables = TABLE_NAMES.filter((table) => table !== "inherited")) {
+  const results = await env.DB.batch(
+    tables.map((table) => env.DB.prepare(`SELECT * FROM ${table} WHERE archive_id = ?`).bind(archive.id)),
+  );
+  const parsed = ([column, value]) => [
+    column,
+    ["spec", "state", "sums", "weights", "priors"].includes(column) && value?.[0] === "{"
+      ? JSON.parse(value)
+      : value,
+  ];
+  return Object.fromEntries(
+    tables.map((table, index) => [
+      table,
+      results[index].results.map(({ archive_id, ...row }) =>
+        Object.fromEntries(Object.entries(row).map(parsed)),
+      ),
+    ]),
+  );
+}
+
+/** Archives in any state, hidden ones too. */
+export function archiveCount() {
+  return env.DB.prepare("SELECT count(*) AS n FROM archives").first("n");
+}
