@@ -14,6 +14,7 @@ await build({
   outfile: "dist/worker/index.js",
   bundle: true,
   format: "esm",
+  external: ["cloudflare:workers"],
   conditions: ["workerd", "worker", "browser"],
   target: "es2023",
 });
@@ -27,7 +28,9 @@ const migrations = readdirSync(database.migrations_dir)
   }));
 const manifest = {
   compatibilityDate: config.compatibility_date,
+  name: config.name,
   databaseId: database.preview_database_id,
+  durableObjects: config.durable_objects.bindings,
   crons: config.triggers.crons,
   migrations,
 };

@@ -8,7 +8,9 @@ const WORKER_DIR = packagePath("dist/worker");
 
 interface Manifest {
   compatibilityDate: string;
+  name: string;
   databaseId: string;
+  durableObjects: { name: string; class_name: string }[];
   crons: string[];
   migrations: { name: string; statements: string[] }[];
 }
@@ -51,6 +53,13 @@ export async function serveWorker(options: Options): Promise<LocalWorker> {
     compatibilityDate: manifest.compatibilityDate,
     bindings: { CONTROL_KEY: key },
     d1Databases: { DB: manifest.databaseId },
+    name: manifest.name,
+    durableObjects: Object.fromEntries(
+      manifest.durableObjects.map(({ name, class_name }) => [
+        name,
+        { className: class_name, useSQLite: true },
+      ]),
+    ),
     defaultPersistRoot: dataDir && join(dataDir, "v3"),
     host,
     port,

@@ -20,10 +20,23 @@ export function readSpec(act: Act, archive: string): Promise<SpecAnswer> {
   }));
 }
 
-/** Starts the next epoch, and gives its number. inheritance.ts has the second step. */
+/** Starts the next epoch, and gives its number. */
 export async function startEpoch(act: Act, archive: string, request: EpochRequest): Promise<number> {
+  const started = await openEpoch(act, archive, request);
+  try {
+    const head = await loadHead(act, archive);
+    await prune(act, head.archive, CHUNKS_PER_REQUEST);
+  } catch (error) {
+    // The epoch has started all the same. The next request adds its seeds, and the wake prunes.
+    logFailure("tidying after a new epoch", error, { archive });
+  }
+  return started;
+}
+
+/** The first step of a new epoch. inheritance.ts has the second. */
+export function openEpoch(act: Act, archive: string, request: EpochRequest): Promise<number> {
   const { note, builds, patch_ids, expect_epoch } = request;
-  const started = await transact(act, archive, (head) => {
+  return transact(act, archive, (head) => {
     if (expect_epoch !== undefined) checkEpoch(head, expect_epoch, "expect_epoch");
     const spec = applySpecChanges(head.spec, request.spec);
     const scope = scopeOf(head);
@@ -41,14 +54,6 @@ export async function startEpoch(act: Act, archive: string, request: EpochReques
       finish: () => epoch,
     };
   });
-  try {
-    const head = await loadHead(act, archive);
-    await prune(act, head.archive, CHUNKS_PER_REQUEST);
-  } catch (error) {
-    // The epoch has started all the same. The next request adds its seeds, and the wake prunes.
-    logFailure("tidying after a new epoch", error, { archive });
-  }
-  return started;
 }
 
 export function acceptBuilds(act: Act, archive: string, added: AcceptRequest): Promise<AcceptAnswer> {

@@ -12,18 +12,23 @@ import { appendSql, LAST_SEQ } from "../ledger/append.ts";
 import { type GenomeParams, storeGenomeSql } from "./genome-sql.ts";
 import type { Scope } from "./head.ts";
 
-export interface ResultParams extends Scope, GenomeParams {
+/** A genome that may take a cell. */
+export interface Offer extends Scope {
   now: number;
-  actor: string;
   cell: string;
-  target_cell?: string;
-  survival_s: number;
-  gold: number;
+  genome_hash: string;
   finder: string;
   build?: string;
   /** `Tank-Strong`. */
   title: string;
   min_samples: number;
+}
+
+export interface ResultParams extends Offer, GenomeParams {
+  actor: string;
+  target_cell?: string;
+  survival_s: number;
+  gold: number;
   candidate_max_samples: number;
   /** The result event's JSON, less its digest. */
   data: string;
@@ -99,7 +104,7 @@ const REFRESH = "excluded.genome_hash = genome_hash";
  * rounded to 9 decimals because the last bits of a running aggregate depend on the order of its samples,
  * which would break true ties.
  */
-export const promote = query<ResultParams, Holder>(`
+export const promote = query<Offer, Holder>(`
   INSERT INTO elites (
     archive_id, epoch, cell, genome_hash, name, parent_id, generation, promoted_seq,
     samples, mean_s, score_s, mean_gold, capped_samples, finder, build, updated_ms)

@@ -53,3 +53,10 @@ export async function calibrateArchive(act: Act, archive: number): Promise<Calib
   if (chunk?.outcomes) answer.remaining = only(await db.all(countBacklog({ archive, until }))).outcomes;
   return answer;
 }
+
+/** Consumes the next `limit` outcomes as one chunk, in an archive that nothing else acts on. */
+export async function calibrateChunk(act: Act, archive: number, limit: number): Promise<void> {
+  const read = planRead({ archive, limit });
+  const chunk = read.finish(await act.db.batch(read.statements));
+  if (chunk?.outcomes) await act.db.batch(planCommit(act, archive, chunk).statements);
+}

@@ -51,6 +51,10 @@ export async function approveJudge(act: Act, name: string, id: number): Promise<
   return crownIfEarned(act, name, judge);
 }
 
+export function readJudge(act: Act, name: string, id: number): Promise<JudgeRow> {
+  return changeJudge(act, name, id, () => []);
+}
+
 export function recordApproval(act: Act, name: string, id: number): Promise<JudgeRow> {
   return changeJudge(act, name, id, (scope) => [
     markApproved({ ...scope, id }),

@@ -28,5 +28,8 @@ export const LIMITS = {
   titleLength: 200,
   /** Of any one table. Copying them all must fit the 30 seconds of one D1 batch. */
   snapshotRows: 500_000,
+  experimentBytes: 1024 * 1024,
+  givenRuns: 100_000,
+  expectations: 500,
   importBytes: 64 * 1024 * 1024,
 } as const;

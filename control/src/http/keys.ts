@@ -33,3 +33,10 @@ function keyInBody(text: string): string | undefined {
   const key = typeof body === "object" && body !== null && "key" in body ? body.key : undefined;
   return typeof key === "string" ? key : undefined;
 }
+
+/** For a route that refuses unknown fields. */
+export function withoutKey(body: unknown): unknown {
+  if (typeof body !== "object" || body === null || !("key" in body)) return body;
+  const { key, ...rest } = body;
+  return rest;
+}

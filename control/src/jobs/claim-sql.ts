@@ -68,7 +68,7 @@ export const deleteLearned = query<ClaimParams & { numbers: string }>(`
   DELETE FROM jobs
   WHERE ${STORED_PLANNER} AND archive_id = @archive AND number IN (SELECT value FROM json_each(@numbers))`);
 
-const INSERT_JOBS =
+export const INSERT_JOBS =
   "INSERT INTO jobs (archive_id, number, job, purpose, cell, cell_index, seed, genome_hash, label)";
 
 /** `@jobs` is a JSON list of the planner's jobs, each with its `place` in the claim. */
@@ -99,10 +99,13 @@ export const storeBirths = query<ClaimParams & { births: string }>(`
   SELECT @archive, value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(@births)
   WHERE value ->> 0 IN (SELECT genome_hash FROM jobs WHERE ${IS_PLANNED_NOW})`);
 
+export const LEASE = `
+  worker = @worker, lease_ms = @lease_ms, lease_until_ms = @now + @lease_ms,
+  touched_seq = ${CLAIM_SEQ}, expiries = expiries + (lease_until_ms > 0)`;
+
 /** The pin first, then the oldest, which puts expired and released jobs before new ones. */
 export const lease = query<ClaimParams>(`
-  UPDATE jobs SET worker = @worker, lease_ms = @lease_ms, lease_until_ms = @now + @lease_ms,
-    touched_seq = ${CLAIM_SEQ}, expiries = expiries + (lease_until_ms > 0)
+  UPDATE jobs SET ${LEASE}
   WHERE ${IS_CURRENT} AND archive_id = @archive
     AND number IN (SELECT number ${CLAIMABLE} ORDER BY job <> 'pinned', number LIMIT @count)`);
 

@@ -16,9 +16,13 @@ export function parseJobId(spec: Spec, jobId = ""): { job: JobKind; target_cell:
   return job && target_cell ? { job, target_cell } : undefined;
 }
 
+export function numberSql(jobId: string): string {
+  return `CAST(substr(${jobId}, instr(${jobId}, '-') + 1) AS INTEGER)`;
+}
+
 /** The rows of `jobs` that `@job_ids`, a JSON list, names: found by their numbers, and checked by the whole id. */
 export const NAMED_JOBS = `archive_id = @archive
-  AND number IN (SELECT CAST(substr(value, instr(value, '-') + 1) AS INTEGER) FROM json_each(@job_ids))
+  AND number IN (SELECT ${numberSql("value")} FROM json_each(@job_ids))
   AND instr(@job_ids, json_quote(job_id))`;
 
 /** Ends a batch of results. A duplicate completes its job too. */

@@ -2,9 +2,11 @@ import { CompareQuery, Comparison } from "../core/wire/compare.ts";
 import { route } from "../http/route.ts";
 import { compareArchives } from "./compare.ts";
 import { snapshotRoutes } from "./snapshots/routes.ts";
+import { studyRoutes } from "./studies/routes.ts";
 
 export const labRoutes = [
   ...snapshotRoutes,
+  ...studyRoutes,
   route(
     {
       method: "get",

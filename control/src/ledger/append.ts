@@ -7,6 +7,7 @@ export type EventKind =
   | "snapshot"
   | "fork"
   | "import"
+  | "overrides"
   | "result"
   | "promotion"
   | "epoch"
@@ -56,4 +57,12 @@ const appendIfChanged = query<{ archive: number; now: number; actor: string; kin
 /** Records the statement just before it in the batch, if that changed anything. */
 export function recordChange({ now, actor }: Act, archive: number, kind: EventKind, data: object): Statement {
   return appendIfChanged({ archive, now, actor, kind, data: JSON.stringify(data) });
+}
+
+const append = query<{ archive: number; now: number; actor: string; kind: EventKind; data: string }>(
+  appendSql("@kind", "@data", ""),
+);
+
+export function recordAct({ now, actor }: Act, archive: number, kind: EventKind, data: object): Statement {
+  return append({ archive, now, actor, kind, data: JSON.stringify(data) });
 }

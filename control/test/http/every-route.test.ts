@@ -1,6 +1,7 @@
 import { describe, expect, test, vi } from "vitest";
 import { routes } from "../../src/app.ts";
 import { call, genome, interceptedD1, KEY, newArchive } from "../harness.ts";
+import { download, snapshotOf } from "../lab/lab.ts";
 
 const pathOf = (route) => route.path.replace(/{\w+}/, "0123456789abcdef");
 
@@ -46,11 +47,19 @@ test("every route's answer fits its published schema", async () => {
     "/personas/jobs/heartbeat": { worker: "w", job_ids: ["x"] },
     "/personas/jobs/release": { worker: "w", job_ids: ["x"] },
     "/archives": { name: "spare" },
+    "/snapshots": { name: "second" },
+    "/snapshots/import?name=imported": await download(await snapshotOf(archive)),
+    "/snapshots/1/fork": { name: "forked" },
+    "/replays": { snapshot_id: 2 },
+    "/experiments": { snapshot_id: 2 },
   };
   for (const route of routes) {
     const path = route.path
       .replace("{genome_hash}", genome_hash)
       .replace("{name}", "spare")
+      .replace("/import", "/import?name=imported")
+      .replace("/compare", `/compare?a=main&b=${archive.name}`)
+      .replace("experiments/{id}", "experiments/2")
       .replace("{id}", "1");
     const { body } = await archive.request(
       route.method.toUpperCase(),

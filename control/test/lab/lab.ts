@@ -3,7 +3,10 @@ import { expect } from "vitest";
 import { makeWorld, WORLDS } from "../../bench/search/worlds.ts";
 import { fileText } from "../../src/core/lab/file.ts";
 import { TABLE_NAMES } from "../../src/core/lab/tables.ts";
-import { archiveNamed, call, genome, newArchive } from "../harness.ts";
+import { seededRandom } from "../../src/core/random.ts";
+import { Database } from "../../src/db/database.ts";
+import { advanceStudy } from "../../src/lab/studies/advance.ts";
+import { archiveNamed, call, genome, interceptedD1, newArchive } from "../harness.ts";
 
 const world = makeWorld(WORLDS.smooth, "lab");
 let names = 0;
@@ -86,4 +89,32 @@ export async function rowsOf(archive, tables = TABLE_NAMES.filter((table) => tab
 /** Archives in any state, hidden ones too. */
 export function archiveCount() {
   return env.DB.prepare("SELECT count(*) AS n FROM archives").first("n");
+}
+
+/** Waits for a replay or an experiment to end. */
+export async function ended(kind, id) {
+  const read = async () => (await succeed("GET", `/${kind}s/${id}`))[kind];
+  await expect.poll(async () => (await read()).status, { timeout: 100_000 }).not.toBe("running");
+  return read();
+}
+
+/** For a study that the test steps through itself. */
+export const NO_RUNNER = { STUDIES: { getByName: () => ({ wake: async () => {} }) } };
+
+/** Steps a study to its end. Now and then the Worker dies just after a trip has committed, and starts again. */
+export async function runWithDeaths(id, seed) {
+  const random = seededRandom("deaths", seed);
+  for (let deaths = 0, isAlive = true; ; isAlive = true) {
+    const DB = interceptedD1(async (send) => {
+      if (!isAlive) throw new Error("dead");
+      const results = await send();
+      isAlive = !random.chance(0.06);
+      if (isAlive) return results;
+      deaths++;
+      throw new Error("dead");
+    });
+    // So many deaths in one step would rightly fail the study.
+    await env.DB.prepare("UPDATE studies SET attempts = 0").run();
+    if ((await advanceStudy(new Database(DB), id).catch(() => 0)) === undefined) return deaths;
+  }
 }

@@ -28,7 +28,7 @@ export const SeedText = z
   .string()
   .refine((seed) => isSeed(seed) && BigInt(seed).toString() === seed, { error: seedRule });
 
-export const Result = request({
+export const resultFields = {
   epoch: z.int(),
   cell: Cell,
   genome: PostedGenome,
@@ -47,7 +47,9 @@ export const Result = request({
   job_id: optional(Label),
   capped: withDefault(z.boolean(), false),
   uploaded: withDefault(z.boolean(), false),
-}).meta({ id: "Result" });
+};
+
+export const Result = request(resultFields).meta({ id: "Result" });
 export type Result = z.infer<typeof Result>;
 
 export const ResultAnswer = answer({

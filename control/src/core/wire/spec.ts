@@ -45,6 +45,14 @@ const specFields = {
 export const Spec = z.strictObject({ ...specFields, rules: Rules }).meta({ id: "Spec" });
 export type Spec = z.infer<typeof Spec>;
 
+export const RuleChanges = z.strictObject({
+  min_samples: optional(Rules.shape.min_samples),
+  candidate_max_samples: optional(Rules.shape.candidate_max_samples),
+  n1_cv_prior: optional(Rules.shape.n1_cv_prior),
+  calibrate_every: optional(Rules.shape.calibrate_every),
+  approve_judges: optional(Rules.shape.approve_judges),
+});
+
 /** What a caller gives: any key that it leaves out keeps its current value. */
 export const SpecChanges = z
   .strictObject({
@@ -55,15 +63,7 @@ export const SpecChanges = z
     genes: optional(specFields.genes),
     weapons: optional(specFields.weapons),
     objective: optional(specFields.objective),
-    rules: optional(
-      z.strictObject({
-        min_samples: optional(Rules.shape.min_samples),
-        candidate_max_samples: optional(Rules.shape.candidate_max_samples),
-        n1_cv_prior: optional(Rules.shape.n1_cv_prior),
-        calibrate_every: optional(Rules.shape.calibrate_every),
-        approve_judges: optional(Rules.shape.approve_judges),
-      }),
-    ),
+    rules: optional(RuleChanges),
   })
   .meta({ id: "SpecChanges" });
 export type SpecChanges = z.infer<typeof SpecChanges>;

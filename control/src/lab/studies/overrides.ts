@@ -1,0 +1,46 @@
+import { loadHead, type Scope, scopeOf } from "../../archive/head.ts";
+import { renewStamp } from "../../archive/stamp.ts";
+import { crownHeirs, selectHeirs } from "../../archive/succession.ts";
+import { applySpecChanges } from "../../core/spec.ts";
+import type { SpecChanges } from "../../core/wire/spec.ts";
+import { query } from "../../db/query.ts";
+import { recordAct } from "../../ledger/append.ts";
+import type { Sandbox } from "./sandbox.ts";
+
+/**
+ * Changes the rules of a sandbox in the middle of its epoch, which no live archive may. An elite that now has too
+ * few samples loses its cell, and every empty cell goes to its best eligible genome. Doing it twice is harmless.
+ */
+export async function overrideRules(
+  sandbox: Sandbox,
+  now: number,
+  rules: SpecChanges["rules"],
+): Promise<void> {
+  const { db, name, archive } = sandbox;
+  const act = sandbox.actAt(now, "system");
+  const head = await loadHead(act, name);
+  const spec = applySpecChanges(head.spec, { rules });
+  const params: Params = { ...scopeOf(head), ...spec.rules, now, spec: JSON.stringify(spec) };
+  const heirs = selectHeirs(params);
+  const rows = await db.batch([...changes.map((change) => change(params)), heirs]);
+  await db.batch([
+    ...crownHeirs(params, rows(heirs)),
+    recordAct(act, archive, "overrides", { rules }),
+    renewStamp(params),
+  ]);
+}
+
+interface Params extends Scope {
+  now: number;
+  spec: string;
+  min_samples: number;
+  candidate_max_samples: number;
+}
+
+const IN_EPOCH = "archive_id = @archive AND epoch = @epoch";
+
+const changes = [
+  `UPDATE epochs SET spec = @spec WHERE ${IN_EPOCH}`,
+  `UPDATE stats SET ranked = NOT ranked WHERE ${IN_EPOCH} AND ranked <> (samples < @candidate_max_samples)`,
+  `DELETE FROM elites WHERE ${IN_EPOCH} AND samples < @min_samples`,
+].map((sql) => query<Params>(sql));

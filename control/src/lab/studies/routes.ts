@@ -1,0 +1,135 @@
+import { z } from "zod";
+import { LIMITS } from "../../core/limits.ts";
+import { Definition, ExperimentAnswer, ExperimentsAnswer } from "../../core/wire/experiments.ts";
+import { answer, IdParams } from "../../core/wire/fields.ts";
+import { ListQuery } from "../../core/wire/snapshots.ts";
+import {
+  ReplayAnswer,
+  ReplayRequest,
+  ReplaysAnswer,
+  StepsAnswer,
+  StepsQuery,
+} from "../../core/wire/studies.ts";
+import { withoutKey } from "../../http/keys.ts";
+import { type Route, route } from "../../http/route.ts";
+import { sweepSoon } from "../sweep.ts";
+import { createExperiment, describeExperiment, summariseExperiment } from "./experiment.ts";
+import { createReplay, describeReplay, readSteps } from "./replay.ts";
+import { listStudies, loadStudy, markStudyDeleting, restartStudy, type StudyKind } from "./store.ts";
+import { wakeStudy } from "./waking.ts";
+
+const byId = { params: IdParams, global: true } as const;
+const listing = { method: "get", query: ListQuery, global: true } as const;
+
+function deletion(kind: StudyKind): Route {
+  return route(
+    {
+      ...byId,
+      method: "delete",
+      path: `/${kind}s/{id}`,
+      summary: `Stop and delete the ${kind}`,
+      answer: answer({}),
+    },
+    async ({ act, params }) => {
+      await markStudyDeleting(act.db, kind, params.id);
+      sweepSoon(act);
+      return { ok: true };
+    },
+  );
+}
+
+export const studyRoutes = [
+  route(
+    {
+      method: "post",
+      path: "/replays",
+      summary: "Start replaying the ledger from a snapshot",
+      body: ReplayRequest,
+      answer: ReplayAnswer,
+      global: true,
+    },
+    async ({ act, body, context }) => {
+      const study = await createReplay(act, body);
+      await wakeStudy(context.env, study);
+      return { ok: true, replay: describeReplay(study) };
+    },
+  ),
+  route(
+    { ...listing, path: "/replays", summary: "List the replays", answer: ReplaysAnswer },
+    async ({ act, query }) => ({
+      ok: true,
+      replays: (await listStudies(act.db, "replay", query.archive)).map(describeReplay),
+    }),
+  ),
+  route(
+    { ...byId, method: "get", path: "/replays/{id}", summary: "How a replay stands", answer: ReplayAnswer },
+    async ({ act, params, context }) => {
+      const study = await loadStudy(act.db, "replay", params.id);
+      await wakeStudy(context.env, study);
+      return { ok: true, replay: describeReplay(study) };
+    },
+  ),
+  route(
+    {
+      ...byId,
+      method: "get",
+      path: "/replays/{id}/steps",
+      summary: "A page of a replay's steps, with their digests",
+      query: StepsQuery,
+      answer: StepsAnswer,
+    },
+    ({ act, params, query }) => readSteps(act.db, params.id, query),
+  ),
+  deletion("replay"),
+  route(
+    {
+      method: "post",
+      path: "/experiments",
+      summary: "Define an experiment",
+      body: z.preprocess(withoutKey, Definition),
+      answer: ExperimentAnswer,
+      maxBodyBytes: LIMITS.experimentBytes,
+      global: true,
+    },
+    async ({ act, body }) => ({
+      ok: true,
+      experiment: describeExperiment(await createExperiment(act, body)),
+    }),
+  ),
+  route(
+    { ...listing, path: "/experiments", summary: "List the experiments", answer: ExperimentsAnswer },
+    async ({ act, query }) => ({
+      ok: true,
+      experiments: (await listStudies(act.db, "experiment", query.archive)).map(summariseExperiment),
+    }),
+  ),
+  route(
+    {
+      ...byId,
+      method: "post",
+      path: "/experiments/{id}/run",
+      summary: "Run an experiment, afresh if it has ended",
+      answer: ExperimentAnswer,
+    },
+    async ({ act, params, context }) => {
+      const study = await restartStudy(act.db, "experiment", params.id);
+      await wakeStudy(context.env, study);
+      return { ok: true, experiment: describeExperiment(study) };
+    },
+  ),
+  route(
+    {
+      ...byId,
+      method: "get",
+      path: "/experiments/{id}",
+      summary: "An experiment, with its results",
+      answer: ExperimentAnswer,
+    },
+    async ({ act, params, context }) => {
+      const study = await loadStudy(act.db, "experiment", params.id);
+      await wakeStudy(context.env, study);
+      return { ok: true, experiment: describeExperiment(study) };
+    },
+  ),
+  deletion("experiment"),
+];
