@@ -28,7 +28,6 @@ const migrations = readdirSync(database.migrations_dir)
   }));
 const manifest = {
   compatibilityDate: config.compatibility_date,
-  name: config.name,
   databaseId: database.preview_database_id,
   durableObjects: config.durable_objects.bindings,
   crons: config.triggers.crons,

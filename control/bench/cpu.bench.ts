@@ -1,7 +1,5 @@
 // The CPU time of the Worker's own code, from V8's profiler inside workerd. The time inside D1 is not counted,
 // as it is not by Cloudflare.
-import { on, once } from "node:events";
-import WebSocket from "ws";
 import { serveWorker } from "../cli/local-worker.ts";
 import { Api } from "../client/api.ts";
 import { sum } from "../src/core/vector.ts";
@@ -11,6 +9,7 @@ import { ClaimAnswer, type Job } from "../src/core/wire/jobs.ts";
 import { Personas } from "../src/core/wire/personas.ts";
 import { BatchAnswer } from "../src/core/wire/results.ts";
 import { flyJobs } from "./fly-jobs.ts";
+import { inspectorOf } from "./inspector.ts";
 import { makeWorld, WORLDS } from "./search/worlds.ts";
 import { printTable } from "./table.ts";
 
@@ -25,27 +24,14 @@ interface Profile {
 
 const worker = await serveWorker({ key: "bench", inspect: true });
 const api = new Api(worker.url, "bench");
-const inspector = new WebSocket(new URL("/core:user:", await worker.inspectorUrl()), {
-  origin: "http://localhost",
-});
-await once(inspector, "open");
-
-let calls = 0;
-async function inspect(method: string, params = {}): Promise<{ profile: Profile }> {
-  const id = ++calls;
-  inspector.send(JSON.stringify({ id, method, params }));
-  for await (const [data] of on(inspector, "message")) {
-    const message = JSON.parse(String(data));
-    if (message.id === id) return message.result;
-  }
-  throw new Error("the inspector closed");
-}
+const inspector = await inspectorOf(worker);
 
 const spent = new Map<string, number[]>();
 async function profiled<T>(label: string, work: () => Promise<T>): Promise<T> {
-  await inspect("Profiler.start");
+  await inspector.call("Profiler.start");
   const result = await work();
-  const { nodes, samples, timeDeltas } = (await inspect("Profiler.stop")).profile;
+  const { nodes, samples, timeDeltas } = (await inspector.call<{ profile: Profile }>("Profiler.stop"))
+    .profile;
   const working = new Set(
     nodes.filter((node) => !WAITING.includes(node.callFrame.functionName)).map((node) => node.id),
   );
@@ -73,8 +59,8 @@ await api.post("/personas/epoch", { spec: { rules: { calibrate_every: 1e9 } } },
 for (let round = 0; round < 40; round++) await flyJobs(api, "bench", 50, fly);
 await calibrate();
 
-await inspect("Profiler.enable");
-await inspect("Profiler.setSamplingInterval", { interval: INTERVAL_US });
+await inspector.call("Profiler.enable");
+await inspector.call("Profiler.setSamplingInterval", { interval: INTERVAL_US });
 for (let round = 0; round < 60; round++) await cycle(1);
 for (let round = 0; round < 20; round++) await cycle(20);
 for (let round = 0; round < 20; round++)

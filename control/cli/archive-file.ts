@@ -1,6 +1,5 @@
 // The forms in which elites leave an archive, and the way back in.
 import { basename } from "node:path";
-import { stringify } from "csv-stringify/sync";
 import { z } from "zod";
 import type { ArchiveView } from "../client/archive-view.ts";
 import type { Bundle } from "../client/bundle.ts";
@@ -16,6 +15,7 @@ import { Cell, optional } from "../src/core/wire/fields.ts";
 import { PostedGenome } from "../src/core/wire/genome.ts";
 import type { Elite } from "../src/core/wire/personas.ts";
 import { type Spec, SpecChanges } from "../src/core/wire/spec.ts";
+import { csvText } from "./csv.ts";
 import { readJsonFile } from "./json-file.ts";
 import { readSpecFile } from "./spec-file.ts";
 
@@ -46,7 +46,7 @@ const CSV_FIELDS = [
   "build",
 ] as const;
 
-/** A row for each elite and a column for each gene. Text that a spreadsheet would run as a formula gets a `'`. */
+/** A row for each elite and a column for each gene. */
 export function csvOf({ spec, elites }: ArchiveView, { bom }: { bom: boolean }): string {
   const axes = axesOf(spec);
   const head = [
@@ -70,7 +70,7 @@ export function csvOf({ spec, elites }: ArchiveView, { bom }: { bom: boolean }):
       Object.hasOwn(elite.genome[group], name) ? elite.genome[group][name] : usual,
     ),
   ]);
-  return stringify([head, ...rows], { escape_formulas: true, bom });
+  return csvText([head, ...rows], { bom });
 }
 
 export interface Elites {

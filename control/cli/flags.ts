@@ -10,6 +10,9 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
   };
 }
 
+/** An id, or a place in the ledger. */
+export const anId = wholeNumber(0, Number.MAX_SAFE_INTEGER);
+
 export function positiveNumber(max: number): (text: string) => number {
   return (text) => {
     if (/^[\d.]+(e-?\d+)?$/.test(text) && Number(text) > 0 && Number(text) <= max) return Number(text);

@@ -1,10 +1,9 @@
-import { readFileSync, statSync } from "node:fs";
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { ApiError, orFailure, quote } from "../src/core/errors.ts";
 import { badInput } from "./exit.ts";
-import { textOf } from "./text.ts";
+import { readText } from "./text.ts";
 
-const MOST_MIB = 64;
+const MOST_BYTES = 64 * 2 ** 20;
 
 const CAUSES: Record<string, string> = {
   InvalidSymbol: "this is not JSON; names and text need straight double quotes",
@@ -29,7 +28,7 @@ const CAUSES: Record<string, string> = {
  * and column, and so does an ApiError from `interpret` that has a `field`.
  */
 export function readJsonFile<T>(path: string, interpret: (value: unknown) => T): T {
-  const text = textOf(readBytes(path));
+  const text = readText(path, MOST_BYTES);
   const faultAt = (offset: number, cause: string): ApiError => {
     const lines = text.slice(0, offset).split(/\r\n|\r|\n/);
     return badInput(`${path}, line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: ${cause}`);
@@ -63,15 +62,6 @@ function composeNames(_name: string, value: unknown): unknown {
   if (typeof value === "string") return composed(value);
   if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([name, member]) => [composed(name), member]));
-}
-
-function readBytes(path: string): Uint8Array {
-  try {
-    if (statSync(path).size <= MOST_MIB * 2 ** 20) return readFileSync(path);
-  } catch (cause) {
-    throw badInput(`Cannot read ${path}: ${cause instanceof Error ? cause.message : cause}`, cause);
-  }
-  throw badInput(`${path} is larger than ${MOST_MIB} MiB.`);
 }
 
 function parse(path: string, text: string, errors: ParseError[]): { tree?: Node; repeated?: Node } {

@@ -8,7 +8,6 @@ const WORKER_DIR = packagePath("dist/worker");
 
 interface Manifest {
   compatibilityDate: string;
-  name: string;
   databaseId: string;
   durableObjects: { name: string; class_name: string }[];
   crons: string[];
@@ -53,7 +52,6 @@ export async function serveWorker(options: Options): Promise<LocalWorker> {
     compatibilityDate: manifest.compatibilityDate,
     bindings: { CONTROL_KEY: key },
     d1Databases: { DB: manifest.databaseId },
-    name: manifest.name,
     durableObjects: Object.fromEntries(
       manifest.durableObjects.map(({ name, class_name }) => [
         name,

@@ -5,14 +5,18 @@ import { withGlobalFlags } from "./command.ts";
 import { addArchives } from "./commands/archives.ts";
 import { addBenchmark } from "./commands/benchmark.ts";
 import { addCalibration } from "./commands/calibration.ts";
+import { addCompare } from "./commands/compare.ts";
 import { addEpoch } from "./commands/epoch.ts";
 import { addEvents } from "./commands/events.ts";
 import { addEvolve } from "./commands/evolve.ts";
+import { addExperiment } from "./commands/experiment.ts";
 import { addExport } from "./commands/export.ts";
 import { addInit } from "./commands/init.ts";
 import { addPin } from "./commands/pin.ts";
+import { addReplay } from "./commands/replay.ts";
 import { addSeed } from "./commands/seed.ts";
 import { addServe } from "./commands/serve.ts";
+import { addSnapshot } from "./commands/snapshot.ts";
 import { addSpec } from "./commands/spec.ts";
 import { addStatus } from "./commands/status.ts";
 import { badInput, describeFailure, EXIT_HELP, ReportedFailure } from "./exit.ts";
@@ -40,6 +44,10 @@ const COMMANDS = [
   addArchives,
   addEvents,
   addCalibration,
+  addSnapshot,
+  addCompare,
+  addReplay,
+  addExperiment,
 ];
 for (const add of COMMANDS) add(program);
 

@@ -43,8 +43,21 @@ export class Api {
     return this.#call(path, answer, {});
   }
 
-  post<Answer>(path: string, body: object, answer: z.ZodType<Answer>): Promise<Answer> {
-    return this.#call(path, answer, { method: "POST", body: JSON.stringify(body) });
+  /** An answer that is a file, as it was sent. */
+  async getText(path: string): Promise<string> {
+    const response = await this.fetch(path, {});
+    if (!response.ok) throw this.#refusal(response, await response.json().catch(() => undefined));
+    return response.text().catch((cause: Error) => {
+      throw this.#unreachable(cause);
+    });
+  }
+
+  /** A body that is text goes as it is. */
+  post<Answer>(path: string, body: object | string, answer: z.ZodType<Answer>): Promise<Answer> {
+    return this.#call(path, answer, {
+      method: "POST",
+      body: typeof body === "string" ? body : JSON.stringify(body),
+    });
   }
 
   delete<Answer>(path: string, answer: z.ZodType<Answer>): Promise<Answer> {
@@ -55,7 +68,7 @@ export class Api {
   async fetch(path: string, { headers, ...init }: Request): Promise<Response> {
     if (this.#quiet && this.quietMs > 0) throw this.#quiet.error;
     const url = new URL(this.url + path);
-    url.searchParams.set("archive", this.archive);
+    if (!url.searchParams.has("archive")) url.searchParams.set("archive", this.archive);
     const signal = AbortSignal.timeout(this.#timeoutMs);
     const request = { ...init, signal, headers: { ...headers, Authorization: `Bearer ${this.#key}` } };
     // A caller that computes for long misses the closing of its idle connection, and finds out by using it.

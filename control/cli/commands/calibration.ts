@@ -6,7 +6,7 @@ import {
   JudgesAnswer,
 } from "../../src/core/wire/calibration.ts";
 import { action, connect } from "../command.ts";
-import { wholeNumber } from "../flags.ts";
+import { anId } from "../flags.ts";
 import { counted, print, table } from "../output.ts";
 
 export function addCalibration(program: Command): void {
@@ -51,7 +51,7 @@ export function addCalibration(program: Command): void {
     judges
       .command(change)
       .description(description)
-      .argument("<id>", "the judge", wholeNumber(0, Number.MAX_SAFE_INTEGER))
+      .argument("<id>", "the judge", anId)
       .action(
         action(async (flags, id) => {
           const answer = await connect(flags).post(`/personas/judges/${id}/${change}`, {}, JudgeChangeAnswer);

@@ -4,7 +4,7 @@ import { isTransient } from "../../client/api.ts";
 import { LIMITS } from "../../src/core/limits.ts";
 import { EventsAnswer, type LedgerEvent } from "../../src/core/wire/events.ts";
 import { action, connect } from "../command.ts";
-import { wholeNumber } from "../flags.ts";
+import { anId, wholeNumber } from "../flags.ts";
 import { plain, print, timeOf, warn } from "../output.ts";
 
 interface Flags {
@@ -21,11 +21,7 @@ export function addEvents(program: Command): void {
   program
     .command("events")
     .description("show the ledger's latest events, oldest first")
-    .option(
-      "--after <seq>",
-      "those after this one, in place of the latest",
-      wholeNumber(0, Number.MAX_SAFE_INTEGER),
-    )
+    .option("--after <seq>", "those after this one, in place of the latest", anId)
     .option("--limit <n>", "how many", wholeNumber(1, LIMITS.eventsPerPage), 50)
     .option("--kind <kind>", "only this kind, such as result, promotion or epoch")
     .option("--follow", "go on printing new ones; with --json, one on each line")

@@ -6,18 +6,26 @@ import type { Env } from "../../env.ts";
 import { sweep } from "../sweep.ts";
 import { advanceStudy } from "./advance.ts";
 
+const OVERDUE_MS = 5000;
+
 export class StudyRunner extends DurableObject<Env> {
+  #isStepping = false;
+
   async wake(id: number): Promise<void> {
     const { storage } = this.ctx;
     await storage.put("id", id);
-    // A step that is waiting to be tried again keeps its time.
-    if (((await storage.getAlarm()) ?? 0) <= Date.now()) await storage.setAlarm(Date.now());
+    const due = await storage.getAlarm();
+    const isLost = due === null ? !this.#isStepping : due < Date.now() - OVERDUE_MS;
+    if (isLost) await storage.setAlarm(Date.now());
   }
 
   override async alarm(): Promise<void> {
     const { storage } = this.ctx;
     const db = new Database(this.env.DB);
-    const waitMs = await advanceStudy(db, (await storage.get<number>("id")) ?? 0);
+    this.#isStepping = true;
+    const waitMs = await advanceStudy(db, (await storage.get<number>("id")) ?? 0).finally(() => {
+      this.#isStepping = false;
+    });
     if (waitMs === undefined) await sweep(newAct(db, "system", this.ctx));
     else await storage.setAlarm(Date.now() + waitMs);
   }

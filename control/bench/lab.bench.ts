@@ -1,0 +1,88 @@
+// Snapshots, imports, forks and a replay of an archive that has really learned, at two sizes.
+import { setTimeout as sleep } from "node:timers/promises";
+import { serveWorker } from "../cli/local-worker.ts";
+import { Api } from "../client/api.ts";
+import { Comparison } from "../src/core/wire/compare.ts";
+import { RestoreAnswer, SnapshotAnswer } from "../src/core/wire/snapshots.ts";
+import { ReplayAnswer } from "../src/core/wire/studies.ts";
+import { flyJobs } from "./fly-jobs.ts";
+import { inspectorOf } from "./inspector.ts";
+import { makeWorld, WORLDS } from "./search/worlds.ts";
+import { printTable } from "./table.ts";
+
+const SIZES = [10_000, 100_000];
+
+const worker = await serveWorker({ key: "bench", inspect: true });
+const api = new Api(worker.url, "bench");
+const inspector = await inspectorOf(worker);
+const world = makeWorld(WORLDS.smooth, "lab");
+const figures = new Map<string, number[]>();
+
+function record(label: string, value: number): void {
+  figures.set(label, [...(figures.get(label) ?? []), value]);
+}
+
+/** Times `work`, and watches the Worker's heap meanwhile, garbage included. */
+async function measure<T>(label: string, work: () => Promise<T>): Promise<T> {
+  let [peak, isWorking] = [0, true];
+  const watching = (async () => {
+    for (; isWorking; await sleep(50)) {
+      const heap = await inspector.call<{ usedSize: number }>("Runtime.getHeapUsage");
+      peak = Math.max(peak, heap.usedSize);
+    }
+  })();
+  const began = performance.now();
+  const result = await work();
+  record(`${label} (s)`, (performance.now() - began) / 1000);
+  isWorking = false;
+  await watching;
+  record(`${label}, peak heap (MB)`, peak / 1e6);
+  return result;
+}
+
+async function replay(snapshot_id: number): Promise<number> {
+  let { replay } = await api.post("/replays", { snapshot_id }, ReplayAnswer);
+  for (; replay.status === "running"; await sleep(200))
+    ({ replay } = await api.get(`/replays/${replay.id}`, ReplayAnswer));
+  if (replay.status !== "done" || replay.summary.exact < replay.summary.steps)
+    throw new Error(JSON.stringify(replay));
+  return replay.summary.steps;
+}
+
+const { snapshot: empty } = await api.post("/snapshots", { name: "empty" }, SnapshotAnswer);
+let flown = 0;
+for (const size of SIZES) {
+  while (flown < size)
+    flown += await flyJobs(api, "bench", 200, (job) => world.fly(job.genome, job.cell, job.seed));
+  // So that no calibration is under way when the copies are compared.
+  await api.fetch("/personas/calibrate", { method: "POST" });
+  const { snapshot } = await measure("snapshot", () =>
+    api.post("/snapshots", { name: "full" }, SnapshotAnswer),
+  );
+  record("file (MB)", snapshot.size_bytes / 1e6);
+  record("genomes", snapshot.counts.genomes ?? 0);
+  const text = await measure("download", () => api.getText(`/snapshots/${snapshot.id}/download`));
+  await measure("import", () => api.post(`/snapshots/import?name=import-${size}`, text, RestoreAnswer));
+  await measure("fork", () =>
+    api.post(`/snapshots/${snapshot.id}/fork`, { name: `fork-${size}` }, RestoreAnswer),
+  );
+  const isSame = async (name: string): Promise<boolean> =>
+    (await api.get(`/compare?a=main&b=${name}`, Comparison)).identical;
+  if (!(await measure("compare", () => isSame(`import-${size}`))) || !(await isSame(`fork-${size}`))) {
+    throw new Error("a copy differs from its source");
+  }
+  record("steps replayed, all exact", await measure("replay", () => replay(empty.id)));
+}
+
+printTable(
+  ["samples", ...SIZES.map((size) => size.toLocaleString("en")), "ratio"],
+  [...figures].map(([label, [small = 0, large = 0]]) => [
+    label,
+    ...[small, large].map((value) =>
+      value.toLocaleString("en", { maximumFractionDigits: value < 10 ? 2 : 0 }),
+    ),
+    (large / small).toFixed(1),
+  ]),
+);
+inspector.close();
+await worker.stop();

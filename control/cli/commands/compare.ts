@@ -1,0 +1,58 @@
+import type { Command } from "commander";
+import { type CellComparison, Comparison } from "../../src/core/wire/compare.ts";
+import { ArchiveName } from "../../src/core/wire/fields.ts";
+import { action, connect } from "../command.ts";
+import { fitting } from "../flags.ts";
+import { amount, counted, print, table } from "../output.ts";
+
+export function addCompare(program: Command): void {
+  program
+    .command("compare")
+    .description("compare two archives: elites, statistics, spec, judge and events")
+    .argument("<a>", "an archive", fitting(ArchiveName))
+    .argument("<b>", "another", fitting(ArchiveName))
+    .action(
+      action(async (flags, a, b) => {
+        const comparison = await connect(flags).get(`/compare?a=${a}&b=${b}`, Comparison);
+        print(flags, comparison, describe(comparison));
+      }),
+    );
+}
+
+function describe({ a, b, identical, counts, statistics, cells, spec, judge, events }: Comparison): string {
+  const sideBySide = (title: string, figures: Comparison["counts"]): string =>
+    table(
+      [title, a, b],
+      Object.entries(figures).map(([name, figure]) => [name, figure.a, figure.b]),
+    );
+  const unlike = cells.filter(({ same }) => !same);
+  const champions = `champions ${judge.a.champion_id} and ${judge.b.champion_id}`;
+  return [
+    sideBySide("count", counts),
+    sideBySide("events", events),
+    unlike.length > 0 && table(["cell", a, b, "gap in score", "genes that differ"], unlike.map(rowOf)),
+    !spec.same &&
+      table(
+        ["spec", a, b],
+        spec.differences.map(({ path, ...sides }) => [path, shown(sides.a), shown(sides.b)]),
+      ),
+    !judge.same && `The judges differ in ${counted(judge.differences.length, "figure")} (${champions}).`,
+    identical
+      ? `${a} and ${b} are identical.`
+      : `${a} and ${b} differ, in ${counted(unlike.length, "cell")} and ${counted(statistics.differing, "aggregate")}.`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+function rowOf({ cell, a, b, gap, genes }: CellComparison): string[] {
+  const holder = (elite: CellComparison["a"]): string =>
+    elite ? `${elite.name}: ${amount(elite.score_s)}` : "empty";
+  const verdict =
+    gap && `${amount(gap.score_s)}, ${gap.exceeds_noise ? "beyond" : "within"} ±${amount(gap.noise)}`;
+  return [cell, holder(a), holder(b), verdict ?? "", gap ? String(genes.length) : ""];
+}
+
+function shown(value: unknown): string {
+  return JSON.stringify(value).replace(/^(.{50}).+/u, "$1…");
+}

@@ -1,0 +1,129 @@
+import type { Command } from "commander";
+import type { Api } from "../../client/api.ts";
+import { ApiError } from "../../src/core/errors.ts";
+import { expectationText, experimentTable } from "../../src/core/lab/experiment-table.ts";
+import { validate } from "../../src/core/validate.ts";
+import {
+  Definition,
+  type Experiment,
+  ExperimentAnswer,
+  type ExperimentResults,
+  ExperimentsAnswer,
+  type Holder,
+} from "../../src/core/wire/experiments.ts";
+import { action, connect, type GlobalFlags } from "../command.ts";
+import { csvText } from "../csv.ts";
+import { type ExportFlags, wantsCsv, withExportFlags, writeExport } from "../export-flags.ts";
+import { anId } from "../flags.ts";
+import { readJsonFile } from "../json-file.ts";
+import { addStored } from "../lab/stored.ts";
+import { failureOf, untilEnded } from "../lab/waiting.ts";
+import { amount, print, printOutcome, table, timeOf } from "../output.ts";
+
+export function addExperiment(program: Command): void {
+  const experiment = addStored(program, "experiment", "ask what would have happened under other rules", {
+    answer: ExperimentsAnswer,
+    head: ["id", "name", "archive", "snapshot", "status", "expectations", "defined"],
+    rows: ({ experiments }) =>
+      experiments.map(({ id, name, archive, snapshot_id, status, passed, created_ms }) => [
+        id,
+        name ?? "",
+        archive,
+        snapshot_id,
+        status,
+        passed === null ? "" : metOrNot(passed),
+        timeOf(created_ms),
+      ]),
+  });
+
+  experiment
+    .command("define")
+    .description("store an experiment's definition")
+    .argument("<file>", "its JSON")
+    .action(
+      action(async (flags, file) => {
+        const definition = readJsonFile(file, (value) => validate(Definition, value, "the file"));
+        const defined = await connect(flags).post("/experiments", definition, ExperimentAnswer);
+        const { id } = defined.experiment;
+        print(flags, defined, `Defined experiment ${id}. Run it with \`personactl experiment run ${id}\`.`);
+      }),
+    );
+
+  experiment
+    .command("run")
+    .description("run an experiment, afresh if it has ended")
+    .argument("<id>", "the experiment", anId)
+    .option("--no-wait", "start it, and return")
+    .action(
+      action<{ wait: boolean }>(async (flags, id) => {
+        const api = connect(flags);
+        const { experiment: started } = await api.post(`/experiments/${id}/run`, {}, ExperimentAnswer);
+        report(flags, flags.wait ? await untilEnded("Experiment", started, () => read(api, id)) : started);
+      }),
+    );
+
+  experiment
+    .command("show")
+    .description("an experiment, with its results")
+    .argument("<id>", "the experiment", anId)
+    .action(action(async (flags, id) => report(flags, await read(connect(flags), id))));
+
+  withExportFlags(experiment.command("export"))
+    .description("write its definition and results as JSON, or its results as CSV")
+    .argument("<id>", "the experiment", anId)
+    .action(
+      action<ExportFlags>(async (flags, id) => {
+        const isCsv = wantsCsv(flags);
+        const found = await read(connect(flags), id);
+        if (!found.results)
+          throw new ApiError("conflict", `Experiment ${id} has no results: it is ${found.status}.`);
+        const text = isCsv
+          ? csvText(experimentTable(found.results), { bom: flags.out !== undefined })
+          : `${JSON.stringify(found, null, 2)}\n`;
+        writeExport(flags, text, `experiment ${id}`);
+      }),
+    );
+}
+
+async function read(api: Api, id: string): Promise<Experiment> {
+  return (await api.get(`/experiments/${id}`, ExperimentAnswer)).experiment;
+}
+
+function report(flags: GlobalFlags, experiment: Experiment): void {
+  const { id, status, hypothesis, results } = experiment;
+  const text = [
+    `Experiment ${id} is ${status}.`,
+    hypothesis && `Hypothesis: ${hypothesis}`,
+    results && describe(results),
+  ];
+  printOutcome(flags, { experiment }, text.filter(Boolean).join("\n"), failureOf("Experiment", experiment));
+}
+
+function describe({ cells, metrics, verdicts }: ExperimentResults): string {
+  const shown = (holder: Holder | null): string =>
+    holder ? `${holder.name}: ${amount(holder.score_s)} (${holder.samples})` : "empty";
+  const figure = (value: number | string | null): string | number =>
+    typeof value === "number" && !Number.isInteger(value) ? amount(value) : (value ?? "none");
+  const holders = cells.map(({ cell, before, after, recorded }) => [
+    cell,
+    shown(before),
+    shown(after),
+    recorded && recorded.genome_hash === after?.genome_hash ? "the same" : (recorded?.name ?? ""),
+  ]);
+  const expected = verdicts.map((verdict) => [
+    expectationText(verdict),
+    figure(verdict.actual),
+    metOrNot(verdict.passed),
+  ]);
+  return [
+    table(["cell", "in the snapshot: score (samples)", "afterwards", "on record"], holders),
+    Object.entries(metrics)
+      .map(([name, value]) => `${name} ${figure(value)}`)
+      .join(", "),
+    ...(expected.length > 0 ? [table(["expectation", "actual", "verdict"], expected)] : []),
+  ].join("\n");
+}
+
+function metOrNot(passed: boolean): string {
+  return passed ? "met" : "not met";
+}

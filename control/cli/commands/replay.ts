@@ -1,0 +1,103 @@
+import { type Command, Option } from "commander";
+import type { Api } from "../../client/api.ts";
+import { differences } from "../../src/core/lab/differences.ts";
+import {
+  type Replay,
+  ReplayAnswer,
+  ReplaysAnswer,
+  type Step,
+  StepsAnswer,
+  StepVerdict,
+} from "../../src/core/wire/studies.ts";
+import { action, connect, type GlobalFlags } from "../command.ts";
+import { anId, wholeNumber } from "../flags.ts";
+import { addStored } from "../lab/stored.ts";
+import { failureOf, untilEnded } from "../lab/waiting.ts";
+import { counted, print, printOutcome, table, timeOf } from "../output.ts";
+
+export function addReplay(program: Command): void {
+  const replay = addStored(program, "replay", "check that the ledger gives the same decisions again", {
+    answer: ReplaysAnswer,
+    head: ["id", "archive", "snapshot", "status", "steps", "diverged", "started"],
+    rows: ({ replays }) =>
+      replays.map(({ id, archive, snapshot_id, status, summary, created_ms }) => [
+        id,
+        archive,
+        snapshot_id,
+        status,
+        summary.steps,
+        summary.diverged,
+        timeOf(created_ms),
+      ]),
+  });
+
+  replay
+    .command("run")
+    .description("replay the ledger from a snapshot; it fails if a step diverges")
+    .argument("<snapshot>", "the snapshot's id", anId)
+    .option("--from-seq <seq>", "report from this event on", anId)
+    .option("--to-seq <seq>", "stop after this event (default: the latest)", anId)
+    .option("--no-wait", "start it, and return")
+    .action(
+      action<{ fromSeq?: number; toSeq?: number; wait: boolean }>(async (flags, snapshot_id) => {
+        const api = connect(flags);
+        const request = { snapshot_id, from_seq: flags.fromSeq, to_seq: flags.toSeq };
+        const { replay: started } = await api.post("/replays", request, ReplayAnswer);
+        report(
+          flags,
+          flags.wait ? await untilEnded("Replay", started, () => read(api, started.id)) : started,
+        );
+      }),
+    );
+
+  replay
+    .command("show")
+    .description("how a replay stands")
+    .argument("<id>", "the replay", anId)
+    .action(action(async (flags, id) => report(flags, await read(connect(flags), Number(id)))));
+
+  replay
+    .command("steps")
+    .description("a replay's steps; --json has their digests whole")
+    .argument("<id>", "the replay", anId)
+    .addOption(new Option("--verdict <verdict>", "only these").choices(StepVerdict.options))
+    .option("--after <seq>", "those after this event", anId, 0)
+    .option("--limit <n>", "how many", wholeNumber(1, 500), 50)
+    .action(
+      action<{ verdict?: string; after: number; limit: number }>(async (flags, id) => {
+        const search = `after=${flags.after}&limit=${flags.limit}&verdict=${flags.verdict ?? ""}`;
+        const page = await connect(flags).get(`/replays/${id}/steps?${search}`, StepsAnswer);
+        const rows = page.steps.map((step) => [step.seq, step.kind, step.verdict, changesIn(step)]);
+        print(
+          flags,
+          page,
+          rows.length > 0 ? table(["seq", "act", "verdict", "recorded → replayed"], rows) : "No steps.",
+        );
+      }),
+    );
+}
+
+async function read(api: Api, id: number): Promise<Replay> {
+  return (await api.get(`/replays/${id}`, ReplayAnswer)).replay;
+}
+
+function report(flags: GlobalFlags, replay: Replay): void {
+  const { id, status, summary, first_diverged_seq } = replay;
+  const verdicts = StepVerdict.options.map((verdict) => `${summary[verdict]} ${verdict}`).join(", ");
+  const divergence =
+    first_diverged_seq === null
+      ? undefined
+      : new Error(
+          `It first diverged at event ${first_diverged_seq}. See \`personactl replay steps ${id} --verdict diverged\`.`,
+        );
+  const text = `Replay ${id} is ${status}. ${counted(summary.steps, "step")}: ${verdicts}.`;
+  printOutcome(flags, { replay }, text, failureOf("Replay", replay) ?? divergence);
+}
+
+function changesIn({ recorded, replayed }: Step): string {
+  if (!replayed) return "it did not happen again";
+  return differences(recorded, replayed)
+    .slice(0, 3)
+    .map(({ path, a, b }) => `${path}: ${JSON.stringify(a)} → ${JSON.stringify(b)}`.slice(0, 80))
+    .join("\n");
+}

@@ -1,0 +1,93 @@
+import type { Command } from "commander";
+import { LIMITS } from "../../src/core/limits.ts";
+import { ArchiveName, Note, Title } from "../../src/core/wire/fields.ts";
+import { RestoreAnswer, SnapshotAnswer, SnapshotsAnswer } from "../../src/core/wire/snapshots.ts";
+import { action, connect } from "../command.ts";
+import { writeExport } from "../export-flags.ts";
+import { anId, fitting } from "../flags.ts";
+import { addStored } from "../lab/stored.ts";
+import { counted, type OutputFlags, print, timeOf, warn } from "../output.ts";
+import { readText } from "../text.ts";
+import { prepareFile } from "../write-file.ts";
+
+const NEW_ARCHIVE = ["<name>", "the new archive", fitting(ArchiveName)] as const;
+
+export function addSnapshot(program: Command): void {
+  const snapshot = addStored(program, "snapshot", "take, download, import and fork snapshots", {
+    answer: SnapshotsAnswer,
+    head: ["id", "name", "archive", "event", "samples", "size", "taken"],
+    rows: ({ snapshots }) =>
+      snapshots.map(({ id, name, archive, event_seq, counts, size_bytes, created_ms }) => [
+        id,
+        name,
+        archive,
+        event_seq,
+        counts.samples ?? 0,
+        sizeOf(size_bytes),
+        timeOf(created_ms),
+      ]),
+  });
+
+  snapshot
+    .command("take")
+    .description("store all of the archive's state as it is now")
+    .argument("<name>", "any text", fitting(Title))
+    .option("--note <text>", "why it was taken", fitting(Note))
+    .action(
+      action<{ note?: string }>(async (flags, name) => {
+        const taken = await connect(flags).post("/snapshots", { name, note: flags.note }, SnapshotAnswer);
+        const { id, event_seq, counts, size_bytes } = taken.snapshot;
+        for (const warning of taken.warnings ?? []) warn(warning);
+        const holds = `${counted(counts.samples ?? 0, "sample")}, ${sizeOf(size_bytes)}`;
+        print(flags, taken, `Took snapshot ${id} at event ${event_seq}: ${holds}.`);
+      }),
+    );
+
+  snapshot
+    .command("download")
+    .description("write a snapshot's file")
+    .argument("<id>", "the snapshot", anId)
+    .option("--out <file>", "where to write (default: standard output)")
+    .action(
+      action<{ out?: string }>(async (flags, id) => {
+        if (flags.out !== undefined) prepareFile(flags.out);
+        writeExport(flags, await connect(flags).getText(`/snapshots/${id}/download`), `snapshot ${id}`);
+      }),
+    );
+
+  snapshot
+    .command("import")
+    .description("restore a snapshot's file as a new archive")
+    .argument("<file>", "as `download` wrote it")
+    .argument(...NEW_ARCHIVE)
+    .action(
+      action(async (flags, file, name) => {
+        const text = readText(file, LIMITS.importBytes);
+        printRestored(
+          flags,
+          await connect(flags).post(`/snapshots/import?name=${name}`, text, RestoreAnswer),
+        );
+      }),
+    );
+
+  snapshot
+    .command("fork")
+    .description("restore a stored snapshot as a new archive, which shares its earlier history")
+    .argument("<id>", "the snapshot", anId)
+    .argument(...NEW_ARCHIVE)
+    .action(
+      action(async (flags, id, name) => {
+        printRestored(flags, await connect(flags).post(`/snapshots/${id}/fork`, { name }, RestoreAnswer));
+      }),
+    );
+}
+
+function printRestored(flags: OutputFlags, restored: RestoreAnswer): void {
+  const { name, epoch, counts } = restored;
+  const holds = `at epoch ${epoch}, with ${counted(counts.samples ?? 0, "sample")}`;
+  print(flags, restored, `Created ${name} ${holds}. Give --archive ${name} to use it.`);
+}
+
+function sizeOf(bytes: number): string {
+  return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}

@@ -1,0 +1,60 @@
+import { parse } from "csv-parse/sync";
+import { expect, test } from "vitest";
+import { useWorker } from "../served.ts";
+import { deskFor, SMALL_SPEC } from "./personactl.ts";
+
+const newArchive = useWorker();
+
+test("a snapshot is taken, downloaded, saved again as UTF-16, imported, forked and compared", async () => {
+  const archive = await newArchive(SMALL_SPEC);
+  const desk = deskFor(archive);
+  await archive.crown("a:s", { g: 0.5 });
+  const { snapshot } = await desk.json("snapshot", "take", "Avant l'été", "--note", "why");
+  expect((await desk.run("snapshots")).output).toContain("Avant l'été");
+  expect((await desk.json("snapshots", "--all", "--archive", "main")).snapshots).toContainEqual(snapshot);
+
+  await desk.run("snapshot", "download", snapshot.id, "--out", "s.json");
+  desk.write("s.json", Buffer.from(`\uFEFF${desk.read("s.json").replaceAll("\n", "\r\n")}`, "utf16le"));
+  expect(await desk.json("snapshot", "import", "s.json", "brought")).toMatchObject({
+    exit: 0,
+    counts: { samples: 4 },
+  });
+  await desk.run("snapshot", "fork", snapshot.id, "forked");
+  expect((await desk.run("compare", "brought", "forked")).output).toContain(
+    "brought and forked are identical.",
+  );
+
+  await archive.crown("a:s", { g: 0.9 }, 200);
+  expect((await desk.run("compare", "forked", archive.name)).output).toMatch(
+    /a:s .* 100\.0, beyond ±0\.0 +│ 1 /,
+  );
+  await desk.run("snapshot", "delete", snapshot.id);
+  expect(await desk.json("snapshot", "download", snapshot.id, "--out", "t.json")).toMatchObject({ exit: 5 });
+  expect(await desk.json("snapshot", "import", desk.write("t.json", "{"), "no")).toMatchObject({ exit: 2 });
+});
+
+test("a replay and an experiment run to their ends, and results export as text that stays text", async () => {
+  const archive = await newArchive({ ...SMALL_SPEC, roles: ["=a"] });
+  const desk = deskFor(archive);
+  const { snapshot } = await archive.post("/snapshots", { name: "start" });
+  await archive.crown("=a:s", { g: 0.5 });
+
+  const { replay, exit } = await desk.json("replay", "run", snapshot.id);
+  expect([exit, replay.summary]).toEqual([0, { steps: 5, exact: 5, approximate: 0, diverged: 0 }]);
+  expect((await desk.run("replay", "steps", replay.id)).output).toMatch(/promotion +│ exact/);
+
+  const definition = { snapshot_id: snapshot.id, expectations: [{ metric: "filled_cells", at_least: 2 }] };
+  const misspelt = await desk.json("experiment", "define", desk.write("e.json", { ...definition, sede: 1 }));
+  expect(misspelt).toMatchObject({
+    exit: 2,
+    error: expect.stringMatching(/line 1, column \d+: sede is not a known/),
+  });
+  const { id } = (await desk.json("experiment", "define", desk.write("e.json", definition))).experiment;
+  expect((await desk.run("experiment", "run", id)).output).toMatch(/filled_cells at least 2 +│ 1 +│ not met/);
+  await desk.run("experiment", "export", id, "--out", "e.csv");
+  const rows = parse(desk.read("e.csv"), { bom: true, columns: true });
+  expect([rows[0], rows.at(-1)]).toMatchObject([
+    { subject: "'=a:s", after_name: "'=a-S #0", after_score_s: "100" },
+    { row: "expectation", value: "1", passed: "false" },
+  ]);
+});
