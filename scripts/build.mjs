@@ -14,6 +14,7 @@ await build({
   outfile: "dist/worker/index.js",
   bundle: true,
   format: "esm",
+  external: ["cloudflare:workers"],
   conditions: ["workerd", "worker", "browser"],
   target: "es2023",
 });
@@ -28,6 +29,7 @@ const migrations = readdirSync(database.migrations_dir)
 const manifest = {
   compatibilityDate: config.compatibility_date,
   databaseId: database.preview_database_id,
+  durableObjects: config.durable_objects.bindings,
   crons: config.triggers.crons,
   migrations,
 };

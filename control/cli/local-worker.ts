@@ -9,6 +9,7 @@ const WORKER_DIR = packagePath("dist/worker");
 interface Manifest {
   compatibilityDate: string;
   databaseId: string;
+  durableObjects: { name: string; class_name: string }[];
   crons: string[];
   migrations: { name: string; statements: string[] }[];
 }
@@ -51,6 +52,12 @@ export async function serveWorker(options: Options): Promise<LocalWorker> {
     compatibilityDate: manifest.compatibilityDate,
     bindings: { CONTROL_KEY: key },
     d1Databases: { DB: manifest.databaseId },
+    durableObjects: Object.fromEntries(
+      manifest.durableObjects.map(({ name, class_name }) => [
+        name,
+        { className: class_name, useSQLite: true },
+      ]),
+    ),
     defaultPersistRoot: dataDir && join(dataDir, "v3"),
     host,
     port,
