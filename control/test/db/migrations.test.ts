@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
 import { call } from "../harness.ts";
 
-test("an archive from before jobs and judges gets its first champion, and can lease", async () => {
+test("an archive from before jobs and judges gets its first champion, can lease, and keeps an approval", async () => {
   const DB = env.OLD_DB;
   await applyD1Migrations(DB, env.MIGRATIONS.slice(0, 1));
   await DB.batch([
@@ -15,7 +15,12 @@ test("an archive from before jobs and judges gets its first champion, and can le
     DB.prepare("INSERT INTO calibration (archive_id) VALUES (1)"),
     DB.prepare("INSERT INTO events VALUES ((1 << 32) + 1, 1, 1, 5, 'archive', 'control', '{}', NULL)"),
   ]);
+  await applyD1Migrations(DB, env.MIGRATIONS.slice(0, 2));
+  await DB.prepare(
+    `INSERT INTO events VALUES ((1 << 32) + 2, 1, 2, 6, 'approval', 'control', '{"judge_id":1}', NULL)`,
+  ).run();
   await applyD1Migrations(DB, env.MIGRATIONS);
+  expect(await DB.prepare("SELECT approved FROM judges WHERE archive_id = 1").first("approved")).toBe(1);
 
   const bindings = { DB };
   expect((await call("GET", "/personas/judges?archive=old", { bindings })).body.judges).toMatchObject([

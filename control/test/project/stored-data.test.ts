@@ -1,0 +1,68 @@
+/**
+ * Each folder of ../fixtures is what a release stored, and is never changed: a local Worker's database, the file of its
+ * snapshot 2, and its answer to `GET /personas`. Snapshot 1 is of the empty archive, and `branch` is a fork of snapshot 2.
+ */
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { serveWorker } from "../../cli/local-worker.ts";
+import { archiveAt, KEY } from "../served.ts";
+
+const FIXTURES = join(import.meta.dirname, "../fixtures");
+/** Where `personactl serve` has kept its database. A change of this name would lose every user's. */
+const D1_FOLDER = "v3/d1/miniflare-D1DatabaseObject";
+const D1_FILE = "5a3de4e1881349a6d69436fe8e3e5e975b09cc46b0168e31c5903c1ce45b1da2.sqlite";
+
+describe.each(readdirSync(FIXTURES))("%s", (format) => {
+  const stored = (name) => gunzipSync(readFileSync(join(FIXTURES, format, `${name}.gz`)));
+  const personas = JSON.parse(stored("personas.json"));
+  const dataDir = mkdtempSync(join(tmpdir(), "stored-"));
+  let worker;
+  let main;
+
+  beforeAll(async () => {
+    mkdirSync(join(dataDir, D1_FOLDER), { recursive: true });
+    writeFileSync(join(dataDir, D1_FOLDER, D1_FILE), stored("database.sqlite"));
+    worker = await serveWorker({ key: KEY, dataDir });
+    main = archiveAt(worker.url, "main");
+  });
+  afterAll(async () => {
+    await worker.stop();
+    rmSync(dataDir, { recursive: true });
+  });
+
+  test("the database answers as it did, with its snapshots and studies", async () => {
+    expect(await main.get("/personas")).toMatchObject(personas);
+    expect(await main.get("/snapshots/2/download")).toEqual(JSON.parse(stored("snapshot.json")));
+    expect((await main.get("/replays/1")).replay.summary).toMatchObject({ steps: 538, exact: 538 });
+    expect((await main.get("/experiments/2")).experiment.results.metrics.filled_cells).toBe(4);
+    expect((await main.get("/compare?a=main&b=branch")).identical).toBe(true);
+  });
+
+  test("the file imports, and the stored snapshot forks, as the same archive", async () => {
+    await main.post("/snapshots/import?name=imported", JSON.parse(stored("snapshot.json")));
+    await main.post("/snapshots/2/fork", { name: "forked" });
+    for (const name of ["imported", "forked"]) {
+      expect(await main.get(`/compare?a=main&b=${name}`)).toMatchObject({ identical: true });
+      expect(await archiveAt(worker.url, name).get("/personas")).toMatchObject(personas);
+    }
+  });
+
+  test("its ledger replays without diverging", async () => {
+    const { id } = (await main.post("/replays", { snapshot_id: 1 })).replay;
+    const read = async () => (await main.get(`/replays/${id}`)).replay;
+    await expect.poll(async () => (await read()).status, { timeout: 100_000 }).toBe("done");
+    expect((await read()).summary).toMatchObject({ steps: 538, diverged: 0 });
+  });
+
+  test("it goes on learning", async () => {
+    const branch = archiveAt(worker.url, "branch");
+    const { epoch, jobs } = await branch.post("/personas/jobs/claim", { worker: "w", count: 20 });
+    const results = jobs.map((job) => ({ ...job, epoch, survival_s: 50, finder: "soak" }));
+    const answers = (await branch.post("/personas/results", { results })).results;
+    expect(answers.filter(({ ok, duplicate }) => ok && !duplicate)).toHaveLength(20);
+    expect(await branch.post("/personas/calibrate")).toMatchObject({ consumed: 50, remaining: 0 });
+  });
+});
