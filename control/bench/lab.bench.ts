@@ -22,21 +22,31 @@ function record(label: string, value: number): void {
   figures.set(label, [...(figures.get(label) ?? []), value]);
 }
 
-/** Times `work`, and watches the Worker's heap meanwhile, garbage included. */
-async function measure<T>(label: string, work: () => Promise<T>): Promise<T> {
-  let [peak, isWorking] = [0, true];
-  const watching = (async () => {
-    for (; isWorking; await sleep(50)) {
-      const heap = await inspector.call<{ usedSize: number }>("Runtime.getHeapUsage");
-      peak = Math.max(peak, heap.usedSize);
-    }
-  })();
+async function timed<T>(label: string, work: () => Promise<T>): Promise<T> {
   const began = performance.now();
   const result = await work();
   record(`${label} (s)`, (performance.now() - began) / 1000);
+  return result;
+}
+
+/** Local workerd has no memory limit, so it lets garbage pile up. A heap snapshot is the only way to make it collect. */
+async function liveBytes(): Promise<number> {
+  await inspector.call("HeapProfiler.takeHeapSnapshot");
+  const heap = await inspector.call<{ usedSize: number; backingStorageSize: number }>("Runtime.getHeapUsage");
+  return heap.usedSize + heap.backingStorageSize;
+}
+
+/** Times `work`, and then does it again while the Worker's memory is sampled, which slows it. */
+async function measure<T>(label: string, work: (pass: string) => Promise<T>): Promise<T> {
+  const result = await timed(label, () => work("timed"));
+  let [peak, isWorking] = [0, true];
+  const watching = (async () => {
+    for (; isWorking; await sleep(300)) peak = Math.max(peak, await liveBytes());
+  })();
+  await work("watched");
   isWorking = false;
   await watching;
-  record(`${label}, peak heap (MB)`, peak / 1e6);
+  record(`${label}, most live memory (MB)`, peak / 1e6);
   return result;
 }
 
@@ -62,16 +72,21 @@ for (const size of SIZES) {
   record("file (MB)", snapshot.size_bytes / 1e6);
   record("genomes", snapshot.counts.genomes ?? 0);
   const text = await measure("download", () => api.getText(`/snapshots/${snapshot.id}/download`));
-  await measure("import", () => api.post(`/snapshots/import?name=import-${size}`, text, RestoreAnswer));
-  await measure("fork", () =>
-    api.post(`/snapshots/${snapshot.id}/fork`, { name: `fork-${size}` }, RestoreAnswer),
+  await measure("import", (pass) =>
+    api.post(`/snapshots/import?name=import-${size}-${pass}`, text, RestoreAnswer),
+  );
+  await measure("fork", (pass) =>
+    api.post(`/snapshots/${snapshot.id}/fork`, { name: `fork-${size}-${pass}` }, RestoreAnswer),
   );
   const isSame = async (name: string): Promise<boolean> =>
     (await api.get(`/compare?a=main&b=${name}`, Comparison)).identical;
-  if (!(await measure("compare", () => isSame(`import-${size}`))) || !(await isSame(`fork-${size}`))) {
+  if (
+    !(await timed("compare", () => isSame(`import-${size}-timed`))) ||
+    !(await isSame(`fork-${size}-timed`))
+  ) {
     throw new Error("a copy differs from its source");
   }
-  record("steps replayed, all exact", await measure("replay", () => replay(empty.id)));
+  record("steps replayed, all exact", await timed("replay", () => replay(empty.id)));
 }
 
 printTable(
