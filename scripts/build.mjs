@@ -1,13 +1,27 @@
-// Builds dist/: the Worker's bundle, what Miniflare needs to serve it without wrangler, the Node programs,
+// Builds dist/: the Worker's bundle with the console in it, what Miniflare needs to serve it without wrangler, the Node programs,
 // and the client with its types.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { build as buildPage } from "vite";
 import { unstable_readConfig, unstable_splitSqlQuery } from "wrangler";
 
 const config = unstable_readConfig({ config: "wrangler.toml" });
 const [database] = config.d1_databases;
+
+const { output } = await buildPage({
+  root: "control/console",
+  base: "./",
+  configFile: false,
+  logLevel: "warn",
+  resolve: { alias: { "csv-stringify/sync": "csv-stringify/browser/esm/sync" } },
+  // The Content-Security-Policy allows no data: URL.
+  build: { write: false, assetsInlineLimit: 0, modulePreload: { polyfill: false } },
+});
+const files = output.map(({ fileName, code, source }) => [fileName, Buffer.from(code ?? source).toString()]);
+mkdirSync("dist/console", { recursive: true });
+writeFileSync("dist/console/files.js", `export default ${JSON.stringify(Object.fromEntries(files))};\n`);
 
 await build({
   entryPoints: [config.main],

@@ -1,13 +1,13 @@
 import { DEFAULT_SPEC } from "../src/core/default-spec.ts";
-import { seededRandom } from "../src/core/random.ts";
+import { type Random, seededRandom } from "../src/core/random.ts";
 import { type RoleCounts, rolePlayed } from "../src/core/role-played.ts";
 import type { Genome } from "../src/core/wire/genome.ts";
 import { CARDS, type CardId } from "./cards.ts";
 import { step } from "./game.ts";
 import { takeCard } from "./loot.ts";
-import { personaOf } from "./persona.ts";
+import { type Persona, personaOf } from "./persona.ts";
 import { chooseCard, decide } from "./pilot.ts";
-import { newGame, TICKS_PER_SECOND } from "./state.ts";
+import { type Controls, type Game, newGame, TICKS_PER_SECOND } from "./state.ts";
 
 /** Half an hour of play. */
 export const DEFAULT_MAX_TICKS = 1800 * TICKS_PER_SECOND;
@@ -31,28 +31,54 @@ export interface RunOutcome {
   offered: RoleCounts;
 }
 
-/** Plays one run to its end. The same order gives the same outcome, in any JavaScript engine. */
-export function flyArena({ genome, role, skill, seed, max_ticks = DEFAULT_MAX_TICKS }: RunOrder): RunOutcome {
-  const game = newGame(seed);
-  const persona = personaOf(genome, skill);
-  const random = seededRandom(seed, "pilot");
+/** One run, tick by tick. The same order gives the same run, in any JavaScript engine. */
+export class Flight {
+  readonly game: Game;
+  readonly #order: RunOrder;
+  readonly #persona: Persona;
+  readonly #random: Random;
+  #controls: Controls;
 
-  let controls = decide(game, persona, random);
-  while (game.ship.hull > 0 && game.tick < max_ticks) {
-    step(game, controls);
-    if (game.offer.length > 0) takeCard(game, chooseCard(game, persona, random));
-    if (game.tick % persona.reactionTicks === 0) controls = decide(game, persona, random);
+  constructor(order: RunOrder) {
+    this.game = newGame(order.seed);
+    this.#order = order;
+    this.#persona = personaOf(order.genome, order.skill);
+    this.#random = seededRandom(order.seed, "pilot");
+    this.#controls = decide(this.game, this.#persona, this.#random);
   }
 
-  const [taken, offered] = [countRoles(game.taken), countRoles(game.offered)];
-  return {
-    survival_s: game.tick / TICKS_PER_SECOND,
-    gold: game.gold,
-    role: rolePlayed(DEFAULT_SPEC.roles, role, taken, offered),
-    capped: game.ship.hull > 0,
-    taken,
-    offered,
-  };
+  get isOver(): boolean {
+    return this.game.ship.hull <= 0 || this.game.tick >= (this.#order.max_ticks ?? DEFAULT_MAX_TICKS);
+  }
+
+  /** The pilot plays one tick. */
+  advance(): void {
+    const { game } = this;
+    step(game, this.#controls);
+    if (game.offer.length > 0) takeCard(game, chooseCard(game, this.#persona, this.#random));
+    if (game.tick % this.#persona.reactionTicks === 0)
+      this.#controls = decide(game, this.#persona, this.#random);
+  }
+
+  /** As it stands. */
+  get outcome(): RunOutcome {
+    const { game } = this;
+    const [taken, offered] = [countRoles(game.taken), countRoles(game.offered)];
+    return {
+      survival_s: game.tick / TICKS_PER_SECOND,
+      gold: game.gold,
+      role: rolePlayed(DEFAULT_SPEC.roles, this.#order.role, taken, offered),
+      capped: game.ship.hull > 0,
+      taken,
+      offered,
+    };
+  }
+}
+
+export function flyArena(order: RunOrder): RunOutcome {
+  const flight = new Flight(order);
+  while (!flight.isOver) flight.advance();
+  return flight.outcome;
 }
 
 function countRoles(cards: CardId[]): RoleCounts {

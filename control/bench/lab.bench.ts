@@ -31,8 +31,11 @@ async function timed<T>(label: string, work: () => Promise<T>): Promise<T> {
 
 /** Local workerd has no memory limit, so it lets garbage pile up. A heap snapshot is the only way to make it collect. */
 async function liveBytes(): Promise<number> {
-  await inspector.call("HeapProfiler.takeHeapSnapshot");
-  const heap = await inspector.call<{ usedSize: number; backingStorageSize: number }>("Runtime.getHeapUsage");
+  // Sent together, so that the Worker makes no new garbage between them.
+  const [, heap] = await Promise.all([
+    inspector.call("HeapProfiler.takeHeapSnapshot"),
+    inspector.call<{ usedSize: number; backingStorageSize: number }>("Runtime.getHeapUsage"),
+  ]);
   return heap.usedSize + heap.backingStorageSize;
 }
 

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { z } from "zod";
 import type { ArchiveView } from "../client/archive-view.ts";
 import type { Bundle } from "../client/bundle.ts";
+import { csvText } from "../client/csv.ts";
 import { cellTitle, checkCell, splitCell } from "../src/core/cell.ts";
 import { DEFAULT_SPEC } from "../src/core/default-spec.ts";
 import { invalid } from "../src/core/errors.ts";
@@ -15,7 +16,6 @@ import { Cell, optional } from "../src/core/wire/fields.ts";
 import { PostedGenome } from "../src/core/wire/genome.ts";
 import type { Elite } from "../src/core/wire/personas.ts";
 import { type Spec, SpecChanges } from "../src/core/wire/spec.ts";
-import { csvText } from "./csv.ts";
 import { readJsonFile } from "./json-file.ts";
 import { readSpecFile } from "./spec-file.ts";
 

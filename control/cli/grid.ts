@@ -2,7 +2,8 @@ import Table from "cli-table3";
 import { cellOf } from "../src/core/cell.ts";
 import type { Elite, Personas } from "../src/core/wire/personas.ts";
 import type { Spec } from "../src/core/wire/spec.ts";
-import { amount, plain } from "./output.ts";
+import { amount } from "../src/core/wording.ts";
+import { plain } from "./output.ts";
 
 /** The archive as a table: roles down, skills across. */
 export function renderGrid({ roles, skills, objective }: Spec, { elites, epoch }: Personas): string {

@@ -27,15 +27,6 @@ export function table(head: string[], rows: (string | number)[][]): string {
   return drawn.toString();
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-/** One decimal, or three digits for a game whose scores are small. */
-export function amount(value: number): string {
-  return Math.abs(value) >= 10 || value === 0 ? value.toFixed(1) : value.toPrecision(3);
-}
-
 export function timeOf(ms: number): string {
   return `${new Date(ms).toISOString().slice(0, 19).replace("T", " ")}Z`;
 }

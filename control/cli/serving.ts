@@ -27,6 +27,8 @@ export interface Served {
   keyFile?: string;
   /** Where it is, and where its data and key are. */
   greeting: string;
+  /** Opens the console. It holds the folder's own key after a `#`, which a browser sends to no server. */
+  signedInLink: string;
 }
 
 /** Serves a Worker from a data folder, until this process ends. */
@@ -44,5 +46,11 @@ export async function serveFolder({ data, port, host, key: given }: ServingFlags
   const keyFile = given?.trim() ? undefined : join(data, "key");
   const keyPlace = keyFile ? `its key in ${keyFile}` : "the key that you gave";
   const greeting = `Persona Control is at ${worker.url}, with its data in ${data} and ${keyPlace}.`;
-  return { worker, api: new Api(worker.url, key), keyFile, greeting };
+  return {
+    worker,
+    api: new Api(worker.url, key),
+    keyFile,
+    greeting,
+    signedInLink: `${worker.url}/${keyFile ? `#${new URLSearchParams({ key })}` : ""}`,
+  };
 }

@@ -36,8 +36,9 @@ async function learnArena({ api }: Served, { runs, data }: Flags): Promise<void>
 
 async function start(flags: Flags): Promise<void> {
   const served = await serveFolder(flags);
-  const { worker, api, keyFile, greeting } = served;
+  const { worker, api, greeting, signedInLink } = served;
   console.log(greeting);
+  if (!flags.exit) console.log(`Watch it learn: ${signedInLink}`);
   if (flags.runs > 0) {
     await learnArena(served, flags).catch((error: Error) => {
       // The archive is still worth serving.
@@ -49,9 +50,7 @@ async function start(flags: Flags): Promise<void> {
   console.log(renderGrid(archive.spec, archive));
 
   if (flags.exit) return worker.stop();
-  console.log(
-    `\nStill serving; Ctrl-C stops it. Try:\n  curl -H "Authorization: Bearer $(cat ${keyFile})" ${worker.url}/personas`,
-  );
+  console.log(`\nStill serving; Ctrl-C stops it. The console, signed in: ${signedInLink}`);
 }
 
 withServingFlags(program)

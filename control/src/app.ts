@@ -5,6 +5,9 @@ import { version } from "../../package.json";
 import { newAct } from "./act.ts";
 import { archiveRoutes } from "./archive/routes.ts";
 import { calibrationRoutes } from "./calibration/routes.ts";
+import { consolePages } from "./console/pages.ts";
+import { LIVE_PATH } from "./core/wire/live.ts";
+import { fleetRoutes } from "./fleet/routes.ts";
 import { drain, parseBody, readBody } from "./http/body.ts";
 import { COST_HEADERS, meteredDatabase } from "./http/cost.ts";
 import { answerFailure, answerNoRoute } from "./http/failures.ts";
@@ -14,10 +17,24 @@ import type { AppEnv } from "./http/route.ts";
 import { jobRoutes } from "./jobs/routes.ts";
 import { labRoutes } from "./lab/routes.ts";
 import { ledgerRoutes } from "./ledger/routes.ts";
+import { announce, announcingAfter } from "./live/announce.ts";
+import { liveRoutes, openSocket } from "./live/routes.ts";
 
-export const routes = [...archiveRoutes, ...jobRoutes, ...ledgerRoutes, ...calibrationRoutes, ...labRoutes];
+export const routes = [
+  ...archiveRoutes,
+  ...jobRoutes,
+  ...ledgerRoutes,
+  ...calibrationRoutes,
+  ...fleetRoutes,
+  ...labRoutes,
+  ...liveRoutes,
+];
 
 export const app = new Hono<AppEnv>({ strict: false });
+
+// These come before the middleware: they have headers of their own, and a WebSocket's cannot be changed.
+app.route("/", consolePages);
+app.get(LIVE_PATH, openSocket);
 
 app.use(async (context, next) => {
   await next();
@@ -50,6 +67,11 @@ for (const route of routes) {
   app.on(route.method, path, async (context) => {
     const text = route.streamed ? "" : await readBody(context.req.raw, route.maxBodyBytes);
     const actor = authenticate(context, text);
-    return route.respond(context, newAct(context.var.db, actor, context.executionCtx), parseBody(text));
+    const { env, executionCtx } = context;
+    const act = newAct(context.var.db, actor, announcingAfter(env, executionCtx));
+    const response = await route.respond(context, act, parseBody(text));
+    if (route.method !== "get")
+      executionCtx.waitUntil(announce(env, { lists: !route.path.startsWith("/personas") }));
+    return response;
   });
 }

@@ -5,6 +5,7 @@ import { Database } from "./db/database.ts";
 import type { Env } from "./env.ts";
 
 export { StudyRunner } from "./lab/studies/runner.ts";
+export { LiveFeed } from "./live/feed.ts";
 
 export default {
   fetch: app.fetch,

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { readArchive } from "../../client/archive-view.ts";
+import { counted } from "../../src/core/wording.ts";
 import { type Elites, readArchiveFile } from "../archive-file.ts";
 import { flyBenchmark } from "../benchmark/flights.ts";
 import { markdownOf } from "../benchmark/markdown.ts";
@@ -11,7 +12,7 @@ import { Ending } from "../ending.ts";
 import { type GameFlags, gameOf, withGameFlags } from "../evaluator/game.ts";
 import { badInput, EvaluatorFailed } from "../exit.ts";
 import { wholeNumber } from "../flags.ts";
-import { counted, printOutcome, warn } from "../output.ts";
+import { printOutcome, warn } from "../output.ts";
 import { showProgress } from "../progress.ts";
 import { prepareFile, writeFile } from "../write-file.ts";
 

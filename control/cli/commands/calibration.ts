@@ -5,9 +5,10 @@ import {
   JudgeChangeAnswer,
   JudgesAnswer,
 } from "../../src/core/wire/calibration.ts";
+import { counted } from "../../src/core/wording.ts";
 import { action, connect } from "../command.ts";
 import { anId } from "../flags.ts";
-import { counted, print, table } from "../output.ts";
+import { print, table } from "../output.ts";
 
 export function addCalibration(program: Command): void {
   program

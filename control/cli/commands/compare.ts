@@ -1,9 +1,10 @@
 import type { Command } from "commander";
 import { type CellComparison, Comparison } from "../../src/core/wire/compare.ts";
 import { ArchiveName } from "../../src/core/wire/fields.ts";
+import { amount, counted } from "../../src/core/wording.ts";
 import { action, connect } from "../command.ts";
 import { fitting } from "../flags.ts";
-import { amount, counted, print, table } from "../output.ts";
+import { print, table } from "../output.ts";
 
 export function addCompare(program: Command): void {
   program

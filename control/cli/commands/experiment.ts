@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Api } from "../../client/api.ts";
+import { csvText } from "../../client/csv.ts";
 import { ApiError } from "../../src/core/errors.ts";
 import { expectationText, experimentTable } from "../../src/core/lab/experiment-table.ts";
 import { validate } from "../../src/core/validate.ts";
@@ -11,14 +12,14 @@ import {
   ExperimentsAnswer,
   type Holder,
 } from "../../src/core/wire/experiments.ts";
+import { amount } from "../../src/core/wording.ts";
 import { action, connect, type GlobalFlags } from "../command.ts";
-import { csvText } from "../csv.ts";
 import { type ExportFlags, wantsCsv, withExportFlags, writeExport } from "../export-flags.ts";
 import { anId } from "../flags.ts";
 import { readJsonFile } from "../json-file.ts";
 import { addStored } from "../lab/stored.ts";
 import { failureOf, untilEnded } from "../lab/waiting.ts";
-import { amount, print, printOutcome, table, timeOf } from "../output.ts";
+import { print, printOutcome, table, timeOf } from "../output.ts";
 
 export function addExperiment(program: Command): void {
   const experiment = addStored(program, "experiment", "ask what would have happened under other rules", {

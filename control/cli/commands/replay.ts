@@ -9,11 +9,12 @@ import {
   StepsAnswer,
   StepVerdict,
 } from "../../src/core/wire/studies.ts";
+import { counted } from "../../src/core/wording.ts";
 import { action, connect, type GlobalFlags } from "../command.ts";
 import { anId, wholeNumber } from "../flags.ts";
 import { addStored } from "../lab/stored.ts";
 import { failureOf, untilEnded } from "../lab/waiting.ts";
-import { counted, print, printOutcome, table, timeOf } from "../output.ts";
+import { print, printOutcome, table, timeOf } from "../output.ts";
 
 export function addReplay(program: Command): void {
   const replay = addStored(program, "replay", "check that the ledger gives the same decisions again", {

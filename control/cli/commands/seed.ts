@@ -3,9 +3,10 @@ import { LIMITS } from "../../src/core/limits.ts";
 import { warningsField } from "../../src/core/posted-genome.ts";
 import { SeedsAnswer } from "../../src/core/wire/epochs.ts";
 import { SpecAnswer } from "../../src/core/wire/spec.ts";
+import { counted } from "../../src/core/wording.ts";
 import { inChunks } from "../chunks.ts";
 import { action, connect } from "../command.ts";
-import { counted, printOutcome } from "../output.ts";
+import { printOutcome } from "../output.ts";
 import { readSeedFile } from "../seed-file.ts";
 
 export function addSeed(program: Command): void {

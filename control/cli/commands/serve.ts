@@ -10,12 +10,14 @@ export function addServe(program: Command): void {
     .option("--host <address>", "0.0.0.0 lets devices on your network in, over plain HTTP", LOOPBACK)
     .action(
       action<ServingFlags>(async (flags) => {
-        const { worker, keyFile, greeting } = await serveFolder(flags);
+        const { worker, keyFile, greeting, signedInLink } = await serveFolder(flags);
+        // Output that goes to a file is a log, which must not hold the key.
+        const link = process.stdout.isTTY ? signedInLink : `${worker.url}/`;
         const next = "Ctrl-C stops it. In another terminal, in this folder, try `personactl evolve`.";
         print(
           flags,
           { ok: true, url: worker.url, data: flags.data, key_file: keyFile ?? null },
-          `${greeting}\n${next}`,
+          `${greeting}\nThe console: ${link}\n${next}`,
         );
         await new Promise(() => {});
       }),

@@ -2,11 +2,12 @@ import type { Command } from "commander";
 import { LIMITS } from "../../src/core/limits.ts";
 import { ArchiveName, Note, Title } from "../../src/core/wire/fields.ts";
 import { RestoreAnswer, SnapshotAnswer, SnapshotsAnswer } from "../../src/core/wire/snapshots.ts";
+import { counted } from "../../src/core/wording.ts";
 import { action, connect } from "../command.ts";
 import { writeExport } from "../export-flags.ts";
 import { anId, fitting } from "../flags.ts";
 import { addStored } from "../lab/stored.ts";
-import { counted, type OutputFlags, print, timeOf, warn } from "../output.ts";
+import { type OutputFlags, print, timeOf, warn } from "../output.ts";
 import { readText } from "../text.ts";
 import { prepareFile } from "../write-file.ts";
 

@@ -8,9 +8,9 @@ import { type Delivery, Outbox } from "../../client/outbox.ts";
 import { ApiError } from "../../src/core/errors.ts";
 import type { ResultAnswer } from "../../src/core/wire/results.ts";
 import type { SpecAnswer } from "../../src/core/wire/spec.ts";
+import { counted } from "../../src/core/wording.ts";
 import { atMost } from "../deadline.ts";
 import type { Ending } from "../ending.ts";
-import { counted } from "../output.ts";
 
 export const LONGEST_BACKOFF_MS = 5000;
 /** Runs that land within this of each other share a request. */

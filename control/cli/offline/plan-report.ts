@@ -1,4 +1,5 @@
-import { amount, counted, table } from "../output.ts";
+import { amount, counted } from "../../src/core/wording.ts";
+import { table } from "../output.ts";
 import type { Plan } from "./plan.ts";
 import type { Contest } from "./source.ts";
 import { unsentSeqs } from "./winners.ts";

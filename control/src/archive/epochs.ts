@@ -8,16 +8,17 @@ import type { SpecAnswer } from "../core/wire/spec.ts";
 import { query } from "../db/query.ts";
 import { recordChange } from "../ledger/append.ts";
 import { logFailure } from "../log.ts";
-import { loadHead, type Scope, scopeOf, transact } from "./head.ts";
+import { type Head, loadHead, type Scope, scopeOf, transact } from "./head.ts";
 import { deletePin } from "./pin.ts";
 import { CHUNKS_PER_REQUEST, prune } from "./pruning.ts";
 import { IS_CURRENT, renewStamp } from "./stamp.ts";
 
 export function readSpec(act: Act, archive: string): Promise<SpecAnswer> {
-  return transact(act, archive, ({ epoch, spec, builds, patchIds, createdMs }) => ({
-    statements: [],
-    finish: () => ({ ok: true, epoch, spec, builds, patch_ids: patchIds, created_ms: createdMs }),
-  }));
+  return transact(act, archive, (head) => ({ statements: [], finish: () => termsOf(head) }));
+}
+
+export function termsOf({ epoch, spec, builds, patchIds, createdMs }: Head): SpecAnswer {
+  return { ok: true, epoch, spec, builds, patch_ids: patchIds, created_ms: createdMs };
 }
 
 /** Starts the next epoch, and gives its number. */

@@ -23,33 +23,31 @@ export function readVersion(act: Act, archive: string): Promise<string> {
   return transact(act, archive, planVersion);
 }
 
-export function readPersonas(act: Act, archive: string): Promise<{ version: string; personas: Personas }> {
-  return transact(act, archive, (head) => {
-    const scope = scopeOf(head);
-    const version = planVersion(head);
-    const elites = planElites(head);
-    const candidates = planCandidates(head);
-    const pin = selectPin(scope);
-    const recent = selectRecent(scope);
-    const history = selectHistory(scope);
-    return {
-      statements: [...[version, elites, candidates].flatMap((plan) => plan.statements), pin, recent, history],
-      finish: (rows, moment) => ({
-        version: version.finish(rows, moment),
-        personas: {
-          ok: true,
-          epoch: head.epoch,
-          min_samples: head.spec.rules.min_samples,
-          candidate_max_samples: head.spec.rules.candidate_max_samples,
-          elites: elites.finish(rows, moment).elites,
-          ...candidates.finish(rows, moment),
-          pinned: rows(pin).map(parseGenome)[0] ?? null,
-          recent: rows(recent).map(parseSample),
-          history: rows(history).reverse(),
-        },
-      }),
-    };
-  });
+export function planPersonas(head: Head): Plan<{ version: string; personas: Personas }> {
+  const scope = scopeOf(head);
+  const version = planVersion(head);
+  const elites = planElites(head);
+  const candidates = planCandidates(head);
+  const pin = selectPin(scope);
+  const recent = selectRecent(scope);
+  const history = selectHistory(scope);
+  return {
+    statements: [...[version, elites, candidates].flatMap((plan) => plan.statements), pin, recent, history],
+    finish: (rows, moment) => ({
+      version: version.finish(rows, moment),
+      personas: {
+        ok: true,
+        epoch: head.epoch,
+        min_samples: head.spec.rules.min_samples,
+        candidate_max_samples: head.spec.rules.candidate_max_samples,
+        elites: elites.finish(rows, moment).elites,
+        ...candidates.finish(rows, moment),
+        pinned: rows(pin).map(parseGenome)[0] ?? null,
+        recent: rows(recent).map(parseSample),
+        history: rows(history).reverse(),
+      },
+    }),
+  };
 }
 
 const selectPosition = query<Scope, { seq: number }>(`SELECT ${LAST_SEQ} AS seq`);

@@ -28,7 +28,8 @@ import { createArchive, listArchives } from "./archives.ts";
 import { deleteArchive } from "./deletion.ts";
 import { acceptBuilds, readSpec, startEpoch } from "./epochs.ts";
 import { readGenome } from "./genomes.ts";
-import { readPersonas, readVersion } from "./personas.ts";
+import { transact } from "./head.ts";
+import { planPersonas, readVersion } from "./personas.ts";
 import { clearPin, setPin } from "./pin.ts";
 import { postResults } from "./results.ts";
 import { addSeeds } from "./seeds.ts";
@@ -50,7 +51,7 @@ export const archiveRoutes = [
         // The header may list several tags, and Cloudflare prefixes W/ when it compresses.
         if (known === "*" || known.includes(etag)) return context.body(null, 304, { ETag: etag });
       }
-      const { version, personas } = await readPersonas(act, archive);
+      const { version, personas } = await transact(act, archive, planPersonas);
       context.header("ETag", `"${version}"`);
       return personas;
     },

@@ -74,3 +74,18 @@ export function fromPoint(spec: Spec, point: readonly number[]): Genome {
 export function clampUnit(value: number): number {
   return Math.min(1, Math.max(0, value));
 }
+
+export interface GeneChange {
+  axis: Axis;
+  from: number;
+  to: number;
+}
+
+/** Where two genomes differ, the largest share of a range first. */
+export function geneChanges(spec: Spec, from: Genome, to: Genome): GeneChange[] {
+  const size = ({ axis, from, to }: GeneChange): number => Math.abs(to - from) / (axis.max - axis.min);
+  return axesOf(spec)
+    .map((axis) => ({ axis, from: valueOn(axis, from), to: valueOn(axis, to) }))
+    .filter((change) => change.from !== change.to)
+    .sort((a, b) => size(b) - size(a));
+}

@@ -1,8 +1,12 @@
 /** A judge predicts how a genome does within a cell, from each gene and its square. */
 import { type Axis, axesOf } from "./gene-space.ts";
-import type { Vector } from "./vector.ts";
+import { scaled, type Vector } from "./vector.ts";
 import type { Weights } from "./wire/calibration.ts";
 import type { Spec } from "./wire/spec.ts";
+
+/** A challenger is crowned once it has shadowed this many outcomes, and beaten the champion by this much. */
+export const MIN_SHADOW = 100;
+export const MIN_IMPROVEMENT = 0.02;
 
 export const NO_WEIGHTS: Weights = { genes: {}, weapon_pref: {} };
 
@@ -49,4 +53,13 @@ export function effectOf(coefficients: Vector, index: number, value: number): nu
   return (
     centred * ((coefficients[index] ?? 0) + centred * (coefficients[coefficients.length / 2 + index] ?? 0))
   );
+}
+
+/** The standard deviation of each gene's effect over its whole range, as a share of the largest. */
+export function signalsOf(coefficients: Vector): number[] {
+  const genes = coefficients.length / 2;
+  const effects = coefficients
+    .slice(0, genes)
+    .map((linear, index) => Math.sqrt(linear ** 2 / 12 + (coefficients[genes + index] ?? 0) ** 2 / 180));
+  return scaled(effects, 1 / (Math.max(...effects) || 1));
 }

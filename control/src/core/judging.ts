@@ -1,6 +1,6 @@
 /** One calibration's decisions about judges. They depend only on the outcomes and on the state given here. */
 import { axesOf, toPoint } from "./gene-space.ts";
-import { byAxis, featuresOf } from "./judge.ts";
+import { byAxis, featuresOf, MIN_IMPROVEMENT, MIN_SHADOW, signalsOf } from "./judge.ts";
 import {
   addedError,
   addObservations,
@@ -17,8 +17,6 @@ import type { Prior } from "./wire/calibration.ts";
 import type { Genome } from "./wire/genome.ts";
 import type { Spec } from "./wire/spec.ts";
 
-const MIN_SHADOW = 100;
-const MIN_IMPROVEMENT = 0.02;
 /** The furthest that a challenger's weights may lie from the champion's. A whole fit is typically 2 to 3 long. */
 const DRIFT_CAP = 1.5;
 const PENALTIES = { linear: 3, square: 1 };
@@ -131,13 +129,4 @@ function penaltiesOf(spec: Spec, priors?: Prior): number[] {
     signal === undefined ? 1 : ((average + 0.1) / (signal + 0.1)) ** 2,
   );
   return [...scaled(factors, PENALTIES.linear), ...scaled(factors, PENALTIES.square)];
-}
-
-/** The standard deviation of each gene's effect over its whole range, as a share of the largest. */
-function signalsOf(coefficients: Vector): number[] {
-  const genes = coefficients.length / 2;
-  const effects = coefficients
-    .slice(0, genes)
-    .map((linear, index) => Math.sqrt(linear ** 2 / 12 + (coefficients[genes + index] ?? 0) ** 2 / 180));
-  return scaled(effects, 1 / (Math.max(...effects) || 1));
 }

@@ -9,7 +9,7 @@ import { appendSql, LAST_SEQ } from "../ledger/append.ts";
 import { EXPIRED, ON_LAST_LEASE } from "./wake.ts";
 
 /** A job whose last lease has run out has ended, whether or not a wake has marked it as retired yet. */
-const HAS_ENDED = `(state <> 'open' OR (${EXPIRED} AND ${ON_LAST_LEASE}))`;
+export const HAS_ENDED = `(state <> 'open' OR (${EXPIRED} AND ${ON_LAST_LEASE}))`;
 
 /** Each cell's latest elite, for a planner that has yet to start. */
 export const selectFounders = query<Scope, { cell: string; epoch: number; genome: string }>(`

@@ -1,30 +1,6 @@
 import type { Act } from "../act.ts";
+import type { EventKind } from "../core/wire/events.ts";
 import { query, type Statement } from "../db/query.ts";
-
-export type EventKind =
-  | "archive"
-  | "archive_deletion"
-  | "snapshot"
-  | "fork"
-  | "import"
-  | "overrides"
-  | "result"
-  | "promotion"
-  | "epoch"
-  | "accept"
-  | "seeds"
-  | "pin"
-  | "unpin"
-  | "prune"
-  | "claim"
-  | "heartbeat"
-  | "release"
-  | "wake"
-  | "trim"
-  | "calibration"
-  | "judge_promotion"
-  | "judge_rollback"
-  | "approval";
 
 /** The rowid of an event. The archive's events are one contiguous range of them. */
 export function eventId(seq: string, archive = "@archive"): string {

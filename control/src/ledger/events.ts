@@ -31,10 +31,10 @@ export async function eventsOf(
   return (await db.all(selectPage(archive, { after, limit }))).map(parseEvent);
 }
 
-function selectPage(archive: number, { after, limit, kind, last }: EventsQuery): Statement<EventRow> {
+function selectPage(archive: number, { after, before, limit, kind, last }: EventsQuery): Statement<EventRow> {
   const source = kind === undefined || kind === "result" ? selectInOrder : selectByKind;
   const select = last === undefined ? source.first : source.last;
-  return select({ archive, after, kind, limit: last ?? Math.min(limit, LIMITS.eventsPerPage) });
+  return select({ archive, after, before, kind, limit: last ?? Math.min(limit, LIMITS.eventsPerPage) });
 }
 
 function parseEvent(row: EventRow): LedgerEvent {
@@ -72,11 +72,13 @@ function pageQuery(source: string, direction: string) {
     WHERE bytes_before < ${PAGE_BYTES} ORDER BY seq`);
 }
 
+const LAST_WANTED = "min(to_seq, coalesce(@before - 1, to_seq))";
+
 /** Results are most of the ledger, so they are found without an index, which would cost each a write. */
 const selectInOrder = pageQueries(`
-  events WHERE id > ${eventId("@after", "source_id")} AND id <= ${eventId("to_seq", "source_id")}
+  events WHERE id > ${eventId("@after", "source_id")} AND id <= ${eventId(LAST_WANTED, "source_id")}
     AND kind = coalesce(@kind, kind) ORDER BY id`);
 
 const selectByKind = pageQueries(`
   events INDEXED BY events_by_kind
-  WHERE archive_id = source_id AND kind = @kind AND kind <> 'result' AND seq > @after AND seq <= to_seq ORDER BY seq`);
+  WHERE archive_id = source_id AND kind = @kind AND kind <> 'result' AND seq > @after AND seq <= ${LAST_WANTED} ORDER BY seq`);

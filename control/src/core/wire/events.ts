@@ -2,11 +2,39 @@ import { z } from "zod";
 import { LIMITS } from "../limits.ts";
 import { answer, Label, optional, queryInteger, withDefault } from "./fields.ts";
 
+export const EVENT_KINDS = [
+  "archive",
+  "archive_deletion",
+  "snapshot",
+  "fork",
+  "import",
+  "overrides",
+  "result",
+  "promotion",
+  "epoch",
+  "accept",
+  "seeds",
+  "pin",
+  "unpin",
+  "prune",
+  "claim",
+  "heartbeat",
+  "release",
+  "wake",
+  "trim",
+  "calibration",
+  "judge_promotion",
+  "judge_rollback",
+  "approval",
+] as const;
+export type EventKind = (typeof EVENT_KINDS)[number];
+
 export const EventsQuery = z.object({
   after: withDefault(queryInteger(0), 0),
   limit: withDefault(queryInteger(1), LIMITS.eventsPerPage).describe(
     `A page holds at most ${LIMITS.eventsPerPage}, whatever this says`,
   ),
+  before: optional(queryInteger(1)).describe("Only events with a lower seq"),
   kind: optional(Label),
   last: optional(queryInteger(1, LIMITS.eventsPerPage)).describe(
     "The newest so many, in place of the first `limit`",

@@ -12,13 +12,14 @@ import { ApiError, orFailure } from "../../core/errors.ts";
 import { type RecordedAct, resultsIn } from "../../core/lab/recorded-acts.ts";
 import { validate } from "../../core/validate.ts";
 import { AcceptRequest, EpochRequest, SeedsRequest } from "../../core/wire/epochs.ts";
+import type { EventKind } from "../../core/wire/events.ts";
 import { HeartbeatRequest, ReleaseRequest } from "../../core/wire/jobs.ts";
 import { PinRequest } from "../../core/wire/personas.ts";
 import { Result } from "../../core/wire/results.ts";
 import { heartbeat, release } from "../../jobs/leases.ts";
 import { applyClaim, applyWake } from "../../jobs/recorded.ts";
 import { trim } from "../../jobs/wake.ts";
-import { type EventKind, recordAct } from "../../ledger/append.ts";
+import { recordAct } from "../../ledger/append.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 interface Scene extends Pick<Sandbox, "name" | "archive"> {

@@ -1,0 +1,16 @@
+import { DEFAULT_SPEC } from "../src/core/default-spec.ts";
+import { quote } from "../src/core/errors.ts";
+import type { Spec } from "../src/core/wire/spec.ts";
+
+function namesIn({ roles, skills, genes, weapons }: Spec): [kind: string, name: string][] {
+  return Object.entries({ role: roles, skill: skills, gene: Object.keys(genes), weapon: weapons }).flatMap(
+    ([kind, names]) => names.map((name): [string, string] => [kind, name]),
+  );
+}
+
+/** A spec that names anything that the arena lacks is another game's. */
+export function whyNotArena(spec: Spec): string | undefined {
+  const known = new Set(namesIn(DEFAULT_SPEC).map(String));
+  const [kind, name] = namesIn(spec).find((entry) => !known.has(String(entry))) ?? [];
+  return kind && `the arena has no ${kind} ${quote(name)}`;
+}

@@ -1,0 +1,81 @@
+import type { JSX } from "preact";
+import { type ActiveWorker, FleetAnswer, RECENT_RUNS } from "../../src/core/wire/fleet.ts";
+import type { Overview } from "../../src/core/wire/live.ts";
+import { counted } from "../../src/core/wording.ts";
+import { moment, NONE, whole } from "../format.ts";
+import { Awaited } from "../parts/awaited.tsx";
+import { Card, Facts, Heading } from "../parts/layout.tsx";
+import { Table } from "../parts/table.tsx";
+import { useReading, useTicks } from "../reading.ts";
+
+/** A lease runs out without an event. */
+const LEASES_MS = 30_000;
+
+export function FleetView({ overview: { seq, terms } }: { overview: Overview }): JSX.Element {
+  const fleet = useReading("/personas/fleet", FleetAnswer, `${seq} ${useTicks(LEASES_MS)}`);
+  return (
+    <>
+      <Heading title="Fleet" about="Who is flying, and what waits." />
+      <Awaited reading={fleet}>
+        {({ workers, jobs_leased, jobs_ready, unconsumed }) => (
+          <>
+            <Card title="Work">
+              <Facts
+                facts={[
+                  [
+                    "Workers",
+                    whole(workers.length),
+                    `${workers.filter(({ leased }) => leased > 0).length} with a lease`,
+                  ],
+                  ["Jobs leased", whole(jobs_leased)],
+                  ["Jobs ready", whole(jobs_ready), "a claim plans more"],
+                  [
+                    "Unconsumed outcomes",
+                    whole(unconsumed),
+                    `calibrated at ${whole(terms.spec.rules.calibrate_every)}`,
+                  ],
+                ]}
+              />
+            </Card>
+            <Card
+              title="Workers"
+              about={`Those that hold a lease, or flew one of the last ${RECENT_RUNS} runs.`}
+            >
+              <Table
+                label="Workers"
+                rows={workers}
+                keyOf={({ worker }) => worker}
+                empty="No worker has named itself in this epoch."
+                columns={[
+                  ["Worker", ({ worker }) => worker],
+                  ["Recent runs", ({ recent_runs }) => whole(recent_runs), "number"],
+                  ["Last run", ({ last_run_ms }) => (last_run_ms === null ? NONE : moment(last_run_ms))],
+                  ["Leases", (worker) => <Leases {...worker} />, "long"],
+                ]}
+              />
+            </Card>
+          </>
+        )}
+      </Awaited>
+    </>
+  );
+}
+
+function Leases({ leased, leases }: ActiveWorker): JSX.Element {
+  if (!leases[0]) return <>{NONE}</>;
+  return (
+    <details>
+      <summary>
+        {counted(leased, "job")}, the first until {moment(leases[0].lease_until_ms)}
+      </summary>
+      <ul>
+        {leases.map(({ job_id, label, cell, lease_until_ms }) => (
+          <li key={job_id}>
+            {label} for {cell}, until {moment(lease_until_ms)}
+          </li>
+        ))}
+        {leased > leases.length && <li>and {leased - leases.length} more</li>}
+      </ul>
+    </details>
+  );
+}

@@ -1,0 +1,51 @@
+import type { JSX } from "preact";
+import { type Prior, PriorsAnswer } from "../../src/core/wire/calibration.ts";
+import { counted } from "../../src/core/wording.ts";
+import { Awaited } from "../parts/awaited.tsx";
+import { Card } from "../parts/layout.tsx";
+import { Table } from "../parts/table.tsx";
+import { useReading } from "../reading.ts";
+
+export function Priors({ version }: { version: number }): JSX.Element {
+  return (
+    <Card
+      title="Fleet priors"
+      about="Which genes carried signal, over all archives. A new archive with the same genes starts from them."
+    >
+      <Awaited reading={useReading("/priors", PriorsAnswer, version)}>
+        {({ priors }) =>
+          priors.length > 0 ? (
+            priors.map((prior, index) => <Signals key={index} {...prior} />)
+          ) : (
+            <p class="muted">None until a judge has been crowned.</p>
+          )
+        }
+      </Awaited>
+    </Card>
+  );
+}
+
+function Signals({ samples, signal }: Prior): JSX.Element {
+  const genes = [...Object.entries(signal.genes), ...Object.entries(signal.weapon_pref)].sort(
+    (a, b) => b[1] - a[1],
+  );
+  const title = `${counted(genes.length, "gene")}, from ${counted(samples, "sample")}`;
+  return (
+    <div class="short">
+      <h3>{title}</h3>
+      <Table
+        label={title}
+        rows={genes}
+        columns={[
+          ["Gene", ([name]) => name],
+          [
+            "Against the strongest",
+            ([, share]) => <i class="bar" style={{ width: `${100 * share}%` }} />,
+            "wide",
+          ],
+          ["Signal", ([, share]) => share.toFixed(2), "number"],
+        ]}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,120 @@
+import "./judge.css";
+import type { JSX } from "preact";
+import {
+  CalibrateAnswer,
+  type Judge,
+  JudgeChangeAnswer,
+  JudgesAnswer,
+} from "../../src/core/wire/calibration.ts";
+import type { Overview } from "../../src/core/wire/live.ts";
+import { counted } from "../../src/core/wording.ts";
+import { moment, NONE, percent, whole } from "../format.ts";
+import { Awaited } from "../parts/awaited.tsx";
+import { Ask, Button } from "../parts/form.tsx";
+import { Badge, Card, Heading } from "../parts/layout.tsx";
+import { Table } from "../parts/table.tsx";
+import { useReading } from "../reading.ts";
+import { api } from "../session.ts";
+import { Effects } from "./effects.tsx";
+import { Priors } from "./priors.tsx";
+import { Reigning } from "./reigning.tsx";
+
+async function calibrate(): Promise<string> {
+  const { consumed, promoted } = await api().post("/personas/calibrate", {}, CalibrateAnswer);
+  return `Consumed ${counted(consumed, "outcome")}. ${promoted ? "A new champion is crowned." : "The champion stays."}`;
+}
+
+export function JudgeView({ overview: { terms, judges_seq } }: { overview: Overview }): JSX.Element {
+  const { spec } = terms;
+  const reading = useReading("/personas/judges", JudgesAnswer, judges_seq);
+  const spread =
+    reading.value && ` One run's spread is taken as ${percent(reading.value.n1_cv_prior)} of its mean.`;
+  return (
+    <>
+      <Heading
+        title="Judge"
+        about={`A judge predicts a run's result from the genes.${spread ?? ""}`}
+        actions={<Button label="Calibrate now" act={calibrate} />}
+      />
+      <Awaited reading={reading}>
+        {({ judges }) => {
+          const [champion, challenger] = ["champion", "challenger"].map((status) =>
+            judges.find((judge) => judge.status === status),
+          );
+          const card = (judge: Judge): JSX.Element => (
+            <Reigning spec={spec} judge={judge} parent={judges.find(({ id }) => id === judge.parent_id)} />
+          );
+          return (
+            <>
+              <div class="pair">
+                {champion && card(champion)}
+                {challenger ? (
+                  card(challenger)
+                ) : (
+                  <Card title="No challenger">
+                    <p class="muted">The next calibration that has outcomes to consume fits one.</p>
+                  </Card>
+                )}
+              </div>
+              {champion && <Effects spec={spec} champion={champion} challenger={challenger} />}
+              <div class="pair">
+                <History judges={judges} />
+                <Priors version={judges_seq} />
+              </div>
+            </>
+          );
+        }}
+      </Awaited>
+    </>
+  );
+}
+
+function History({ judges }: { judges: Judge[] }): JSX.Element {
+  return (
+    <Card class="short" title="All judges" about="Every champion, and the latest of the rest.">
+      <Table
+        label="All judges"
+        rows={judges}
+        keyOf={({ id }) => id}
+        columns={[
+          ["Judge", ({ id }) => id],
+          ["Status", ({ status }) => <Badge tone={status === "champion" ? "good" : "plain"}>{status}</Badge>],
+          ["Crowned", ({ crowned_ms }) => (crowned_ms === null ? NONE : moment(crowned_ms))],
+          ["Shadowed", ({ shadow_n }) => whole(shadow_n), "number"],
+          [
+            "Improvement",
+            ({ shadow_n, mean_improvement }) => (shadow_n > 0 ? percent(mean_improvement) : NONE),
+            "number",
+          ],
+          [
+            "Actions",
+            ({ id, status, crowned_ms }) =>
+              status === "retired" && crowned_ms !== null && <RollBack id={id} />,
+            "actions",
+          ],
+        ]}
+      />
+    </Card>
+  );
+}
+
+function RollBack({ id }: { id: number }): JSX.Element {
+  const act = async (): Promise<string> => {
+    await api().post(`/personas/judges/${id}/rollback`, {}, JudgeChangeAnswer);
+    return `Judge ${id} is the champion again.`;
+  };
+  return (
+    <Ask
+      label="Roll back"
+      name={`Roll back to judge ${id}`}
+      title={`Crown judge ${id} again?`}
+      submit="Roll back"
+      act={act}
+    >
+      <p>
+        The challenger is retired, and the next one waits for your approval, so that the night does not undo
+        this.
+      </p>
+    </Ask>
+  );
+}

@@ -1,0 +1,175 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { ArchivesAnswer } from "../../src/core/wire/archives.ts";
+import { type CellComparison, Comparison } from "../../src/core/wire/compare.ts";
+import type { Elite } from "../../src/core/wire/personas.ts";
+import { counted } from "../../src/core/wording.ts";
+import { adjust, archiveName, param, queryOf } from "../address.ts";
+import { figure, NONE, signed, whole } from "../format.ts";
+import { listsVersion } from "../live.ts";
+import { Awaited } from "../parts/awaited.tsx";
+import { Field } from "../parts/form.tsx";
+import { Badge, Card, Heading } from "../parts/layout.tsx";
+import { Table } from "../parts/table.tsx";
+import { useReading } from "../reading.ts";
+
+type Sides = Pick<Comparison, "a" | "b">;
+type Differences = Comparison["spec"]["differences"];
+
+export function CompareView(): JSX.Element {
+  const names =
+    useReading("/archives", ArchivesAnswer, listsVersion.value).value?.archives.map(({ name }) => name) ?? [];
+  const a = param("a") ?? archiveName.value;
+  const b = param("b") ?? names.find((name) => name !== a);
+  // A comparison reads every aggregate of both, so it does not follow the feed.
+  const [asked, setAsked] = useState(0);
+  const reading = useReading(b && `/compare${queryOf({ a, b })}`, Comparison, asked);
+  const chooser = (label: string, side: keyof Sides, value?: string): JSX.Element => (
+    <Field label={label}>
+      <select value={value} onChange={({ currentTarget }) => adjust({ a, b, [side]: currentTarget.value })}>
+        {names.map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+    </Field>
+  );
+  return (
+    <>
+      <Heading title="Compare" about="Two archives, as they stood when you asked." />
+      <div class="fields">
+        {chooser("First archive", "a", a)}
+        {chooser("Second archive", "b", b)}
+        <button type="button" onClick={() => setAsked(asked + 1)}>
+          Compare again
+        </button>
+      </div>
+      {b ? (
+        <Awaited reading={reading}>{(comparison) => <Report {...comparison} />}</Awaited>
+      ) : (
+        <p class="muted">There is no other archive. Fork a snapshot to make one.</p>
+      )}
+    </>
+  );
+}
+
+function Report({
+  a,
+  b,
+  identical,
+  cells,
+  counts,
+  events,
+  spec,
+  judge,
+  statistics,
+}: Comparison): JSX.Element {
+  const sides = { a, b };
+  return (
+    <>
+      <p class={identical ? "banner calm" : "banner"} role="status">
+        {identical
+          ? `${a} and ${b} are identical in elites, statistics, spec and judge.`
+          : `${a} and ${b} differ in ${counted(cells.filter(({ same }) => !same).length, "cell")} and ${counted(statistics.differing, "aggregate")}.`}
+      </p>
+      <Card title="Cells">
+        <Table
+          label="Cells"
+          rows={cells}
+          columns={[
+            ["Cell", ({ cell }) => cell],
+            [`In ${a}`, (cell) => eliteText(cell.a)],
+            [`In ${b}`, (cell) => eliteText(cell.b)],
+            ["Gap in score", (cell) => <Gap {...cell} />],
+            [
+              "Genes",
+              ({ cell, genes }) =>
+                genes.length === 0 ? (
+                  NONE
+                ) : (
+                  <details>
+                    <summary>{genes.length} differ</summary>
+                    <DifferencesTable label={`Genes in ${cell}`} {...sides} differences={genes} />
+                  </details>
+                ),
+            ],
+          ]}
+        />
+      </Card>
+      <div class="pair">
+        <Counts title="Sizes" {...sides} counts={counts} />
+        <Counts title="Events" {...sides} counts={events} />
+      </div>
+      <div class="pair">
+        <Card class="short" title="Spec">
+          <DifferencesTable label="Spec" {...sides} differences={spec.differences} />
+        </Card>
+        <Card
+          class="short"
+          title="Judge"
+          about={`The champions are judges ${judge.a.champion_id} and ${judge.b.champion_id}.`}
+        >
+          <DifferencesTable label="Judge" {...sides} differences={judge.differences} />
+        </Card>
+      </div>
+    </>
+  );
+}
+
+function eliteText(elite: Elite | null): string {
+  return elite ? `${elite.name}, score ${figure(elite.score_s)}` : "empty";
+}
+
+function Gap({ same, gap }: CellComparison): JSX.Element {
+  if (same || !gap) return <>{same ? "the same" : NONE}</>;
+  return (
+    <>
+      {signed(gap.score_s)}{" "}
+      <Badge tone={gap.exceeds_noise ? "warn" : "plain"}>
+        {gap.exceeds_noise ? "beyond" : "within"} noise of {figure(gap.noise)}
+      </Badge>
+    </>
+  );
+}
+
+function DifferencesTable({
+  label,
+  a,
+  b,
+  differences,
+}: Sides & { label: string; differences: Differences }): JSX.Element {
+  const text = (value: unknown): string =>
+    typeof value === "number" ? String(Number(value.toPrecision(6))) : JSON.stringify(value);
+  return (
+    <Table
+      label={label}
+      rows={differences}
+      empty="The same."
+      columns={[
+        ["Where", ({ path }) => path],
+        [`In ${a}`, (difference) => text(difference.a), "wide"],
+        [`In ${b}`, (difference) => text(difference.b), "wide"],
+      ]}
+    />
+  );
+}
+
+function Counts({
+  title,
+  a,
+  b,
+  counts,
+}: Sides & { title: string; counts: Comparison["counts"] }): JSX.Element {
+  return (
+    <Card title={title}>
+      <Table
+        label={title}
+        rows={Object.entries(counts)}
+        columns={[
+          ["Of", ([name]) => name],
+          [`In ${a}`, ([, count]) => whole(count.a), "number"],
+          [`In ${b}`, ([, count]) => whole(count.b), "number"],
+        ]}
+      />
+    </Card>
+  );
+}

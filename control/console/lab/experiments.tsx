@@ -1,0 +1,51 @@
+import type { JSX } from "preact";
+import { ExperimentsAnswer } from "../../src/core/wire/experiments.ts";
+import type { Overview } from "../../src/core/wire/live.ts";
+import { linkTo, param } from "../address.ts";
+import { moment, NONE } from "../format.ts";
+import { Awaited } from "../parts/awaited.tsx";
+import { Card, Heading } from "../parts/layout.tsx";
+import { Table } from "../parts/table.tsx";
+import { DefineExperiment } from "./experiment-form.tsx";
+import { ExperimentDetail, Met } from "./experiment-results.tsx";
+import { Delete, Status, useSnapshots, useStudies } from "./stored.tsx";
+
+export function ExperimentsView({ overview }: { overview: Overview }): JSX.Element {
+  const reading = useStudies("/experiments?archive=", ExperimentsAnswer, ({ experiments }) => experiments);
+  const snapshots = useSnapshots().value?.snapshots;
+  const chosen = reading.value?.experiments.find(({ id }) => String(id) === param("id"));
+  return (
+    <>
+      <Heading
+        title="Experiments"
+        about="Had promotion needed 8 samples, who would hold each cell? Feeds the recorded runs to a sandbox with other rules."
+        actions={snapshots && <DefineExperiment spec={overview.terms.spec} snapshots={snapshots} />}
+      />
+      <Card class="short" title="Of every archive">
+        <Awaited reading={reading}>
+          {({ experiments }) => (
+            <Table
+              label="Experiments"
+              rows={experiments}
+              keyOf={({ id }) => id}
+              empty="None yet."
+              columns={[
+                [
+                  "Experiment",
+                  ({ id, name }) => <a href={linkTo("experiments", { id })}>{name ?? `Experiment ${id}`}</a>,
+                  "wide",
+                ],
+                ["Of", ({ archive, snapshot_id }) => `${archive}, from snapshot ${snapshot_id}`],
+                ["Defined", ({ created_ms }) => moment(created_ms)],
+                ["Status", (experiment) => <Status {...experiment} />],
+                ["Expectations", ({ passed }) => (passed === null ? NONE : <Met passed={passed} />)],
+                ["Actions", ({ id }) => <Delete kind="experiment" id={id} />, "actions"],
+              ]}
+            />
+          )}
+        </Awaited>
+      </Card>
+      {chosen && <ExperimentDetail {...chosen} />}
+    </>
+  );
+}

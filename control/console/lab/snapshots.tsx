@@ -1,0 +1,124 @@
+import type { JSX } from "preact";
+import { LIMITS } from "../../src/core/limits.ts";
+import { RestoreAnswer, type Snapshot, SnapshotAnswer } from "../../src/core/wire/snapshots.ts";
+import { archiveName, queryOf } from "../address.ts";
+import { moment, whole } from "../format.ts";
+import { Awaited } from "../parts/awaited.tsx";
+import { Ask, Button, Field, type Values } from "../parts/form.tsx";
+import { Card, Heading } from "../parts/layout.tsx";
+import { Table } from "../parts/table.tsx";
+import { api } from "../session.ts";
+import { chosenText, saveFile } from "./files.ts";
+import { Delete, useSnapshots } from "./stored.tsx";
+
+async function take({ name, note }: Values): Promise<string> {
+  const { snapshot, warnings = [] } = await api().post("/snapshots", { name, note }, SnapshotAnswer);
+  return [`Took snapshot ${snapshot.id}.`, ...warnings].join(" ");
+}
+
+async function restore(path: string, body: object | string): Promise<string> {
+  const { name } = await api().post(path, body, RestoreAnswer);
+  return `Created the archive ${name}. Choose it at the top of the page.`;
+}
+
+async function importFile({ name }: Values, form: FormData): Promise<string> {
+  return restore(`/snapshots/import${queryOf({ name })}`, await chosenText(form, LIMITS.importBytes));
+}
+
+export function SnapshotsView(): JSX.Element {
+  return (
+    <>
+      <Heading
+        title="Snapshots"
+        about="All of an archive's state at one point of its ledger. Fork one to try something without touching the archive that devices learn from."
+        actions={
+          <>
+            <Ask label="Import" title="Import a snapshot file" submit="Import" act={importFile}>
+              <Field label="File">
+                <input name="file" type="file" accept=".json,application/json" required />
+              </Field>
+              <NewArchiveField />
+            </Ask>
+            <Ask
+              label="Take snapshot"
+              tone="primary"
+              title={`Take a snapshot of ${archiveName.value}`}
+              submit="Take"
+              act={take}
+            >
+              <Field label="Name">
+                <input name="name" maxLength={LIMITS.titleLength} required />
+              </Field>
+              <Field label="Note" hint="optional">
+                <input name="note" maxLength={LIMITS.noteLength} />
+              </Field>
+            </Ask>
+          </>
+        }
+      />
+      <Card title="Of every archive">
+        <Awaited reading={useSnapshots()}>
+          {({ snapshots }) => (
+            <Table
+              label="Snapshots"
+              rows={snapshots}
+              keyOf={({ id }) => id}
+              empty="None yet. Replays and experiments start from one, so take it before the learning that you want to study."
+              columns={[
+                ["Id", ({ id }) => id],
+                [
+                  "Name",
+                  ({ name, note }) => (
+                    <>
+                      {name} <small>{note}</small>
+                    </>
+                  ),
+                  "long",
+                ],
+                ["Archive", ({ archive }) => archive],
+                ["Taken", ({ created_ms }) => moment(created_ms)],
+                ["Event", ({ event_seq }) => event_seq, "number"],
+                ["Samples", ({ counts }) => whole(counts.samples ?? 0), "number"],
+                ["Size", ({ size_bytes }) => `${whole(Math.ceil(size_bytes / 1000))} kB`, "number"],
+                ["Actions", (snapshot) => <Actions {...snapshot} />, "actions"],
+              ]}
+            />
+          )}
+        </Awaited>
+      </Card>
+    </>
+  );
+}
+
+function Actions({ id, archive }: Snapshot): JSX.Element {
+  const download = async (): Promise<undefined> => {
+    saveFile(
+      `${archive}-${id}.snapshot.json`,
+      await api().getText(`/snapshots/${id}/download`),
+      "application/json",
+    );
+  };
+  return (
+    <>
+      <Ask
+        label="Fork"
+        name={`Fork snapshot ${id}`}
+        title={`Fork snapshot ${id}`}
+        submit="Fork"
+        act={({ name }) => restore(`/snapshots/${id}/fork`, { name })}
+      >
+        <NewArchiveField />
+      </Ask>
+      <Button label="Download" name={`Download snapshot ${id}`} act={download} />
+      <Delete kind="snapshot" id={id} />
+    </>
+  );
+}
+
+function NewArchiveField(): JSX.Element {
+  return (
+    <Field label="New archive" hint="lower-case letters, digits, _ and -">
+      <input name="name" autocapitalize="none" required />
+    </Field>
+  );
+}

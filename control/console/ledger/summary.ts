@@ -1,0 +1,30 @@
+import type { LedgerEvent } from "../../src/core/wire/events.ts";
+import type { Spec } from "../../src/core/wire/spec.ts";
+import { counted } from "../../src/core/wording.ts";
+import { inUnit } from "../format.ts";
+
+/** An event in one line. */
+export function summaryOf(spec: Spec, { kind, data }: LedgerEvent): string {
+  const jobs = counted(Array.isArray(data.job_ids) ? data.job_ids.length : 0, "job");
+  switch (kind) {
+    case "result":
+      return `${inUnit(spec, Number(data.survival_s))} in ${data.cell}, ${data.job} job, by ${data.worker ?? data.finder}`;
+    case "promotion":
+      return `${data.name} took ${data.cell} with a score of ${inUnit(spec, Number(data.score_s))}`;
+    case "claim":
+      return `${data.worker} leased ${jobs}`;
+    case "heartbeat":
+      return `${data.worker} renewed ${jobs}`;
+    case "release":
+      return `${data.worker} handed back ${jobs}${data.error ? `: ${data.error}` : ""}`;
+    case "wake":
+      return `Reclaimed ${jobs}`;
+    case "calibration":
+      return `Consumed ${counted(Number(data.outcomes), "outcome")}`;
+    default:
+      return Object.entries(data)
+        .filter(([, value]) => typeof value !== "object")
+        .map(([field, value]) => `${field.replaceAll("_", " ")}: ${value}`)
+        .join(" · ");
+  }
+}

@@ -1,0 +1,113 @@
+import type { JSX } from "preact";
+import { EVENT_KINDS, EventsAnswer, type LedgerEvent } from "../../src/core/wire/events.ts";
+import type { Overview } from "../../src/core/wire/live.ts";
+import { Sample } from "../../src/core/wire/personas.ts";
+import { counted } from "../../src/core/wording.ts";
+import { adjust, linkWith, param, queryOf } from "../address.ts";
+import { moment } from "../format.ts";
+import { Awaited } from "../parts/awaited.tsx";
+import { Field } from "../parts/form.tsx";
+import { Badge, Card, Heading } from "../parts/layout.tsx";
+import { Table } from "../parts/table.tsx";
+import { Unfolding } from "../parts/unfolding.tsx";
+import { WatchLink } from "../parts/watch-link.tsx";
+import { useReading } from "../reading.ts";
+import { summaryOf } from "./summary.ts";
+
+const PAGE = 50;
+const ROUTINE = ["result", "claim", "heartbeat", "release", "wake"];
+const Recorded = Sample.pick({ genome_hash: true, cell: true, seed: true, survival_s: true, capped: true });
+
+export function LedgerView({ overview: { seq, terms } }: { overview: Overview }): JSX.Element {
+  const [kind, before, text] = [param("kind"), param("before"), param("text") ?? ""];
+  const page = useReading(
+    `/personas/events${queryOf({ last: PAGE, kind, before })}`,
+    EventsAnswer,
+    before ?? seq,
+  );
+  const events = page.value?.events ?? [];
+  const matches = (event: LedgerEvent): boolean =>
+    `${event.actor} ${summaryOf(terms.spec, event)}`.toLowerCase().includes(text.toLowerCase());
+  const watchLink = ({ kind, data }: LedgerEvent): JSX.Element | undefined => {
+    const run = kind === "result" ? Recorded.safeParse(data).data : undefined;
+    return run && <WatchLink spec={terms.spec} run={run} />;
+  };
+  const oldest = events[0]?.seq ?? 1;
+  return (
+    <>
+      <Heading
+        title="Ledger"
+        about={`Every act, in order, and never changed. It holds ${counted(seq, "event")}.`}
+      />
+      <Card
+        title={before ? `Before event ${before}` : "Latest events"}
+        actions={
+          <>
+            <a
+              class="button"
+              href={linkWith({ before: before ? undefined : (events.at(-1)?.seq ?? seq) + 1 })}
+            >
+              {before ? "Follow" : "Pause"}
+            </a>
+            {oldest > 1 && (
+              <a class="button" href={linkWith({ before: oldest })}>
+                Older
+              </a>
+            )}
+          </>
+        }
+      >
+        <div class="fields">
+          <Field label="Kind">
+            <select
+              value={kind ?? ""}
+              onChange={({ currentTarget }) => adjust({ kind: currentTarget.value })}
+            >
+              <option value="">All</option>
+              {EVENT_KINDS.toSorted().map((name) => (
+                <option key={name}>{name}</option>
+              ))}
+            </select>
+          </Field>
+          <Field label="Text" hint="on this page">
+            <input
+              type="search"
+              value={text}
+              placeholder="worker, cell, actor…"
+              onInput={({ currentTarget }) => adjust({ text: currentTarget.value })}
+            />
+          </Field>
+        </div>
+        <Awaited reading={page}>
+          {() => (
+            <Table
+              label="Events"
+              rows={events.filter(matches).reverse()}
+              keyOf={(event) => event.seq}
+              empty="No event here matches."
+              columns={[
+                ["Seq", (event) => event.seq, "number"],
+                ["Time", ({ ts }) => moment(ts)],
+                [
+                  "Kind",
+                  (event) => (
+                    <Badge tone={ROUTINE.includes(event.kind) ? "plain" : "good"}>{event.kind}</Badge>
+                  ),
+                ],
+                ["Actor", ({ actor }) => actor],
+                [
+                  "What",
+                  (event) => (
+                    <Unfolding value={event.data}>{summaryOf(terms.spec, event) || event.kind}</Unfolding>
+                  ),
+                  "long",
+                ],
+                ["Watch", watchLink, "actions"],
+              ]}
+            />
+          )}
+        </Awaited>
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,97 @@
+/** The archive as the feed last pushed it. Views read the rest from the API, again whenever one of these moves. */
+import { batch, effect, signal } from "@preact/signals";
+import type { Api } from "../client/api.ts";
+import { backoffMs } from "../client/backoff.ts";
+import { ApiError } from "../src/core/errors.ts";
+import { EventsAnswer } from "../src/core/wire/events.ts";
+import { Overview, Push } from "../src/core/wire/live.ts";
+import { counted } from "../src/core/wording.ts";
+import { connection, explain, key } from "./session.ts";
+import { notify } from "./shell/notices.tsx";
+import { listen } from "./socket.ts";
+
+const LONGEST_RETRY_MS = 10_000;
+
+export const overview = signal<Overview>();
+/** Counts the times that the lists of archives, snapshots and studies may have changed. */
+export const listsVersion = signal(0);
+export const link = signal<"connecting" | "live" | "stale">("connecting");
+/** When the overview was last known to be current. */
+export const currentAt = signal<number>();
+/** Why it cannot be read. */
+export const trouble = signal<string>();
+
+let pushes = 0;
+
+/** Reads the archive now, so that a tab sees its own act without waiting for the feed. */
+export async function refresh(): Promise<void> {
+  const [api, pushesBefore] = [connection.peek(), pushes];
+  if (api instanceof ApiError) return;
+  listsVersion.value = listsVersion.peek() + 1;
+  const read = await api.get("/personas/overview", Overview).catch((error: Error) => error);
+  if (api !== connection.peek() || pushes !== pushesBefore) return;
+  if (read instanceof Error) trouble.value = explain(read);
+  else show(read);
+}
+
+function show(next: Overview): void {
+  batch(() => {
+    overview.value = next;
+    currentAt.value = Date.now();
+    trouble.value = undefined;
+  });
+}
+
+async function tellOfMissed(api: Api, after: number, { seq }: Overview): Promise<void> {
+  if (seq <= after) return;
+  const { events } = await api.get(
+    `/personas/events?kind=promotion&after=${after}&before=${seq + 1}`,
+    EventsAnswer,
+  );
+  notify(`Caught up on ${counted(seq - after, "event")}, with ${counted(events.length, "promotion")}.`);
+}
+
+async function follow(api: Api, stop: AbortSignal): Promise<void> {
+  let failures = 0;
+  let lastSeen: number | undefined;
+  let held: Overview | undefined;
+
+  const showHeld = (): void => {
+    // A tab that nobody looks at draws nothing, and so asks for nothing.
+    if (!held || (document.hidden && overview.peek())) return;
+    show(held);
+    held = undefined;
+  };
+  document.addEventListener("visibilitychange", showHeld, { signal: stop });
+
+  const receive = (text: string): void => {
+    const push = Push.parse(JSON.parse(text));
+    if (push.type === "lists") return void listsVersion.value++;
+    if (link.value === "stale") listsVersion.value++;
+    if (lastSeen !== undefined) tellOfMissed(api, lastSeen, push.overview).catch(explain);
+    [failures, lastSeen, held] = [0, undefined, push.overview];
+    pushes++;
+    link.value = "live";
+    showHeld();
+  };
+
+  while (!stop.aborted) {
+    // Where a proxy lets no WebSocket through, this is what keeps the page of use.
+    refresh();
+    await listen(api, stop, receive).catch(() => {});
+    if (stop.aborted) return;
+    if (link.value === "live") [currentAt.value, lastSeen] = [Date.now(), overview.value?.seq];
+    link.value = "stale";
+    await new Promise((resolve) => setTimeout(resolve, backoffMs(api, ++failures, LONGEST_RETRY_MS)));
+  }
+}
+
+effect(() => {
+  const [api, stop] = [connection.value, new AbortController()];
+  overview.value = undefined;
+  currentAt.value = undefined;
+  link.value = "connecting";
+  trouble.value = api instanceof ApiError ? api.message : undefined;
+  if (key.value && !(api instanceof ApiError)) queueMicrotask(() => follow(api, stop.signal));
+  return () => stop.abort();
+});

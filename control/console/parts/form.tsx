@@ -1,0 +1,156 @@
+/** Acts: each runs once at a time, says what came of it, and then reads the archive again. */
+import type { ComponentChildren, JSX } from "preact";
+import { useEffect, useId, useRef, useState } from "preact/hooks";
+import { refresh } from "../live.ts";
+import { explain } from "../session.ts";
+import { notify } from "../shell/notices.tsx";
+
+/** A form's text fields by name, without those left blank. */
+export type Values = Record<string, string | undefined>;
+
+/** It gives what to tell the user. */
+type Act = (values: Values, form: FormData) => Promise<string | undefined>;
+
+function useAct(
+  onFailure: (why: string) => void,
+): [isBusy: boolean, run: (work: () => ReturnType<Act>) => void] {
+  const [isBusy, setBusy] = useState(false);
+  const running = useRef(false);
+  const run = async (work: () => ReturnType<Act>): Promise<void> => {
+    if (running.current) return;
+    running.current = true;
+    setBusy(true);
+    try {
+      const said = await work();
+      if (said) notify(said);
+      await refresh();
+    } catch (error) {
+      onFailure(explain(error));
+    }
+    running.current = false;
+    setBusy(false);
+  };
+  return [isBusy, run];
+}
+
+interface ButtonProps {
+  label: string;
+  /** Its name for a screen reader, where many rows have the same label. */
+  name?: string;
+  tone?: "primary" | "danger";
+}
+
+export function Button({ label, name, tone, act }: ButtonProps & { act(): ReturnType<Act> }): JSX.Element {
+  const [isBusy, run] = useAct((why) => notify(why, { isFailure: true }));
+  return (
+    <button type="button" class={tone} aria-label={name} aria-busy={isBusy} onClick={() => run(act)}>
+      {label}
+    </button>
+  );
+}
+
+interface FormProps {
+  submit: string;
+  tone?: ButtonProps["tone"];
+  act: Act;
+  /** Shown until the form has one of its own. */
+  failure?: string;
+  onCancel?(): void;
+  children?: ComponentChildren;
+}
+
+export function Form({ submit, tone = "primary", act, failure, onCancel, children }: FormProps): JSX.Element {
+  const [why, setWhy] = useState<string>();
+  const [isBusy, run] = useAct(setWhy);
+  const send = (event: SubmitEvent & { currentTarget: HTMLFormElement }): void => {
+    event.preventDefault();
+    const form = new FormData(event.currentTarget);
+    const filled = [...form].flatMap(([name, value]) =>
+      typeof value === "string" && value ? [[name, value]] : [],
+    );
+    setWhy(undefined);
+    run(() => act(Object.fromEntries(filled), form));
+  };
+  return (
+    <form onSubmit={send}>
+      {children}
+      {(why ?? failure) && (
+        <p class="problem" role="alert">
+          {why ?? failure}
+        </p>
+      )}
+      <div class="actions">
+        {onCancel && (
+          <button type="button" onClick={onCancel}>
+            Cancel
+          </button>
+        )}
+        <button type="submit" class={tone} aria-busy={isBusy}>
+          {submit}
+        </button>
+      </div>
+    </form>
+  );
+}
+
+export function Field({
+  label,
+  hint,
+  children,
+}: {
+  label: string;
+  hint?: string;
+  children: ComponentChildren;
+}): JSX.Element {
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: the control is its child
+    <label class="field">
+      <span>
+        {label} {hint && <small>{hint}</small>}
+      </span>
+      {children}
+    </label>
+  );
+}
+
+type AskProps = ButtonProps &
+  Pick<FormProps, "submit" | "act" | "children"> & { title: string; isGrave?: boolean };
+
+/** A button that opens a form in a dialog. The act is the one from when it opened, whatever is pushed meanwhile. */
+export function Ask(props: AskProps): JSX.Element {
+  const [opened, setOpened] = useState<AskProps>();
+  return (
+    <>
+      <button type="button" class={props.tone} aria-label={props.name} onClick={() => setOpened(props)}>
+        {props.label}
+      </button>
+      {opened && <Dialog {...opened} onClose={() => setOpened(undefined)} />}
+    </>
+  );
+}
+
+function Dialog({
+  title,
+  submit,
+  isGrave,
+  act,
+  children,
+  onClose,
+}: AskProps & { onClose(): void }): JSX.Element {
+  const [dialog, id] = [useRef<HTMLDialogElement>(null), useId()];
+  useEffect(() => dialog.current?.showModal(), []);
+  const close = (): void => dialog.current?.close();
+  const actAndClose: Act = async (...given) => {
+    const said = await act(...given);
+    close();
+    return said;
+  };
+  return (
+    <dialog ref={dialog} aria-labelledby={id} onClose={onClose}>
+      <h2 id={id}>{title}</h2>
+      <Form submit={submit} tone={isGrave ? "danger" : "primary"} act={actAndClose} onCancel={close}>
+        {children}
+      </Form>
+    </dialog>
+  );
+}

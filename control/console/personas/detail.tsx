@@ -1,0 +1,128 @@
+import type { JSX } from "preact";
+import { whyNotArena } from "../../arena/fit.ts";
+import type { Overview } from "../../src/core/wire/live.ts";
+import { type Elite, GenomeAnswer, PinAnswer } from "../../src/core/wire/personas.ts";
+import type { Spec } from "../../src/core/wire/spec.ts";
+import { counted } from "../../src/core/wording.ts";
+import { linkTo } from "../address.ts";
+import { figure, inUnit, NONE, signed } from "../format.ts";
+import { Awaited } from "../parts/awaited.tsx";
+import { Button } from "../parts/form.tsx";
+import { Badge, Card, type Fact, Facts } from "../parts/layout.tsx";
+import { useReading } from "../reading.ts";
+import { api } from "../session.ts";
+import { Genes } from "./genes.tsx";
+import { Lineage } from "./lineage.tsx";
+import { RunsTable } from "./runs.tsx";
+import type { Standing } from "./standing.ts";
+
+const RUNS_SHOWN = 50;
+
+export function Detail({ overview, standing }: { overview: Overview; standing: Standing }): JSX.Element {
+  const { spec, epoch } = overview.terms;
+  const { cell, elite, candidate } = standing;
+  const shown = elite ?? candidate;
+  const path = shown && `/personas/genomes/${shown.genome_hash}?limit=${RUNS_SHOWN}`;
+  const reading = useReading(path, GenomeAnswer, `${shown?.samples} ${elite?.verified_samples}`);
+  if (!shown) {
+    return (
+      <Card class="detail" title={cell}>
+        <p class="muted">
+          No run has landed in this cell in epoch {epoch}. Leased jobs aim at empty cells first.
+        </p>
+      </Card>
+    );
+  }
+
+  const { genome_hash, genome } = shown;
+  const title = elite?.name ?? `${candidate?.seed ? "Seed" : "Candidate"} for ${cell}`;
+  const pin = async (): Promise<string> => {
+    await api().post("/personas/pin", { cell, genome_hash }, PinAnswer);
+    return `Pinned ${title}. The next device flies it.`;
+  };
+  const facts: Fact[] = [
+    [
+      "Mean",
+      inUnit(spec, shown.mean_s),
+      candidate?.seed && !elite ? "before this epoch" : "flattered by selection",
+    ],
+    ["Score", inUnit(spec, shown.score_s), "mean less one error"],
+    [
+      "Samples",
+      shown.samples,
+      elite
+        ? elite.capped_samples > 0 && `${elite.capped_samples} capped`
+        : `a cell takes ${spec.rules.min_samples}`,
+    ],
+  ];
+  return (
+    <Card
+      class="detail"
+      title={title}
+      about={
+        <>
+          {cell} · <code>{genome_hash}</code>
+        </>
+      }
+      actions={
+        <>
+          {!whyNotArena(spec) && (
+            <a class="button" href={linkTo("watch", { genome: genome_hash, cell })}>
+              Watch
+            </a>
+          )}
+          <Button label="Pin" act={pin} />
+        </>
+      }
+    >
+      <Facts
+        facts={elite ? [...auditFacts(spec, elite), ["Finder", elite.finder, elite.build], ...facts] : facts}
+      />
+      {elite && <Belief elite={elite} />}
+      <Genes spec={spec} genome={genome} parent={reading.value?.ancestors[0]?.genome} />
+      <Awaited reading={reading}>
+        {(answer) => (
+          <>
+            <Lineage spec={spec} genome={answer} />
+            <details>
+              <summary>Its latest runs</summary>
+              <RunsTable
+                label="Its latest runs"
+                spec={spec}
+                runs={answer.samples.filter((run) => run.epoch === epoch)}
+              />
+            </details>
+          </>
+        )}
+      </Awaited>
+    </Card>
+  );
+}
+
+function auditFacts(
+  spec: Spec,
+  { verified_s, verified_se, verified_samples, vs_default: gain }: Elite,
+): Fact[] {
+  const audits = counted(verified_samples, "audit");
+  return [
+    [
+      "Verified",
+      inUnit(spec, verified_s),
+      verified_se === null ? audits : `± ${figure(verified_se)}, ${audits}`,
+    ],
+    gain
+      ? [
+          "Gain over default",
+          `${signed(gain.diff)} ${spec.objective.unit}`,
+          `95%: ${signed(gain.low)} to ${signed(gain.high)}`,
+        ]
+      : ["Gain over default", NONE, "too few audits"],
+  ];
+}
+
+function Belief({ elite: { vs_default: gain } }: { elite: Elite }): JSX.Element {
+  if (gain && gain.low > 0) return <Badge tone="good">Audits show that it beats the default genome</Badge>;
+  if (gain && gain.high < 0)
+    return <Badge tone="bad">Audits show that it is worse than the default genome</Badge>;
+  return <Badge tone="warn">Audits have not yet shown that it beats the default genome</Badge>;
+}

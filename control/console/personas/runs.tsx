@@ -1,0 +1,29 @@
+import type { JSX } from "preact";
+import type { Sample } from "../../src/core/wire/personas.ts";
+import type { Spec } from "../../src/core/wire/spec.ts";
+import { inUnit, moment } from "../format.ts";
+import { Table } from "../parts/table.tsx";
+import { WatchLink } from "../parts/watch-link.tsx";
+
+export function RunsTable({ label, spec, runs }: { label: string; spec: Spec; runs: Sample[] }): JSX.Element {
+  return (
+    <Table
+      label={label}
+      rows={runs}
+      keyOf={({ seq }) => seq}
+      empty="No runs yet."
+      columns={[
+        ["Time", ({ ts }) => moment(ts)],
+        ["Cell", ({ cell }) => cell],
+        ["Job", ({ job }) => job],
+        [
+          spec.objective.label,
+          ({ survival_s, capped }) => `${capped ? "≥ " : ""}${inUnit(spec, survival_s)}`,
+          "number",
+        ],
+        ["Worker", ({ worker, finder }) => worker ?? finder, "wide"],
+        ["Watch", (run) => <WatchLink spec={spec} run={run} />, "actions"],
+      ]}
+    />
+  );
+}

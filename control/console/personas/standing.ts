@@ -1,0 +1,50 @@
+import { cellsOf } from "../../src/core/cell.ts";
+import type { Overview } from "../../src/core/wire/live.ts";
+import type { Candidate, Elite } from "../../src/core/wire/personas.ts";
+
+/** What a cell shows: its elite, or else its best candidate. */
+export interface Standing {
+  cell: string;
+  elite?: Elite;
+  candidate?: Candidate;
+  /** Once there are audits enough to give it an error. */
+  verified?: { score: number; se: number };
+}
+
+export function standingsOf({ terms, personas }: Overview): Map<string, Standing> {
+  const elites = new Map(personas.elites.map((elite) => [elite.cell, elite]));
+  const candidates = new Map(personas.cell_candidates.map((candidate) => [candidate.cell, candidate]));
+  return new Map(
+    cellsOf(terms.spec).map((cell) => {
+      const elite = elites.get(cell);
+      const { verified_s: score = null, verified_se: se = null } = elite ?? {};
+      const verified = score === null || se === null ? undefined : { score, se };
+      return [cell, { cell, elite, candidate: candidates.get(cell), verified }];
+    }),
+  );
+}
+
+export interface Scale {
+  low: number;
+  high: number;
+  /** From 0 to 1. */
+  place(value: number): number;
+}
+
+/** One scale for all cells. It starts at zero unless scores are negative, so that small gaps look small. */
+export function scaleOf(standings: Standing[]): Scale {
+  const ends = standings.flatMap(({ verified }) =>
+    verified ? [verified.score - verified.se, verified.score + verified.se] : [],
+  );
+  const isNegative = standings.some(({ verified }) => verified && verified.score < 0);
+  const [low, high] = [isNegative ? Math.min(...ends) : 0, ends.length > 0 ? Math.max(...ends) : 0];
+  return { low, high, place: (value) => Math.min(1, Math.max(0, (value - low) / (high - low || 1))) };
+}
+
+/** The cell to show first: the one that is surest to be strong. */
+export function foremost(standings: Standing[]): string | undefined {
+  const assured = ({ verified }: Standing): number =>
+    verified ? verified.score - verified.se : -Number.MAX_VALUE;
+  const held = standings.filter(({ elite }) => elite).sort((a, b) => assured(b) - assured(a));
+  return (held[0] ?? standings.find(({ candidate }) => candidate))?.cell;
+}

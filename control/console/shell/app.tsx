@@ -1,0 +1,76 @@
+import type { JSX } from "preact";
+import { useEffect, useErrorBoundary } from "preact/hooks";
+import { archiveName, linkTo, view } from "../address.ts";
+import { moment } from "../format.ts";
+import { currentAt, link, overview, trouble } from "../live.ts";
+import { Awaited } from "../parts/awaited.tsx";
+import { useLoaded } from "../reading.ts";
+import { key } from "../session.ts";
+import { Header } from "./header.tsx";
+import { Notices } from "./notices.tsx";
+import { SignIn } from "./sign-in.tsx";
+import { VIEWS, type View } from "./views.ts";
+
+export function App(): JSX.Element {
+  const entry = VIEWS.find(({ name }) => name === view.value);
+  const title = key.value ? `${entry?.title ?? "Not found"} · ${archiveName.value}` : "Sign in";
+  useEffect(() => {
+    document.title = `${title} · Persona Control`;
+  }, [title]);
+  if (!key.value) return <SignIn />;
+
+  const siblings = VIEWS.filter(({ section }) => section === entry?.section);
+  return (
+    <>
+      <Header section={entry?.section} />
+      <main>
+        <Staleness />
+        {siblings.length > 1 && (
+          <nav aria-label={entry?.section} class="tabs inner">
+            {siblings.map(({ name, title }) => (
+              <a key={name} href={linkTo(name)} aria-current={name === view.value ? "page" : undefined}>
+                {title}
+              </a>
+            ))}
+          </nav>
+        )}
+        {entry ? (
+          <Page key={`${archiveName.value} ${entry.name}`} load={entry.load} />
+        ) : (
+          <Lost why="There is no such page." />
+        )}
+      </main>
+      <Notices />
+    </>
+  );
+}
+
+function Page({ load }: { load(): Promise<View> }): JSX.Element {
+  const code = useLoaded("", load);
+  const [crash] = useErrorBoundary();
+  const shown = overview.value;
+  if (crash || code.error)
+    return <Lost why={`This page failed, and a reload may mend it: ${crash?.message ?? code.error}`} />;
+  if (!shown && trouble.value) return <Lost why={trouble.value} />;
+  return <Awaited reading={shown ? code : {}}>{(Loaded) => shown && <Loaded overview={shown} />}</Awaited>;
+}
+
+function Lost({ why }: { why: string }): JSX.Element {
+  return (
+    <section class="card">
+      <h1>Nothing to show</h1>
+      <p role="alert">{why}</p>
+      <a href="#/personas">Go to the main archive</a>
+    </section>
+  );
+}
+
+function Staleness(): JSX.Element | null {
+  if (link.value !== "stale" || !currentAt.value) return null;
+  return (
+    <p class="banner" role="alert">
+      <strong>Not live.</strong> This is the archive as of {moment(currentAt.value)}. {trouble.value} Trying
+      again.
+    </p>
+  );
+}

@@ -1,0 +1,55 @@
+import type { JSX } from "preact";
+import { ArchivesAnswer } from "../../src/core/wire/archives.ts";
+import { archiveName, go, linkTo, view } from "../address.ts";
+import icon from "../icon.svg";
+import { link, listsVersion } from "../live.ts";
+import { useReading } from "../reading.ts";
+import { signOut } from "../session.ts";
+import { VIEWS } from "./views.ts";
+
+const LINK_TEXT = { connecting: "Connecting", live: "Live", stale: "Stale" };
+const SECTIONS = VIEWS.filter(({ section }, index) => VIEWS[index - 1]?.section !== section);
+
+export function Header({ section }: { section?: string }): JSX.Element {
+  return (
+    <header class="top">
+      <a class="brand" href={linkTo("personas")}>
+        <img src={icon} alt="" width="22" height="22" /> <span>Persona Control</span>
+      </a>
+      <nav aria-label="Sections" class="tabs">
+        {SECTIONS.map((first) => (
+          <a
+            key={first.name}
+            href={linkTo(first.name)}
+            aria-current={first.section === section ? "page" : undefined}
+          >
+            {first.section}
+          </a>
+        ))}
+      </nav>
+      <ArchiveSwitcher />
+      <span class={`link ${link.value}`} role="status" aria-label="Connection">
+        {LINK_TEXT[link.value]}
+      </span>
+      <button type="button" class="plain" onClick={() => signOut()}>
+        Sign out
+      </button>
+    </header>
+  );
+}
+
+function ArchiveSwitcher(): JSX.Element {
+  const listed = useReading("/archives", ArchivesAnswer, listsVersion.value).value?.archives ?? [];
+  const names = new Set([...listed.map(({ name }) => name), archiveName.value]);
+  return (
+    <select
+      aria-label="Archive"
+      value={archiveName.value}
+      onChange={({ currentTarget }) => go(linkTo(view.value, { archive: currentTarget.value }))}
+    >
+      {[...names].map((name) => (
+        <option key={name}>{name}</option>
+      ))}
+    </select>
+  );
+}

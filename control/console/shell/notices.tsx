@@ -1,0 +1,33 @@
+import { signal } from "@preact/signals";
+import type { JSX } from "preact";
+
+const SHOWN_MS = 6000;
+
+const notices = signal<{ id: number; text: string; isFailure: boolean }[]>([]);
+let ids = 0;
+
+/** A failure stays until it is dismissed. */
+export function notify(text: string, { isFailure = false } = {}): void {
+  const id = ++ids;
+  notices.value = [...notices.value.slice(-2), { id, text, isFailure }];
+  if (!isFailure) setTimeout(() => dismiss(id), SHOWN_MS);
+}
+
+function dismiss(id: number): void {
+  notices.value = notices.value.filter((notice) => notice.id !== id);
+}
+
+export function Notices(): JSX.Element {
+  return (
+    <div class="notices" role="log" aria-label="Notices">
+      {notices.value.map(({ id, text, isFailure }) => (
+        <p key={id} class={isFailure ? "notice failure" : "notice"}>
+          {text}
+          <button type="button" class="plain" aria-label="Dismiss" onClick={() => dismiss(id)}>
+            ×
+          </button>
+        </p>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,33 @@
+import type { JSX } from "preact";
+import { Api } from "../../client/api.ts";
+import { ArchivesAnswer } from "../../src/core/wire/archives.ts";
+import icon from "../icon.svg";
+import { Field, Form, type Values } from "../parts/form.tsx";
+import { refusal, signIn, WORKER_URL } from "../session.ts";
+
+async function tryKey({ key = "", remember }: Values): Promise<undefined> {
+  refusal.value = undefined;
+  await new Api(WORKER_URL, key).get("/archives", ArchivesAnswer);
+  signIn(key.trim(), { remember: Boolean(remember) });
+}
+
+export function SignIn(): JSX.Element {
+  return (
+    <main class="sign-in card">
+      <h1>
+        <img src={icon} alt="" width="28" height="28" /> Persona Control
+      </h1>
+      <p class="muted">
+        Sign in with a key of this Worker. A local one keeps its key in <code>.persona-control/key</code>.
+      </p>
+      <Form submit="Sign in" act={tryKey} failure={refusal.value}>
+        <Field label="Key">
+          <input name="key" type="password" autocomplete="current-password" required />
+        </Field>
+        <label class="check">
+          <input name="remember" type="checkbox" /> Stay signed in on this browser
+        </label>
+      </Form>
+    </main>
+  );
+}

@@ -1,0 +1,60 @@
+import type { JSX } from "preact";
+import type { Overview } from "../../src/core/wire/live.ts";
+import { PersonasView } from "../personas/view.tsx";
+
+export type View = (props: { overview: Overview }) => JSX.Element;
+
+interface Entry {
+  title: string;
+  /** Its place in the main navigation. */
+  section: string;
+  /** All but the first view are fetched when they are opened. */
+  load(): Promise<View>;
+}
+
+const ENTRIES: Record<string, Entry> = {
+  personas: { title: "Personas", section: "Personas", load: async () => PersonasView },
+  watch: {
+    title: "Watch",
+    section: "Watch",
+    load: async () => (await import("../watch/view.tsx")).WatchView,
+  },
+  fleet: {
+    title: "Fleet",
+    section: "Fleet",
+    load: async () => (await import("../fleet/view.tsx")).FleetView,
+  },
+  judge: {
+    title: "Judge",
+    section: "Judge",
+    load: async () => (await import("../judge/view.tsx")).JudgeView,
+  },
+  ledger: {
+    title: "Ledger",
+    section: "Ledger",
+    load: async () => (await import("../ledger/view.tsx")).LedgerView,
+  },
+  snapshots: {
+    title: "Snapshots",
+    section: "Lab",
+    load: async () => (await import("../lab/snapshots.tsx")).SnapshotsView,
+  },
+  replays: {
+    title: "Replays",
+    section: "Lab",
+    load: async () => (await import("../lab/replays.tsx")).ReplaysView,
+  },
+  experiments: {
+    title: "Experiments",
+    section: "Lab",
+    load: async () => (await import("../lab/experiments.tsx")).ExperimentsView,
+  },
+  compare: {
+    title: "Compare",
+    section: "Lab",
+    load: async () => (await import("../lab/compare.tsx")).CompareView,
+  },
+};
+
+/** In the order of the navigation. */
+export const VIEWS = Object.entries(ENTRIES).map(([name, entry]) => ({ name, ...entry }));

@@ -1,0 +1,54 @@
+/** The tab as a device: it claims a job, flies it, posts it, and goes on after a pause. */
+import { type Signal, signal } from "@preact/signals";
+import { createClient } from "../../client/browser.ts";
+import { api, explain, key } from "../session.ts";
+import { Playing } from "./playing.ts";
+import type { Programme } from "./show.ts";
+import { verdictText } from "./verdict-text.ts";
+
+const PAUSE_MS = 3000;
+
+export function learning({ build, maxTicks }: { build?: string; maxTicks?: number }): Programme {
+  return async ({ stop, speed, present, warn }) => {
+    let current: { runId: string; verdict: Signal<string | undefined> } | undefined;
+    const { url, archive } = api();
+    const client = createClient({
+      ...{ url, archive, build, key: key.peek() ?? "" },
+      onError: (error) => warn(explain(error)),
+      // The queue may deliver the verdicts of older runs at any time.
+      onVerdict(verdict) {
+        if (verdict.runId === current?.runId) current.verdict.value = verdictText(verdict);
+        else if (verdict.status === "dropped") warn(`An earlier result was dropped. ${verdict.reason}`);
+      },
+    });
+    stop.addEventListener("abort", () => client.close());
+
+    while (!stop.aborted) {
+      warn(undefined);
+      const run = await client.startRun();
+      if (stop.aborted) return void run.cancel("The page stopped learning.");
+      const { genome, role, skill, seed, cell, parentId, generation } = run;
+      const verdict = signal<string>();
+      current = { runId: run.id, verdict };
+      const onTakeOver = (): void => void run.cancel("You took over.");
+      const playing = new Playing(
+        { genome, role, skill, seed, max_ticks: maxTicks },
+        { speed, stop, onTakeOver },
+      );
+      present({
+        playing,
+        genome,
+        parentId,
+        generation,
+        cell,
+        verdict,
+        label: run.learning ? run.label : "Not a learning run",
+      });
+
+      // The cards decide the role played, among those that the archive has. A cancelled run stays cancelled.
+      const { role: _, ...outcome } = await playing.ended;
+      verdict.value = verdictText(await run.finish(outcome));
+      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+    }
+  };
+}

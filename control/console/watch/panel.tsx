@@ -1,0 +1,97 @@
+import type { JSX } from "preact";
+import { cellOf, cellTitle, splitCell } from "../../src/core/cell.ts";
+import { geneChanges } from "../../src/core/gene-space.ts";
+import { defaultGenome } from "../../src/core/genome.ts";
+import type { Overview } from "../../src/core/wire/live.ts";
+import { GenomeAnswer } from "../../src/core/wire/personas.ts";
+import { geneValue, inUnit, NONE } from "../format.ts";
+import { useReading } from "../reading.ts";
+import type { Show } from "./show.ts";
+
+const CHANGES_SHOWN = 3;
+
+export const CORNERS = ["top-left", "top-right", "bottom-left", "bottom-right"];
+
+interface Props {
+  overview: Overview;
+  show: Show;
+}
+
+export function Panel({
+  overview,
+  show,
+  corner,
+  opacity,
+}: Props & { corner: string; opacity: number }): JSX.Element {
+  const { cell, generation, label, verdict, playing } = show;
+  return (
+    <section class={`panel ${corner}`} style={{ opacity }} aria-label="This run">
+      <h2>
+        {cellTitle(cell)} #{generation}
+      </h2>
+      <p class="aside">
+        {cell} · {label}
+      </p>
+      <Changes overview={overview} show={show} />
+      <Progress overview={overview} show={show} />
+      <p class="verdict" role="status">
+        {verdict.value ?? (playing.isTakenOver.value && "You are flying.")}
+      </p>
+    </section>
+  );
+}
+
+function Changes({ overview: { terms }, show: { genome, parentId } }: Props): JSX.Element {
+  const parent = useReading(
+    parentId ? `/personas/genomes/${encodeURIComponent(parentId)}?limit=1` : undefined,
+    GenomeAnswer,
+  );
+  const before = parentId ? parent.value?.genome : defaultGenome(terms.spec);
+  if (!before)
+    return <p class="aside">{parent.error ? "Its parent is not known." : "Finding its parent…"}</p>;
+  const changes = geneChanges(terms.spec, before, genome).slice(0, CHANGES_SHOWN);
+  const other = parentId ? "its parent" : "the default genome";
+  return (
+    <div>
+      <p class="aside">{changes.length > 0 ? `Against ${other}` : `The same as ${other}`}</p>
+      <Lines
+        lines={changes.map(({ axis, from, to }) => [axis.name, `${geneValue(from)} → ${geneValue(to)}`])}
+      />
+    </div>
+  );
+}
+
+/** Drawn again with every frame, which the rest of the panel is not. */
+function Progress({ overview: { terms, personas }, show: { playing, cell } }: Props): JSX.Element {
+  playing.frame.value;
+  const { survival_s, role } = playing.flight.outcome;
+  const elite = personas.elites.find((held) => held.cell === cell);
+  return (
+    <div>
+      <Lines
+        lines={[
+          ["Playing as", cellOf(role, splitCell(cell).skill)],
+          ["Last pick", playing.flight.game.taken.at(-1) ?? NONE],
+          ["Survival", inUnit(terms.spec, survival_s)],
+          ["The elite's mean", elite ? inUnit(terms.spec, elite.mean_s) : "no elite yet"],
+        ]}
+      />
+      {elite && elite.mean_s > 0 && (
+        <progress aria-label="Survival against the elite's mean" value={survival_s} max={elite.mean_s} />
+      )}
+    </div>
+  );
+}
+
+function Lines({ lines }: { lines: [name: string, value: string][] }): JSX.Element {
+  return (
+    <dl>
+      {lines.map(([name, value]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

@@ -1,0 +1,68 @@
+import { effect } from "@preact/signals";
+import type { JSX } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { FIELD } from "../../arena/geometry.ts";
+import type { Overview } from "../../src/core/wire/live.ts";
+import { explain } from "../session.ts";
+import { draw } from "./draw.ts";
+import { Panel } from "./panel.tsx";
+import type { Playing } from "./playing.ts";
+import { settings } from "./settings.tsx";
+import type { Programme, Show } from "./show.ts";
+
+/** Plays a programme for as long as it is on the page. Give it a new `key` to start another. */
+export function Stage({ overview, programme }: { overview: Overview; programme: Programme }): JSX.Element {
+  const [show, present] = useState<Show>();
+  const [warning, warn] = useState<string>();
+  const canvas = useRef<HTMLCanvasElement>(null);
+
+  useEffect(() => {
+    const stop = new AbortController();
+    programme({ stop: stop.signal, speed: () => settings().speed, present, warn }).catch((error) =>
+      warn(explain(error)),
+    );
+    return () => stop.abort();
+  }, []);
+
+  useEffect(() => {
+    const pen = canvas.current?.getContext("2d", { alpha: false });
+    return effect(() => {
+      if (pen && show && show.playing.frame.value >= 0) draw(pen, show.playing.flight.game);
+    });
+  }, [show]);
+
+  const { corner, opacity } = settings();
+  return (
+    <>
+      {warning && (
+        <p class="problem" role="alert">
+          {warning}
+        </p>
+      )}
+      <div class="stage">
+        <canvas
+          ref={canvas}
+          width={FIELD.width * devicePixelRatio}
+          height={FIELD.height * devicePixelRatio}
+          aria-label="The arena"
+        />
+        {show && <Panel overview={overview} show={show} corner={corner} opacity={opacity} />}
+        {show && <Offer playing={show.playing} />}
+      </div>
+    </>
+  );
+}
+
+function Offer({ playing }: { playing: Playing }): JSX.Element | null {
+  const { offer } = playing.flight.game;
+  if (!playing.isTakenOver.value || playing.frame.value < 0 || offer.length === 0) return null;
+  return (
+    <div class="offer">
+      {offer.map((card, index) => (
+        <button key={card} type="button" onClick={() => playing.choose(card)}>
+          <kbd>{index + 1}</kbd> {card}
+        </button>
+      ))}
+    </div>
+  );
+}

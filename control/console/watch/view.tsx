@@ -1,0 +1,141 @@
+import "./watch.css";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { whyNotArena } from "../../arena/fit.ts";
+import { SEED_RANGE } from "../../src/core/wire/jobs.ts";
+import type { Overview } from "../../src/core/wire/live.ts";
+import { adjust, go, linkWith, type Params, param } from "../address.ts";
+import { Field } from "../parts/form.tsx";
+import { Card, Heading } from "../parts/layout.tsx";
+import { learning } from "./learning.ts";
+import { rerun } from "./rerun.ts";
+import { Settings } from "./settings.tsx";
+import type { Programme } from "./show.ts";
+import { Stage } from "./stage.tsx";
+
+/** The parameters that say what is played. The rest may change while it plays. */
+const SUBJECT = ["mode", "genome", "cell", "seed", "recorded", "capped"];
+const newSeed = (): string => String(Math.floor(Math.random() * SEED_RANGE));
+
+function play(subject: Params): void {
+  go(linkWith({ ...Object.fromEntries(SUBJECT.map((name) => [name, undefined])), ...subject }));
+}
+
+function programmeOf(seed: string): Programme | undefined {
+  if (param("mode") === "learn")
+    return learning({ build: param("build"), maxTicks: Number(param("max_ticks")) || undefined });
+  const [hash, cell, recorded] = ["genome", "cell", "recorded"].map(param);
+  if (!hash || !cell) return undefined;
+  return rerun({
+    hash,
+    cell,
+    seed: param("seed") ?? seed,
+    recorded: recorded ? Number(recorded) : undefined,
+    isCapped: !!param("capped"),
+  });
+}
+
+export function WatchView({ overview }: { overview: Overview }): JSX.Element {
+  const [seed] = useState(newSeed);
+  const [showings, setShowings] = useState(0);
+  const why = whyNotArena(overview.terms.spec);
+  if (why)
+    return (
+      <Heading
+        title="Watch"
+        about={`Only the bundled arena plays in this page, and this archive is another game's: ${why}.`}
+      />
+    );
+
+  const programme = programmeOf(seed);
+  const isLearning = param("mode") === "learn";
+  const [genome, cell] = [param("genome"), param("cell")];
+  const { elites } = overview.personas;
+  const watchElite = (chosen: string): void =>
+    play({
+      cell: chosen,
+      genome: elites.find((elite) => elite.cell === chosen)?.genome_hash,
+      seed: newSeed(),
+    });
+  return (
+    <>
+      <Heading title="Watch" about="The arena, played in this page exactly as a learner plays it." />
+      <div class="watch">
+        <div>
+          {programme ? (
+            <Stage key={[showings, ...SUBJECT.map(param)].join()} overview={overview} programme={programme} />
+          ) : (
+            <p class="stage idle">Choose an elite, or let this tab learn.</p>
+          )}
+        </div>
+        <div>
+          <Card title="Learn" about="This tab claims jobs and posts their results, as a device does.">
+            {!isLearning && (
+              <div class="fields">
+                <Setting label="Most ticks" hint="as your learners" name="max_ticks" />
+                {overview.terms.builds.length > 0 && (
+                  <Setting label="Build" hint="one that the epoch accepts" name="build" />
+                )}
+              </div>
+            )}
+            <button
+              type="button"
+              class="primary"
+              onClick={() => play({ mode: isLearning ? undefined : "learn" })}
+            >
+              {isLearning ? "Stop learning" : "Start learning"}
+            </button>
+          </Card>
+          <Card
+            title="Watch again"
+            about="Posts nothing. Each run in Personas and the Ledger has a link to here too."
+          >
+            <Field label="Elite">
+              <select
+                value={
+                  elites.find((elite) => elite.genome_hash === genome && elite.cell === cell)?.cell ?? ""
+                }
+                onChange={({ currentTarget }) => watchElite(currentTarget.value)}
+              >
+                <option value="">{elites.length > 0 ? "Choose…" : "None yet"}</option>
+                {elites.map((elite) => (
+                  <option key={elite.cell} value={elite.cell}>
+                    {elite.name}
+                  </option>
+                ))}
+              </select>
+            </Field>
+            {genome && (
+              <div class="actions">
+                <button type="button" onClick={() => setShowings(showings + 1)}>
+                  From the start
+                </button>
+                <button type="button" onClick={() => play({ genome, cell, seed: newSeed() })}>
+                  On another seed
+                </button>
+              </div>
+            )}
+          </Card>
+          <Card title="View">
+            <Settings />
+            <p class="muted">
+              Steer with the arrows or <kbd>W</kbd> <kbd>A</kbd> <kbd>S</kbd> <kbd>D</kbd> to take over, which
+              cancels a job. <kbd>Space</kbd> dashes and <kbd>E</kbd> warps.
+            </p>
+          </Card>
+        </div>
+      </div>
+    </>
+  );
+}
+
+function Setting({ label, hint, name }: { label: string; hint: string; name: string }): JSX.Element {
+  return (
+    <Field label={label} hint={hint}>
+      <input
+        value={param(name) ?? ""}
+        onInput={({ currentTarget }) => adjust({ [name]: currentTarget.value })}
+      />
+    </Field>
+  );
+}

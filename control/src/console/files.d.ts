@@ -1,0 +1,3 @@
+/** The built console, by path. scripts/build.mjs writes it. */
+declare const files: Record<string, string>;
+export default files;

@@ -1,0 +1,15 @@
+import { FleetAnswer } from "../core/wire/fleet.ts";
+import { route } from "../http/route.ts";
+import { readFleet } from "./activity.ts";
+
+export const fleetRoutes = [
+  route(
+    {
+      method: "get",
+      path: "/personas/fleet",
+      summary: "The workers at work, their leases, and what waits",
+      answer: FleetAnswer,
+    },
+    ({ act, archive }) => readFleet(act, archive),
+  ),
+];

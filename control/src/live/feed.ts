@@ -1,0 +1,125 @@
+/**
+ * One Durable Object holds every page's WebSocket, and hibernates between changes. It reads a changed archive once,
+ * however many pages watch it. announce.ts has the other half of the protocol.
+ */
+import { DurableObject } from "cloudflare:workers";
+import { type Act, newAct } from "../act.ts";
+import { readVersion } from "../archive/personas.ts";
+import { ApiError } from "../core/errors.ts";
+import { CHECK, PING, PONG, type Push } from "../core/wire/live.ts";
+import { Database } from "../db/database.ts";
+import type { Env } from "../env.ts";
+import { logFailure } from "../log.ts";
+import { QUIET_MS } from "./announce.ts";
+import { readOverview } from "./overview.ts";
+
+/** The wait before a look: short after a calm, so that a click shows at once, and long while changes keep coming. */
+const WAIT_MS = { first: 100, calm: 300, busy: 2000 };
+const TICKET_MS = 10_000;
+
+/** Kept with its socket, through hibernation. */
+interface Watcher {
+  archive: string;
+  /** Of the overview that it was last sent. */
+  version?: string;
+}
+
+export class LiveFeed extends DurableObject<Env> {
+  /** Lost in hibernation, which never comes sooner than they expire. */
+  readonly #tickets = new Map<string, { watcher: Watcher; until: number }>();
+  #lookUntil = 0;
+  #isLooking = false;
+
+  constructor(context: DurableObjectState, env: Env) {
+    super(context, env);
+    context.setWebSocketAutoResponse(new WebSocketRequestResponsePair(PING, PONG));
+  }
+
+  /** A browser cannot give a WebSocket a header, and a key must not stand in a URL. */
+  issueTicket(watcher: Watcher): string {
+    const [ticket, now] = [crypto.randomUUID(), Date.now()];
+    for (const [old, { until }] of this.#tickets) if (until < now) this.#tickets.delete(old);
+    this.#tickets.set(ticket, { watcher, until: now + TICKET_MS });
+    return ticket;
+  }
+
+  override fetch(request: Request): Response {
+    const ticket = new URL(request.url).searchParams.get("ticket") ?? "";
+    const issued = this.#tickets.get(ticket);
+    this.#tickets.delete(ticket);
+    if (!issued || issued.until < Date.now()) return new Response(null, { status: 401 });
+    const { 0: client, 1: socket } = new WebSocketPair();
+    this.ctx.acceptWebSocket(socket);
+    socket.serializeAttachment(issued.watcher);
+    this.#lookFor(QUIET_MS.unwatched);
+    return new Response(null, { status: 101, webSocket: client });
+  }
+
+  /** Gives whether anyone is connected. */
+  changed(lists: boolean): boolean {
+    const sockets = this.ctx.getWebSockets();
+    if (lists) sendAll(sockets, { type: "lists" });
+    if (sockets.length > 0) this.#lookFor(QUIET_MS.watched);
+    return sockets.length > 0;
+  }
+
+  override webSocketMessage(_socket: WebSocket, message: string | ArrayBuffer): void {
+    if (message === CHECK) this.#lookFor(0);
+  }
+
+  #lookFor(ms: number): void {
+    this.#lookUntil = Math.max(this.#lookUntil, Date.now() + ms + 1);
+    if (!this.#isLooking) this.ctx.waitUntil(this.#keepLooking());
+  }
+
+  async #keepLooking(): Promise<void> {
+    this.#isLooking = true;
+    for (let wait = WAIT_MS.first, streak = 0; this.#isLooking; ) {
+      await scheduler.wait(wait);
+      const act = newAct(new Database(this.env.DB), "system", this.ctx);
+      streak = (await this.#pushAll(act)) ? streak + 1 : 0;
+      wait = streak > 2 ? WAIT_MS.busy : WAIT_MS.calm;
+      this.#isLooking = streak > 0 || act.now < this.#lookUntil;
+    }
+  }
+
+  /** Gives whether any page was behind. */
+  async #pushAll(act: Act): Promise<boolean> {
+    const byArchive = Map.groupBy(
+      this.ctx.getWebSockets().filter(isOpen),
+      (socket) => watcherOf(socket).archive,
+    );
+    const pushed = await Promise.all([...byArchive].map(([archive, sockets]) => push(act, archive, sockets)));
+    return pushed.includes(true);
+  }
+}
+
+async function push(act: Act, archive: string, sockets: WebSocket[]): Promise<boolean> {
+  try {
+    const current = await readVersion(act, archive);
+    const behind = sockets.filter((socket) => watcherOf(socket).version !== current);
+    if (behind.length === 0) return false;
+    const { version, overview } = await readOverview(act, archive);
+    sendAll(behind, { type: "overview", overview });
+    for (const socket of behind) socket.serializeAttachment({ ...watcherOf(socket), version });
+    return true;
+  } catch (error) {
+    if (!(error instanceof ApiError && error.code === "not_found")) logFailure("pushing", error, { archive });
+    // A page must not look live when it is not. It learns the cause when it connects again.
+    for (const socket of sockets) socket.close(1011, "The archive cannot be read.");
+    return false;
+  }
+}
+
+function sendAll(sockets: WebSocket[], message: Push): void {
+  const text = JSON.stringify(message);
+  for (const socket of sockets.filter(isOpen)) socket.send(text);
+}
+
+function isOpen(socket: WebSocket): boolean {
+  return socket.readyState === WebSocket.OPEN;
+}
+
+function watcherOf(socket: WebSocket): Watcher {
+  return socket.deserializeAttachment();
+}
