@@ -14,6 +14,8 @@ func _enter_tree() -> void:
 		ProjectSettings.set_initial_value(path, Settings.DEFAULTS[setting])
 	if not ProjectSettings.has_setting("autoload/" + AUTOLOAD):
 		add_autoload_singleton(AUTOLOAD, get_script().resource_path.get_base_dir().plus_file("client.gd"))
+		# The editor saves only after a delay, which a quick exit would cut short.
+		ProjectSettings.save()
 
 
 func disable_plugin() -> void:
