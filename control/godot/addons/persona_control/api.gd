@@ -54,7 +54,8 @@ func send(path: String, shape: Dictionary, body := "") -> Dictionary:
 	var exchange := Exchange.new()
 	add_child(exchange)
 	var headers := ["Authorization: Bearer " + _settings.key.strip_edges(), "Content-Type: application/json"]
-	exchange.begin(url + path + "?archive=" + _settings.archive, headers, body, _settings.timeout_ms)
+	var address: String = url + path + ("&" if "?" in path else "?") + "archive=" + _settings.archive
+	exchange.begin(address, headers, body, _settings.timeout_ms)
 	var response: Dictionary = yield(exchange, "ended")
 	if not enabled:
 		return failure("unavailable", SWITCHED_OFF)

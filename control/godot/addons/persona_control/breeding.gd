@@ -7,7 +7,7 @@ const Genome := preload("genome.gd")
 
 # Two or three genes take a Gaussian step, and the genes of the target role rise.
 static func mutate(spec: Dictionary, parent: Dictionary, role: String, dice: Dice, steps: Dictionary) -> Dictionary:
-	var axes := _axes_of(spec)
+	var axes := axes_of(spec)
 	var stepping := dice.sample(axes.size(), 2 + dice.below(2))
 	var values := []
 	for index in axes.size():
@@ -20,7 +20,7 @@ static func mutate(spec: Dictionary, parent: Dictionary, role: String, dice: Dic
 
 # Each gene comes from either parent, with equal odds.
 static func crossover(spec: Dictionary, first: Dictionary, second: Dictionary, dice: Dice) -> Dictionary:
-	var axes := _axes_of(spec)
+	var axes := axes_of(spec)
 	var values := []
 	for axis in axes:
 		values.append(_value_on(axis, first if dice.uniform() < 0.5 else second))
@@ -33,7 +33,7 @@ static func clamped(value: float, low: float, high: float) -> float:
 
 
 # Bounds move inward to a multiple of 0.001, so rounding never leaves a range.
-static func _axes_of(spec: Dictionary) -> Array:
+static func axes_of(spec: Dictionary) -> Array:
 	var axes := []
 	for name in spec.genes:
 		var gene: Dictionary = spec.genes[name]

@@ -1,11 +1,12 @@
 extends Node
 # A game's link to Persona Control. No trouble stops the game, and no call waits for the network: yield on the
-# "completed" of start_run(), refresh(), flush() and close().
+# "completed" of start_run(), refresh(), find_genome(), flush() and close().
 
 signal run_started(run)
 # Each run's last verdict, also for results that an earlier process queued.
 signal verdict_reached(verdict)
 signal archive_refreshed
+signal enabled_changed
 # Something that loses nothing, such as a dead network or a refused key.
 signal trouble(code, message)
 signal _ticked
@@ -59,12 +60,15 @@ func _process(_delta: float) -> void:
 
 # Switching off abandons the requests under way and cancels the learning runs. Waiting results stay on disk.
 func set_enabled(value: bool) -> void:
+	var is_change := enabled != value
 	enabled = value
 	if _device:
 		_device.api.enabled = value
 		if not value:
 			for run in _keeper.learning_runs():
 				run.cancel(Api.SWITCHED_OFF)
+	if is_change:
+		emit_signal("enabled_changed")
 
 
 # Whether a learning run is being played, for the game's telemetry to look at.
@@ -87,6 +91,12 @@ func archive_view() -> Dictionary:
 func genome_for(cell: String) -> Dictionary:
 	var view := _view()
 	return _fallback.best_known(view, cell).genome
+
+
+# The genome with that hash, from the archive as last seen or else from the Worker. {} if neither has it.
+func find_genome(genome_hash: String) -> Dictionary:
+	yield(self, "_ticked")
+	return yield(_device.find_genome(genome_hash.to_lower()), "completed") if _device else {}
 
 
 # Reads the live archive. It gives whether that worked.

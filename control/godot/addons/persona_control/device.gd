@@ -7,6 +7,7 @@ signal trouble(code, message)
 const Api := preload("api.gd")
 const DeviceMemory := preload("device_memory.gd")
 const Dice := preload("dice.gd")
+const Genome := preload("genome.gd")
 const Json := preload("json.gd")
 const Outbox := preload("outbox.gd")
 const Picker := preload("picker.gd")
@@ -79,6 +80,18 @@ func tell_of_job(action: String, job_id: String) -> void:
 	var reply: Dictionary = yield(api.send("/personas/jobs/" + action, Wire.SUCCESS, body), "completed")
 	if not reply.ok:
 		_reported(reply)
+
+
+# The genome from memory, else from the Worker, else {}. No run depends on it, so a failure is no trouble.
+func find_genome(genome_hash: String) -> Dictionary:
+	yield(get_tree(), "idle_frame")
+	var known := memory.genome_of(genome_hash)
+	# A parent_id is any label that some client posted, so it may not be fit for a path.
+	if known or not Genome.is_hash(genome_hash):
+		return known
+	var path := "/personas/genomes/%s?limit=1" % genome_hash
+	var reply: Dictionary = yield(api.send(path, Wire.FOUND_GENOME), "completed")
+	return reply.body.genome if reply.ok else {}
 
 
 # Gives a job of the epoch in memory, else the failure, else {}.

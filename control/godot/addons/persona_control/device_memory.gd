@@ -47,6 +47,14 @@ func remember(personas: Dictionary, spec: Dictionary) -> void:
 	_save_device(false)
 
 
+# The genome with that hash in the archive as last seen, or {}.
+func genome_of(genome_hash: String) -> Dictionary:
+	for entry in view.get("elites", []) + view.get("candidates", []) + [view.get("pinned")]:
+		if entry and entry.genome_hash == genome_hash:
+			return entry.genome.duplicate(true)
+	return {}
+
+
 # Offline, nothing else would clear the pin.
 func forget_pin() -> void:
 	view.pinned = null

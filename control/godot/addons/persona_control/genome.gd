@@ -3,6 +3,8 @@ extends Reference
 
 const Json := preload("json.gd")
 
+const HASH_LENGTH := 16
+
 
 # To the nearest 0.001, halves upward, and never -0.
 static func round_gene(value: float) -> float:
@@ -19,7 +21,11 @@ static func default_for(spec: Dictionary) -> Dictionary:
 # `genome` must be canonical.
 static func hash_of(genome: Dictionary) -> String:
 	var parts := [_values_text(genome.genes), genome.v, _values_text(genome.weapon_pref)]
-	return ('{"genes":%s,"v":%d,"weapon_pref":%s}' % parts).sha256_text().left(16)
+	return ('{"genes":%s,"v":%d,"weapon_pref":%s}' % parts).sha256_text().left(HASH_LENGTH)
+
+
+static func is_hash(text: String) -> bool:
+	return text.length() == HASH_LENGTH and text.lstrip("0123456789abcdef") == ""
 
 
 static func _values_text(values: Dictionary) -> String:

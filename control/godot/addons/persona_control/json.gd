@@ -60,11 +60,12 @@ static func _number(value: float) -> String:
 	var exponent := int(floor(log(abs(value)) / log(10.0)))
 	# Godot prints at most 16 decimals.
 	if exponent >= -2 and exponent < DIGITS - 1:
-		return _decimal(value, DIGITS - 1 - exponent)
+		return decimal(value, DIGITS - 1 - exponent)
 	# A smaller power of ten may be 0.
 	exponent = int(max(exponent, -307))
-	return "%se%d" % [_decimal(value / pow(10.0, exponent), DIGITS - 1), exponent]
+	return "%se%d" % [decimal(value / pow(10.0, exponent), DIGITS - 1), exponent]
 
 
-static func _decimal(value: float, places: int) -> String:
+# At most `places` decimals, which must be 1 or more.
+static func decimal(value: float, places: int) -> String:
 	return ("%.*f" % [places, value]).rstrip("0").rstrip(".")

@@ -11,14 +11,15 @@ static func of(plan: Dictionary, outcome: Dictionary) -> Dictionary:
 		result[field] = plan.get(field)
 	for field in ["survival_s", "gold", "capped"]:
 		result[field] = outcome.get(field)
-	result.cell = _role_of(plan, outcome) + ":" + Cell.skill_of(plan.cell)
+	result.cell = role_in(outcome, plan.roles, Cell.role_of(plan.cell)) + ":" + Cell.skill_of(plan.cell)
 	result.target_cell = plan.cell
 	return result
 
 
-static func _role_of(plan: Dictionary, outcome: Dictionary) -> String:
+# The role that an outcome counts for.
+static func role_in(outcome: Dictionary, roles: Array, target: String) -> String:
 	if outcome.get("role"):
 		return str(outcome.role)
 	var taken: Dictionary = outcome.taken if outcome.get("taken") else {}
 	var offered: Dictionary = outcome.offered if outcome.get("offered") else {}
-	return RolePlayed.among(plan.roles, Cell.role_of(plan.cell), taken, offered)
+	return RolePlayed.among(roles, target, taken, offered)

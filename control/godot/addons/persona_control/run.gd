@@ -13,6 +13,8 @@ var source: String
 # A bot plays it to learn, so the game's own telemetry should leave it out.
 var learning: bool
 var genome: Dictionary
+# What is posted, whatever the game does to `genome`.
+var assigned_genome: Dictionary
 var genome_hash: String
 # "" for a genome with no parent.
 var parent_id: String
@@ -27,6 +29,8 @@ var job: String
 var label: String
 # The genome's name, or "" if it holds no cell yet.
 var persona: String
+# What finish() was given, or {}.
+var outcome := {}
 # {} until the run has ended.
 var verdict := {}
 
@@ -39,6 +43,7 @@ func _init(run_id: String, plan: Dictionary, keeper: Node) -> void:
 	learning = source != "fallback"
 	# The game may change its copy without changing what is posted.
 	genome = plan.genome.duplicate(true)
+	assigned_genome = plan.genome.duplicate(true)
 	genome_hash = plan.genome_hash
 	parent_id = plan.parent_id if plan.get("parent_id") else ""
 	generation = int(plan.generation)
@@ -54,8 +59,8 @@ func _init(run_id: String, plan: Dictionary, keeper: Node) -> void:
 
 # Takes {survival_s, gold?, capped?, role? or taken and offered}. The result is on disk when this returns.
 # Yield on "completed" for this run's own verdict.
-func finish(outcome: Dictionary) -> GDScriptFunctionState:
-	return _keeper.finish(self, outcome)
+func finish(final_outcome: Dictionary) -> GDScriptFunctionState:
+	return _keeper.finish(self, final_outcome)
 
 
 # For a take-over, a cheat or live tuning. No result is posted, and a leased job is handed back.

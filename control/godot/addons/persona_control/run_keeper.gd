@@ -43,6 +43,8 @@ func learning_runs() -> Array:
 
 func finish(run: Run, outcome: Dictionary) -> Dictionary:
 	var plan := _land(run)
+	if plan:
+		run.outcome = outcome.duplicate(true)
 	if plan.get("source") == "fallback":
 		_conclude(run, {"run_id": run.id, "status": "skipped", "reason": plan.reason})
 	elif plan:

@@ -6,6 +6,9 @@ extends Reference
 const GENOME := {"v": TYPE_REAL, "genes": {"*": TYPE_REAL}, "weapon_pref": {"*": TYPE_REAL}}
 const GENES := {"*": {"min": TYPE_REAL, "max": TYPE_REAL, "default": TYPE_REAL}}
 const ENTRY := {"cell": TYPE_STRING, "genome": GENOME, "genome_hash": TYPE_STRING, "generation": TYPE_REAL}
+const ELITE := {
+	"cell": TYPE_STRING, "genome": GENOME, "genome_hash": TYPE_STRING, "generation": TYPE_REAL, "mean_s": TYPE_REAL
+}
 const JOB := {
 	"job_id": TYPE_STRING,
 	"job": TYPE_STRING,
@@ -17,7 +20,7 @@ const JOB := {
 	"generation": TYPE_REAL,
 }
 
-const PERSONAS := {"epoch": TYPE_REAL, "elites": [ENTRY], "candidates": [ENTRY], "pinned?": ENTRY}
+const PERSONAS := {"epoch": TYPE_REAL, "elites": [ELITE], "candidates": [ENTRY], "pinned?": ENTRY}
 const SPEC := {
 	"epoch": TYPE_REAL,
 	"spec": {
@@ -27,8 +30,10 @@ const SPEC := {
 		"finders": [TYPE_STRING],
 		"genes": GENES,
 		"weapons": [TYPE_STRING],
+		"objective": {"label": TYPE_STRING, "unit": TYPE_STRING},
 	},
 }
+const FOUND_GENOME := {"genome": GENOME}
 const CLAIM := {"epoch": TYPE_REAL, "jobs": [JOB]}
 const BATCH := {"results": [{"ok": TYPE_BOOL}]}
 const SUCCESS := {"ok": TYPE_BOOL}
