@@ -5,7 +5,7 @@ import { defineConfig } from "vitest/config";
 process.env.WRANGLER_SEND_METRICS = "false";
 process.env.CLOUDFLARE_CF_FETCH_ENABLED = "false";
 
-const IN_NODE = ["control/test/{core,arena,client,godot,cli,project}/**/*.test.ts"];
+const IN_NODE = ["control/test/{core,arena,client,godot,cli,console,project}/**/*.test.ts"];
 
 export default defineConfig({
   test: {

@@ -8,7 +8,7 @@ export function figure(value: number | null | undefined): string {
 }
 
 export function inUnit({ objective }: Spec, value: number | null | undefined): string {
-  return typeof value === "number" ? `${figure(value)} ${objective.unit}`.trim() : NONE;
+  return typeof value === "number" ? `${figure(value)}\u00a0${objective.unit}`.trim() : NONE;
 }
 
 export function signed(value: number): string {

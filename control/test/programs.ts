@@ -16,9 +16,12 @@ export const browserTest = needing(CHROMIUM);
 export const godotTest = needing(GODOT);
 export const pythonTest = needing(onPath("python3"));
 
+export async function launchBrowser() {
+  return (await import("playwright-core")).chromium.launch({ executablePath: CHROMIUM });
+}
+
 export async function openBrowser() {
-  const { chromium } = await import("playwright-core");
-  const browser = await chromium.launch({ executablePath: CHROMIUM });
+  const browser = await launchBrowser();
   onTestFinished(() => browser.close());
   return browser;
 }

@@ -139,9 +139,12 @@ function Face({
         </>
       ) : (
         <>
-          <span class="score">{typeof mean === "number" ? `${figure(mean)}?` : "–"}</span>
+          <span class="score">
+            {typeof mean === "number" ? `${figure(mean)}?` : "–"}{" "}
+            {elite && <span>± {figure(elite.mean_s - elite.score_s)}</span>}
+          </span>
           <span class="evidence">
-            {elite && `unverified mean of ${counted(elite.samples, "run")}`}
+            {elite && `unverified, ${counted(elite.samples, "run")}`}
             {!elite && candidate && `${candidate.samples} of ${min_samples} runs`}
           </span>
         </>

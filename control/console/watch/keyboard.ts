@@ -17,18 +17,28 @@ const STEERING = [KEYS.left, KEYS.right, KEYS.up, KEYS.down].flat();
 /** A person at the controls. The guns aim themselves. */
 export class Keyboard {
   readonly #held = new Set<string>();
+  #isFlying = false;
 
-  /** `onSteer` hears of every steering key that is not meant for a control of the page. */
-  constructor(signal: AbortSignal, onSteer: () => void, onCard: (index: number) => void) {
+  /** A steering key takes over, unless it is meant for a control of the page. Until then the other keys are the page's. */
+  constructor(signal: AbortSignal, onTakeOver: () => void, onCard: (index: number) => void) {
     const press = (event: KeyboardEvent): void => {
       const { code, target, ctrlKey, metaKey, altKey } = event;
-      const takers = code === "Space" ? "input, select, button" : "input, select";
+      const takers =
+        code === "Space"
+          ? "input, select, button"
+          : code.startsWith("Arrow")
+            ? "input, select"
+            : "input:not([type=range])";
       const isForPage = ctrlKey || metaKey || altKey || (target instanceof Element && target.closest(takers));
-      if (isForPage || !Object.values(KEYS).flat().includes(code)) return;
+      if (isForPage || !(this.#isFlying ? Object.values(KEYS).flat() : STEERING).includes(code)) return;
       event.preventDefault();
       this.#held.add(code);
-      if (STEERING.includes(code)) onSteer();
       if (KEYS.cards.includes(code)) onCard(KEYS.cards.indexOf(code));
+      if (this.#isFlying) return;
+      this.#isFlying = true;
+      // Or Space would press the button that was last used.
+      if (target instanceof HTMLElement) target.blur();
+      onTakeOver();
     };
     addEventListener("keydown", press, { signal });
     addEventListener("keyup", ({ code }) => this.#held.delete(code), { signal });

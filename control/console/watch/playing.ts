@@ -32,7 +32,6 @@ export class Playing {
     this.flight = new Flight(order);
     const over = new AbortController();
     const takeOver = (): void => {
-      if (this.isTakenOver.value) return;
       this.isTakenOver.value = true;
       onTakeOver();
     };

@@ -10,6 +10,8 @@ import type { Playing } from "./playing.ts";
 import { settings } from "./settings.tsx";
 import type { Programme, Show } from "./show.ts";
 
+const SHARPNESS = Math.min(2, 1.25 * devicePixelRatio);
+
 /** Plays a programme for as long as it is on the page. Give it a new `key` to start another. */
 export function Stage({ overview, programme }: { overview: Overview; programme: Programme }): JSX.Element {
   const [show, present] = useState<Show>();
@@ -42,8 +44,8 @@ export function Stage({ overview, programme }: { overview: Overview; programme: 
       <div class="stage">
         <canvas
           ref={canvas}
-          width={FIELD.width * devicePixelRatio}
-          height={FIELD.height * devicePixelRatio}
+          width={FIELD.width * SHARPNESS}
+          height={FIELD.height * SHARPNESS}
           aria-label="The arena"
         />
         {show && <Panel overview={overview} show={show} corner={corner} opacity={opacity} />}

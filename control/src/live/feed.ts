@@ -67,6 +67,10 @@ export class LiveFeed extends DurableObject<Env> {
     if (message === CHECK) this.#lookFor(0);
   }
 
+  override webSocketClose(socket: WebSocket): void {
+    socket.close();
+  }
+
   #lookFor(ms: number): void {
     this.#lookUntil = Math.max(this.#lookUntil, Date.now() + ms + 1);
     if (!this.#isLooking) this.ctx.waitUntil(this.#keepLooking());

@@ -22,7 +22,9 @@ test("bots fill all 12 cells, Ctrl-C stops everything, and the data survives a r
 
   first.signalGroup("SIGINT");
   const { output } = await first.ended;
-  expect(output).not.toContain(keyIn(data));
+  const link = `/#key=${keyIn(data)}`;
+  expect(output).toContain(link);
+  expect(output.replaceAll(link, "")).not.toContain(keyIn(data));
   await expect(fetch(url)).rejects.toThrow();
 
   const second = start(data, "--port", 0, "--runs", 0);

@@ -131,3 +131,12 @@ describe("the database itself", () => {
     expect((await archive.events()).at(-1).consumed_at).toBe(5);
   });
 });
+
+test("before and last page backwards, with or without a kind", async () => {
+  const archive = await newArchive();
+  await archive.fly([1, 2, 3, 4, 5]);
+  const seqs = async (search) => (await archive.events(search)).map(({ seq }) => seq);
+  expect(await seqs("before=7&last=2")).toEqual([5, 6]);
+  expect(await seqs("before=7&last=2&kind=result")).toEqual([4, 5]);
+  expect([await seqs("before=7&kind=promotion"), await seqs("before=6&kind=promotion")]).toEqual([[6], []]);
+});

@@ -1,0 +1,83 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { afterAll, expect, onTestFinished } from "vitest";
+import { seededRandom } from "../../src/core/random.ts";
+import { launchBrowser } from "../programs.ts";
+import { KEY } from "../served.ts";
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+
+/** One browser for a test file. Each tab has storage of its own, and fails its test if it breaks a rule of the page. */
+export function useTabs() {
+  let browser;
+  afterAll(() => browser?.close());
+  return async ({ url, name }, view = "personas", { key = KEY, ...options } = {}) => {
+    browser ??= await launchBrowser();
+    const context = await browser.newContext(options);
+    const page = await context.newPage();
+    const faults = [];
+    const checkAddress = (address) => {
+      const { host, protocol } = new URL(address);
+      if (address.includes(KEY) || (protocol !== "blob:" && host !== new URL(url).host)) faults.push(address);
+    };
+    page.on("request", (request) => checkAddress(request.url()));
+    page.on("websocket", (socket) => checkAddress(socket.url()));
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on(
+      "console",
+      (message) => /Content.Security|Trusted/i.test(message.text()) && faults.push(message.text()),
+    );
+    onTestFinished(async () => {
+      await context.close();
+      expect(faults).toEqual([]);
+    });
+    await page.goto(`${url}/#/${view}${view.includes("?") ? "&" : "?"}archive=${name}&key=${key}`);
+    return tabOf(page);
+  };
+}
+
+function tabOf(page) {
+  const role = (kind, name, within = page) =>
+    within.getByRole(kind, { name, exact: typeof name === "string" });
+  return {
+    page,
+    role,
+    click: (name) => role("button", name).click(),
+    open: (name) => role("link", name).first().click(),
+    /** Waits until the page, or a part of it, holds the text. */
+    shows: (text, within = page.locator("body")) =>
+      expect.poll(() => within.innerText(), { timeout: 30_000 }).toMatch(text),
+    cell: (cell) => page.locator("button.cell").filter({ hasText: `${cell} ` }),
+    /** Opens a dialog by its button, fills it in and sends it. */
+    async ask(button, fields = {}) {
+      await role("button", button).click();
+      const dialog = role("dialog");
+      for (const [label, value] of Object.entries(fields)) await dialog.getByLabel(label).fill(value);
+      await dialog.locator("[type=submit]").click();
+    },
+    async seriousFaults() {
+      await page.locator(".loading").first().waitFor({ state: "detached" });
+      await page.evaluate(AXE);
+      const { violations } = await page.evaluate("axe.run({ resultTypes: ['violations'] })");
+      return violations
+        .filter(({ impact }) => ["serious", "critical"].includes(impact))
+        .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+    },
+  };
+}
+
+/** Flies leased jobs in a game that rewards one gene. */
+export async function learn(archive, runs, { gene = "kite", worker = "w" } = {}) {
+  const random = seededRandom("console", runs);
+  for (let flown = 0; flown < runs; flown += 50) {
+    const { epoch, jobs } = await archive.post("/personas/jobs/claim", { worker, count: 50 });
+    const results = jobs.map((job) => ({
+      ...job,
+      epoch,
+      worker,
+      finder: "soak",
+      survival_s: 50 * Math.exp(job.genome.genes[gene] + 0.05 * random.gaussian()),
+    }));
+    await archive.post("/personas/results", { results });
+  }
+}

@@ -1,0 +1,140 @@
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { expect, onTestFinished } from "vitest";
+import { browserTest } from "../programs.ts";
+import { KEY, useWorker } from "../served.ts";
+import { useTabs } from "./browsing.ts";
+
+const newArchive = useWorker();
+const openTab = useTabs();
+
+browserTest("a wrong key is refused, and the right one signs in until the tab signs out", async () => {
+  const tab = await openTab(await newArchive(), "personas", { key: "" });
+  const signIn = async (key) => {
+    await tab.page.getByLabel("Key").fill(key);
+    await tab.page.keyboard.press("Enter");
+  };
+  await signIn("wrong");
+  await tab.shows("That key is not valid", tab.role("alert"));
+  await signIn(KEY);
+  await tab.shows(/No runs yet.*personactl evolve --url http/s);
+  expect(await tab.page.evaluate("localStorage.length")).toBe(0);
+  await tab.page.reload();
+  await tab.click("Sign out");
+  await tab.page.reload();
+  await tab.shows("Sign in with a key");
+});
+
+browserTest("a link signs in and leaves the address bar, and one with a wrong key says so", async () => {
+  const archive = await newArchive();
+  const tab = await openTab(archive);
+  await tab.shows("Live", tab.role("status", "Connection"));
+  expect(tab.page.url()).toBe(`${archive.url}/#/personas?archive=${archive.name}`);
+  await tab.page.goto(`${archive.url}/#key=wrong`);
+  await tab.shows("That key is not valid");
+  expect(tab.page.url()).not.toContain("wrong");
+});
+
+browserTest(
+  "a promotion appears without a reload, and looks like skill only once audits have verified it",
+  async () => {
+    const archive = await newArchive();
+    const tab = await openTab(archive);
+    await tab.shows("Live", tab.role("status", "Connection"));
+    const run = { epoch: 1, cell: "tank:weak", genome: { v: 1, genes: { kite: 1.5 } }, finder: "soak" };
+    await archive.post("/personas/result", { ...run, seed: 9, survival_s: 500 });
+    await tab.shows(/Candidate.*500\.0\?.*1 of 4 runs/s, tab.cell("tank:weak"));
+    await archive.crown("tank:weak", { kite: 1.5 }, 500);
+    await tab.shows(/Tank-Weak #0.*500\.0\?.*unverified/s, tab.cell("tank:weak"));
+    await archive.post("/personas/results", {
+      results: [90, 110].map((survival_s) => ({ ...run, job: "audit", seed: survival_s, survival_s })),
+    });
+    await tab.shows(/100\.0 ± 10\.0.*2 audits/s, tab.cell("tank:weak"));
+    await tab.shows(/Mean\s+500\.0.*Samples\s+5.*kite\s+1\.5\s+–\s+1/s, tab.role("region", "Tank-Weak #0"));
+  },
+);
+
+browserTest("a pin and a new epoch are acts in the ledger, which another tab sees", async () => {
+  const archive = await newArchive();
+  await archive.crown("support:weak", { kite: 1.5 });
+  const [tab, other] = [await openTab(archive), await openTab(archive)];
+  await tab.click("Pin");
+  await other.shows("is pinned for support:weak");
+  expect(await archive.events("pin")).toMatchObject([{ cell: "support:weak" }]);
+
+  await tab.click("New epoch");
+  await tab.click("Cancel");
+  await other.click("New epoch");
+  await tab.ask("New epoch", { Note: "nerfed kiting" });
+  await other.shows("Epoch 2 · 0 of 12");
+  await other.shows("Seed", other.cell("support:weak"));
+  // Its confirmation was for epoch 1.
+  await other.click("Start epoch 2");
+  await other.shows(/epoch/, other.role("alert"));
+  expect(await archive.events("epoch")).toMatchObject([{ epoch: 2, note: "nerfed kiting" }]);
+});
+
+browserTest("a grid of 256 cells is one stop for Tab, and arrow keys move in it", async () => {
+  const names = (prefix) => Array.from({ length: 16 }, (_, index) => `${prefix}${index}`);
+  const genes = { g: { min: 0, max: 1, default: 0 } };
+  const archive = await newArchive({
+    roles: names("r"),
+    skills: names("s"),
+    genes,
+    objective: { min: -100, max: 100 },
+  });
+  await archive.crown("r1:s2", { g: 1 }, -42);
+  const tab = await openTab(archive, "personas?cell=r0:s0");
+  await tab.shows("−42.0?", tab.cell("r1:s2"));
+  expect(await tab.page.locator("button.cell").count()).toBe(256);
+  await tab.page.locator("button.cell[tabindex='0']").focus();
+  for (const key of ["ArrowUp", "ArrowDown", "ArrowRight", "ArrowRight", "Tab"])
+    await tab.page.keyboard.press(key);
+  await tab.role("heading", "R1-S2 #0").waitFor();
+  expect(tab.page.url()).toContain("cell=r1%3As2");
+  expect(await tab.page.evaluate("document.activeElement.textContent")).toBe("Pin");
+});
+
+/** Passes connections on to a Worker, until it is cut. */
+async function wireTo(url) {
+  const sockets = [];
+  const server = createServer((near) => {
+    if (wire.isCut) return near.destroy();
+    const far = connect(new URL(url).port, "127.0.0.1");
+    for (const end of [near, far]) sockets.push(end.on("error", () => {}));
+    near.pipe(far).pipe(near);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const wire = {
+    url: `http://127.0.0.1:${server.address().port}`,
+    cut() {
+      wire.isCut = true;
+      for (const socket of sockets) socket.destroy();
+    },
+  };
+  onTestFinished(() => {
+    wire.cut();
+    server.close();
+  });
+  return wire;
+}
+
+browserTest("after a dropped connection the page says that it is stale, and then catches up", async () => {
+  const archive = await newArchive();
+  const wire = await wireTo(archive.url);
+  const tab = await openTab({ ...archive, url: wire.url }, "ledger");
+  await tab.shows(/Live.*It holds 1 event/s);
+  wire.cut();
+  await tab.shows(/Stale.*Not live\.\s+This is the archive as of/s);
+  await archive.crown("tank:weak", { kite: 1.5 });
+  wire.isCut = false;
+  await tab.shows("Caught up on 5 events, with 1 promotion.");
+  await tab.shows(/Live.*Tank-Weak #0 took tank:weak/s);
+  expect(await tab.role("alert").count()).toBe(0);
+});
+
+browserTest("an address of an archive that is not there says so", async () => {
+  const archive = await newArchive();
+  await (await openTab({ ...archive, name: "absent" })).shows('There is no archive named "absent"');
+  await (await openTab({ ...archive, name: "No Name" })).shows("archive must be 1 to 63");
+});
