@@ -21,7 +21,7 @@ export function ExperimentsView({ overview }: { overview: Overview }): JSX.Eleme
         about="Had promotion needed 8 samples, who would hold each cell? Feeds the recorded runs to a sandbox with other rules."
         actions={snapshots && <DefineExperiment spec={overview.terms.spec} snapshots={snapshots} />}
       />
-      <Card class="short" title="Of every archive">
+      <Card class="short" title="All experiments">
         <Awaited reading={reading}>
           {({ experiments }) => (
             <Table

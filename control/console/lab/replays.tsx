@@ -52,7 +52,7 @@ export function ReplaysView(): JSX.Element {
           )
         }
       />
-      <Card class="short" title="Of every archive">
+      <Card class="short" title="All replays">
         <Awaited reading={reading}>
           {({ replays }) => (
             <Table
@@ -158,7 +158,7 @@ function Steps({
   );
 }
 
-const GIST_LENGTH = 130;
+const GIST_LENGTH = 105;
 
 function gistOf({ verdict, recorded, replayed }: Step): string {
   if (!replayed) return "It did not happen again.";

@@ -56,7 +56,7 @@ export function SnapshotsView(): JSX.Element {
           </>
         }
       />
-      <Card title="Of every archive">
+      <Card title="All snapshots">
         <Awaited reading={useSnapshots()}>
           {({ snapshots }) => (
             <Table
