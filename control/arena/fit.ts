@@ -8,9 +8,10 @@ function namesIn({ roles, skills, genes, weapons }: Spec): [kind: string, name: 
   );
 }
 
+const KNOWN = new Set(namesIn(DEFAULT_SPEC).map(String));
+
 /** A spec that names anything that the arena lacks is another game's. */
 export function whyNotArena(spec: Spec): string | undefined {
-  const known = new Set(namesIn(DEFAULT_SPEC).map(String));
-  const [kind, name] = namesIn(spec).find((entry) => !known.has(String(entry))) ?? [];
+  const [kind, name] = namesIn(spec).find((entry) => !KNOWN.has(String(entry))) ?? [];
   return kind && `the arena has no ${kind} ${quote(name)}`;
 }

@@ -11,7 +11,7 @@ import { launchChromium } from "./browser.ts";
 import { runLearner, sleeper } from "./learner/sleeper.ts";
 import { printTable } from "./table.ts";
 
-const RUNS = 8000;
+const RUNS = 15_000;
 const PAIRS = 8;
 const VIEWS = [
   "personas",
@@ -45,7 +45,7 @@ async function withTabs<T>(views: string[], work: (pages: Page[]) => Promise<T>)
     pages.push(page);
   }
   // Until the browser has finished starting them.
-  await sleep(3000);
+  await sleep(10_000);
   return work(pages).finally(() => Promise.all(pages.map((page) => page.close())));
 }
 
@@ -58,6 +58,7 @@ const CLICK = `new Promise((resolve) => {
 })`;
 
 async function clickTimes([page]: Page[], work: Promise<unknown>): Promise<string[]> {
+  await page?.bringToFront();
   const times: number[] = [];
   for (const ended = work.then(() => true); !(await Promise.race([ended, sleep(100)])); ) {
     times.push(Number(await page?.evaluate(CLICK)));

@@ -1,10 +1,11 @@
 /** The archive as the feed last pushed it. Views read the rest from the API, again whenever one of these moves. */
-import { batch, effect, signal } from "@preact/signals";
+import { batch, computed, effect, signal } from "@preact/signals";
+import { whyNotArena } from "../arena/fit.ts";
 import type { Api } from "../client/api.ts";
 import { backoffMs } from "../client/backoff.ts";
 import { ApiError } from "../src/core/errors.ts";
 import { EventsAnswer } from "../src/core/wire/events.ts";
-import { Overview, Push } from "../src/core/wire/live.ts";
+import { Overview, type Push } from "../src/core/wire/live.ts";
 import { counted } from "../src/core/wording.ts";
 import { connection, explain, key } from "./session.ts";
 import { notify } from "./shell/notices.tsx";
@@ -13,6 +14,7 @@ import { listen } from "./socket.ts";
 const LONGEST_RETRY_MS = 10_000;
 
 export const overview = signal<Overview>();
+export const isArena = computed(() => !!overview.value && !whyNotArena(overview.value.terms.spec));
 /** Counts the times that the lists of archives, snapshots and studies may have changed. */
 export const listsVersion = signal(0);
 export const link = signal<"connecting" | "live" | "stale">("connecting");
@@ -65,7 +67,7 @@ async function follow(api: Api, stop: AbortSignal): Promise<void> {
   document.addEventListener("visibilitychange", showHeld, { signal: stop });
 
   const receive = (text: string): void => {
-    const push = Push.parse(JSON.parse(text));
+    const push: Push = JSON.parse(text);
     if (push.type === "lists") return void listsVersion.value++;
     if (link.value === "stale") listsVersion.value++;
     if (lastSeen !== undefined) tellOfMissed(api, lastSeen, push.overview).catch(explain);

@@ -14,7 +14,7 @@ import { WatchLink } from "../parts/watch-link.tsx";
 import { useReading } from "../reading.ts";
 import { summaryOf } from "./summary.ts";
 
-const PAGE = 50;
+const PAGE = 30;
 const ROUTINE = ["result", "claim", "heartbeat", "release", "wake"];
 const Recorded = Sample.pick({ genome_hash: true, cell: true, seed: true, survival_s: true, capped: true });
 
@@ -27,10 +27,10 @@ export function LedgerView({ overview: { seq, terms } }: { overview: Overview })
   );
   const events = page.value?.events ?? [];
   const matches = (event: LedgerEvent): boolean =>
-    `${event.actor} ${summaryOf(terms.spec, event)}`.toLowerCase().includes(text.toLowerCase());
+    !text || `${event.actor} ${summaryOf(terms.spec, event)}`.toLowerCase().includes(text.toLowerCase());
   const watchLink = ({ kind, data }: LedgerEvent): JSX.Element | undefined => {
     const run = kind === "result" ? Recorded.safeParse(data).data : undefined;
-    return run && <WatchLink spec={terms.spec} run={run} />;
+    return run && <WatchLink run={run} />;
   };
   const oldest = events[0]?.seq ?? 1;
   return (

@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
-import { whyNotArena } from "../../arena/fit.ts";
 import type { Overview } from "../../src/core/wire/live.ts";
 import { type Elite, GenomeAnswer, PinAnswer } from "../../src/core/wire/personas.ts";
 import type { Spec } from "../../src/core/wire/spec.ts";
 import { counted } from "../../src/core/wording.ts";
 import { linkTo } from "../address.ts";
 import { figure, inUnit, NONE, signed } from "../format.ts";
+import { isArena } from "../live.ts";
 import { Awaited } from "../parts/awaited.tsx";
 import { Button } from "../parts/form.tsx";
 import { Badge, Card, type Fact, Facts } from "../parts/layout.tsx";
@@ -66,7 +66,7 @@ export function Detail({ overview, standing }: { overview: Overview; standing: S
       }
       actions={
         <>
-          {!whyNotArena(spec) && (
+          {isArena.value && (
             <a class="button" href={linkTo("watch", { genome: genome_hash, cell })}>
               Watch
             </a>

@@ -22,7 +22,7 @@ export function RunsTable({ label, spec, runs }: { label: string; spec: Spec; ru
           "number",
         ],
         ["Worker", ({ worker, finder }) => worker ?? finder, "wide"],
-        ["Watch", (run) => <WatchLink spec={spec} run={run} />, "actions"],
+        ["Watch", (run) => <WatchLink run={run} />, "actions"],
       ]}
     />
   );

@@ -6,6 +6,7 @@ import { DurableObject } from "cloudflare:workers";
 import { type Act, newAct } from "../act.ts";
 import { readVersion } from "../archive/personas.ts";
 import { ApiError } from "../core/errors.ts";
+import { sum } from "../core/vector.ts";
 import { CHECK, PING, PONG, type Push } from "../core/wire/live.ts";
 import { Database } from "../db/database.ts";
 import type { Env } from "../env.ts";
@@ -13,8 +14,11 @@ import { logFailure } from "../log.ts";
 import { QUIET_MS } from "./announce.ts";
 import { readOverview } from "./overview.ts";
 
-/** The wait before a look: short after a calm, so that a click shows at once, and long while changes keep coming. */
-const WAIT_MS = { first: 100, calm: 300, busy: 2000 };
+/**
+ * The wait before a look. It is short after a calm, so that a click shows at once. While changes keep coming it grows with
+ * their rate, since nobody can follow single runs then, and every push takes time from the fleet.
+ */
+const WAIT_MS = { first: 100, calm: 300, busy: 1000, perEventASecond: 20, longest: 5000 };
 const TICKET_MS = 10_000;
 
 /** Kept with its socket, through hibernation. */
@@ -22,6 +26,7 @@ interface Watcher {
   archive: string;
   /** Of the overview that it was last sent. */
   version?: string;
+  seq?: number;
 }
 
 export class LiveFeed extends DurableObject<Env> {
@@ -81,37 +86,40 @@ export class LiveFeed extends DurableObject<Env> {
     for (let wait = WAIT_MS.first, streak = 0; this.#isLooking; ) {
       await scheduler.wait(wait);
       const act = newAct(new Database(this.env.DB), "system", this.ctx);
-      streak = (await this.#pushAll(act)) ? streak + 1 : 0;
-      wait = streak > 2 ? WAIT_MS.busy : WAIT_MS.calm;
+      const events = await this.#pushAll(act);
+      streak = events > 0 ? streak + 1 : 0;
+      const busy = WAIT_MS.busy + WAIT_MS.perEventASecond * (events / (wait / 1000));
+      wait = streak > 2 ? Math.min(busy, WAIT_MS.longest) : WAIT_MS.calm;
       this.#isLooking = streak > 0 || act.now < this.#lookUntil;
     }
   }
 
-  /** Gives whether any page was behind. */
-  async #pushAll(act: Act): Promise<boolean> {
+  /** Gives by how many events the pages were behind. */
+  async #pushAll(act: Act): Promise<number> {
     const byArchive = Map.groupBy(
       this.ctx.getWebSockets().filter(isOpen),
       (socket) => watcherOf(socket).archive,
     );
-    const pushed = await Promise.all([...byArchive].map(([archive, sockets]) => push(act, archive, sockets)));
-    return pushed.includes(true);
+    return sum(await Promise.all([...byArchive].map(([archive, sockets]) => push(act, archive, sockets))));
   }
 }
 
-async function push(act: Act, archive: string, sockets: WebSocket[]): Promise<boolean> {
+async function push(act: Act, archive: string, sockets: WebSocket[]): Promise<number> {
   try {
     const current = await readVersion(act, archive);
     const behind = sockets.filter((socket) => watcherOf(socket).version !== current);
-    if (behind.length === 0) return false;
+    if (behind.length === 0) return 0;
     const { version, overview } = await readOverview(act, archive);
+    const { seq } = overview;
+    const events = Math.max(1, ...behind.map((socket) => seq - (watcherOf(socket).seq ?? seq)));
     sendAll(behind, { type: "overview", overview });
-    for (const socket of behind) socket.serializeAttachment({ ...watcherOf(socket), version });
-    return true;
+    for (const socket of behind) socket.serializeAttachment({ ...watcherOf(socket), version, seq });
+    return events;
   } catch (error) {
     if (!(error instanceof ApiError && error.code === "not_found")) logFailure("pushing", error, { archive });
     // A page must not look live when it is not. It learns the cause when it connects again.
     for (const socket of sockets) socket.close(1011, "The archive cannot be read.");
-    return false;
+    return 0;
   }
 }
 

@@ -52,7 +52,7 @@ browserTest(
 
     await tab.open("Ledger");
     await tab.shows("by alpha", events);
-    for (let page = 0; page < 2; page++) {
+    for (let page = 0; page < 3; page++) {
       const oldest = await events.locator("tbody tr:last-child td").first().innerText();
       await tab.open("Older");
       await tab.shows(new RegExp(`^${oldest - 1}\\b`), events.locator("tbody"));

@@ -18,12 +18,10 @@ export const Overview = answer({
 export type Overview = z.infer<typeof Overview>;
 
 /** What the WebSocket sends, besides PONG. */
-export const Push = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("overview"), overview: Overview }),
+export type Push =
+  | { type: "overview"; overview: Overview }
   /** The lists of archives, snapshots, replays or experiments have changed. */
-  z.object({ type: z.literal("lists") }),
-]);
-export type Push = z.infer<typeof Push>;
+  | { type: "lists" };
 
 /** Answered without waking the feed. */
 export const PING = "ping";
