@@ -11,8 +11,8 @@ import { launchChromium } from "./browser.ts";
 import { runLearner, sleeper } from "./learner/sleeper.ts";
 import { printTable } from "./table.ts";
 
-const RUNS = 15_000;
-const PAIRS = 8;
+const RUNS = 12_000;
+const ROUNDS = 6;
 const VIEWS = [
   "personas",
   "personas",
@@ -36,16 +36,20 @@ async function rate(): Promise<number> {
   return RUNS / (await runLearner({ api, game: sleeper(2), runs: RUNS, spool })).seconds;
 }
 
-async function withTabs<T>(views: string[], work: (pages: Page[]) => Promise<T>): Promise<T> {
+/** Playwright shows every page. In a real window all tabs but one are hidden, and this tells a page that it is. */
+const HIDE = 'Object.defineProperty(document, "hidden", { value: true })';
+
+async function withTabs<T>(count: number, shown: number, work: (pages: Page[]) => Promise<T>): Promise<T> {
   const pages: Page[] = [];
-  for (const view of views) {
+  for (const view of VIEWS.slice(0, count)) {
     const page = await context.newPage();
+    if (pages.length >= shown) await page.addInitScript(HIDE);
     await page.goto(`${worker.url}/#/${view}?key=bench`);
     await page.locator(".link.live").waitFor();
     pages.push(page);
   }
   // Until the browser has finished starting them.
-  await sleep(10_000);
+  await sleep(count > 0 ? 8000 : 1000);
   return work(pages).finally(() => Promise.all(pages.map((page) => page.close())));
 }
 
@@ -68,28 +72,32 @@ async function clickTimes([page]: Page[], work: Promise<unknown>): Promise<strin
 }
 
 await rate();
-const rates = { alone: [] as number[], watched: [] as number[] };
-for (let pair = 0; pair < PAIRS; pair++) {
-  // The order alternates, so that the archive's growth favours neither.
-  for (const isWatched of pair % 2 ? [true, false] : [false, true]) {
-    rates[isWatched ? "watched" : "alone"].push(await withTabs(isWatched ? VIEWS : [], rate));
-  }
+const setups = [
+  { name: "none", count: 0, shown: 0 },
+  { name: "ten, one in front", count: 10, shown: 1 },
+  { name: "ten, all drawing", count: 10, shown: 10 },
+].map((setup) => ({ ...setup, rates: [] as number[] }));
+for (let round = 0; round < ROUNDS; round++) {
+  // The order alternates, so that the archive's growth favours none.
+  for (const { count, shown, rates } of round % 2 ? setups.toReversed() : setups)
+    rates.push(await withTabs(count, shown, rate));
 }
-const ratio = aggregateOf(rates.watched.map((watched, pair) => watched / (rates.alone[pair] ?? 1)));
-const { low, high } = intervalAround(ratio.mean, standardError(ratio) ?? 0, PAIRS - 1);
 printTable(
-  ["runs a second, alone", "with ten tabs", "ratio (95% interval)"],
-  [
-    [
-      ...[rates.alone, rates.watched].map((each) => aggregateOf(each).mean.toFixed(0)),
-      `${ratio.mean.toFixed(3)} (${low.toFixed(3)} to ${high.toFixed(3)})`,
-    ],
-  ],
+  ["tabs", "runs a second", "ratio (95% interval)"],
+  setups.map(({ name, count, rates }) => {
+    const ratio = aggregateOf(rates.map((each, round) => each / (setups[0]?.rates[round] ?? 1)));
+    const { low, high } = intervalAround(ratio.mean, standardError(ratio) ?? 0, ROUNDS - 1);
+    return [
+      name,
+      aggregateOf(rates).mean.toFixed(0),
+      count > 0 ? `${ratio.mean.toFixed(2)} (${low.toFixed(2)} to ${high.toFixed(2)})` : "",
+    ];
+  }),
 );
 console.log();
 printTable(
   ["click to frame (ms)", "median", "95th percentile", "longest"],
-  await withTabs(VIEWS, async (pages) => [
+  await withTabs(10, 10, async (pages) => [
     ["no learner", ...(await clickTimes(pages, sleep(10_000)))],
     ["learner at full speed", ...(await clickTimes(pages, rate()))],
   ]),

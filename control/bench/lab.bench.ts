@@ -29,22 +29,12 @@ async function timed<T>(label: string, work: () => Promise<T>): Promise<T> {
   return result;
 }
 
-/** Local workerd has no memory limit, so it lets garbage pile up. A heap snapshot is the only way to make it collect. */
-async function liveBytes(): Promise<number> {
-  // Sent together, so that the Worker makes no new garbage between them.
-  const [, heap] = await Promise.all([
-    inspector.call("HeapProfiler.takeHeapSnapshot"),
-    inspector.call<{ usedSize: number; backingStorageSize: number }>("Runtime.getHeapUsage"),
-  ]);
-  return heap.usedSize + heap.backingStorageSize;
-}
-
 /** Times `work`, and then does it again while the Worker's memory is sampled, which slows it. */
 async function measure<T>(label: string, work: (pass: string) => Promise<T>): Promise<T> {
   const result = await timed(label, () => work("timed"));
   let [peak, isWorking] = [0, true];
   const watching = (async () => {
-    for (; isWorking; await sleep(300)) peak = Math.max(peak, await liveBytes());
+    for (; isWorking; await sleep(100)) peak = Math.max(peak, await inspector.liveBytes());
   })();
   await work("watched");
   isWorking = false;

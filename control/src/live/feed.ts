@@ -18,7 +18,7 @@ import { readOverview } from "./overview.ts";
  * The wait before a look. It is short after a calm, so that a click shows at once. While changes keep coming it grows with
  * their rate, since nobody can follow single runs then, and every push takes time from the fleet.
  */
-const WAIT_MS = { first: 100, calm: 300, busy: 1000, perEventASecond: 20, longest: 5000 };
+const WAIT_MS = { first: 100, calm: 300, busy: 1000, perEventASecond: 20, longest: 8000 };
 const TICKET_MS = 10_000;
 
 /** Kept with its socket, through hibernation. */
@@ -88,8 +88,11 @@ export class LiveFeed extends DurableObject<Env> {
       const act = newAct(new Database(this.env.DB), "system", this.ctx);
       const events = await this.#pushAll(act);
       streak = events > 0 ? streak + 1 : 0;
-      const busy = WAIT_MS.busy + WAIT_MS.perEventASecond * (events / (wait / 1000));
-      wait = streak > 2 ? Math.min(busy, WAIT_MS.longest) : WAIT_MS.calm;
+      const rate = events / Math.max(1, wait / 1000);
+      wait = Math.min(
+        WAIT_MS.longest,
+        (streak > 2 ? WAIT_MS.busy : WAIT_MS.calm) + WAIT_MS.perEventASecond * rate,
+      );
       this.#isLooking = streak > 0 || act.now < this.#lookUntil;
     }
   }
