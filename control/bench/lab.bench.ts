@@ -1,4 +1,4 @@
-// Snapshots, imports, forks and a replay of an archive that has really learned, at two sizes.
+// Snapshots, imports, forks and a replay of an archive that has really learned, at two sizes and in a limited heap.
 import { setTimeout as sleep } from "node:timers/promises";
 import { serveWorker } from "../cli/local-worker.ts";
 import { Api } from "../client/api.ts";
@@ -6,15 +6,16 @@ import { Comparison } from "../src/core/wire/compare.ts";
 import { RestoreAnswer, SnapshotAnswer } from "../src/core/wire/snapshots.ts";
 import { ReplayAnswer } from "../src/core/wire/studies.ts";
 import { flyJobs } from "./fly-jobs.ts";
-import { inspectorOf } from "./inspector.ts";
+import { limitHeap } from "./heap-limit.ts";
 import { makeWorld, WORLDS } from "./search/worlds.ts";
 import { printTable } from "./table.ts";
 
 const SIZES = [10_000, 100_000];
+const HEAP_MB = Number(process.argv[2] ?? 80);
 
-const worker = await serveWorker({ key: "bench", inspect: true });
+limitHeap(HEAP_MB);
+const worker = await serveWorker({ key: "bench" });
 const api = new Api(worker.url, "bench");
-const inspector = await inspectorOf(worker);
 const world = makeWorld(WORLDS.smooth, "lab");
 const figures = new Map<string, number[]>();
 
@@ -26,20 +27,6 @@ async function timed<T>(label: string, work: () => Promise<T>): Promise<T> {
   const began = performance.now();
   const result = await work();
   record(`${label} (s)`, (performance.now() - began) / 1000);
-  return result;
-}
-
-/** Times `work`, and then does it again while the Worker's memory is sampled, which slows it. */
-async function measure<T>(label: string, work: (pass: string) => Promise<T>): Promise<T> {
-  const result = await timed(label, () => work("timed"));
-  let [peak, isWorking] = [0, true];
-  const watching = (async () => {
-    for (; isWorking; await sleep(100)) peak = Math.max(peak, await inspector.liveBytes());
-  })();
-  await work("watched");
-  isWorking = false;
-  await watching;
-  record(`${label}, most live memory (MB)`, peak / 1e6);
   return result;
 }
 
@@ -59,24 +46,19 @@ for (const size of SIZES) {
     flown += await flyJobs(api, "bench", 200, (job) => world.fly(job.genome, job.cell, job.seed));
   // So that no calibration is under way when the copies are compared.
   await api.fetch("/personas/calibrate", { method: "POST" });
-  const { snapshot } = await measure("snapshot", () =>
+  const { snapshot } = await timed("snapshot", () =>
     api.post("/snapshots", { name: "full" }, SnapshotAnswer),
   );
   record("file (MB)", snapshot.size_bytes / 1e6);
   record("genomes", snapshot.counts.genomes ?? 0);
-  const text = await measure("download", () => api.getText(`/snapshots/${snapshot.id}/download`));
-  await measure("import", (pass) =>
-    api.post(`/snapshots/import?name=import-${size}-${pass}`, text, RestoreAnswer),
-  );
-  await measure("fork", (pass) =>
-    api.post(`/snapshots/${snapshot.id}/fork`, { name: `fork-${size}-${pass}` }, RestoreAnswer),
+  const text = await timed("download", () => api.getText(`/snapshots/${snapshot.id}/download`));
+  await timed("import", () => api.post(`/snapshots/import?name=import-${size}`, text, RestoreAnswer));
+  await timed("fork", () =>
+    api.post(`/snapshots/${snapshot.id}/fork`, { name: `fork-${size}` }, RestoreAnswer),
   );
   const isSame = async (name: string): Promise<boolean> =>
     (await api.get(`/compare?a=main&b=${name}`, Comparison)).identical;
-  if (
-    !(await timed("compare", () => isSame(`import-${size}-timed`))) ||
-    !(await isSame(`fork-${size}-timed`))
-  ) {
+  if (!(await timed("compare", () => isSame(`import-${size}`))) || !(await isSame(`fork-${size}`))) {
     throw new Error("a copy differs from its source");
   }
   record("steps replayed, all exact", await timed("replay", () => replay(empty.id)));
@@ -92,5 +74,4 @@ printTable(
     (large / small).toFixed(1),
   ]),
 );
-inspector.close();
 await worker.stop();
