@@ -68,6 +68,21 @@ test("with nothing overridden, it ends as the record does", async () => {
   });
 });
 
+test("a stretch takes the epochs and builds before it, and the promotion of its last result", async () => {
+  const archive = await newArchive();
+  const { id } = await snapshotOf(archive);
+  await archive.result();
+  await archive.newEpoch({ builds: ["1"] });
+  await archive.post("/personas/epoch/accept", { builds: ["2"] });
+  await archive.fly([1, 2, 3, 4, 5], { build: "2" });
+  const [{ seq }] = await archive.events("kind=promotion");
+  const ledger = { from_seq: seq - 4, to_seq: seq - 1 };
+  expect(await resultsOf({ snapshot_id: id, stimuli: { ledger } })).toMatchObject({
+    epoch: 2,
+    metrics: { runs: 4, filled_cells: 1, cells_unlike_record: 0 },
+  });
+});
+
 test.for([
   [
     "a share of the ledger",
@@ -119,6 +134,7 @@ test.for([
   [{ overrides: { rules: { min_sample: 8 } } }, "overrides.rules.min_sample"],
   [{ stimuli: { times: 2 } }, "stimuli.times"],
   [{ stimuli: { ledger: { from_seq: 1 } } }, "stimuli.ledger.from_seq"],
+  [{ stimuli: { ledger: { from_seq: 1e6 } } }, "stimuli.ledger.from_seq"],
   [
     { stimuli: { results: [{ cell: "a:b", genome: { v: 1 }, survival_s: 1 }], times: 100_001 } },
     "stimuli.times",

@@ -102,6 +102,8 @@ test("acts before from_seq are applied and not reported, and each step has both 
   expect((await call("POST", "/replays", { body: { snapshot_id: snapshot.id, to_seq: 1 } })).body.field).toBe(
     "to_seq",
   );
+  const beyond = { snapshot_id: snapshot.id, from_seq: (await lastSeq(source)) + 1 };
+  expect((await call("POST", "/replays", { body: beyond })).body.field).toBe("from_seq");
 });
 
 /** The ledger's triggers are there to stop just this. */

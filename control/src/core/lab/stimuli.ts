@@ -53,9 +53,18 @@ export function hasOwnCadence({ stimuli, overrides }: Definition): boolean {
   return stimuli?.results !== undefined || overrides?.rules?.calibrate_every !== undefined;
 }
 
-export function isFed(definition: Definition, { seq, kind }: LedgerEvent): boolean {
-  const { from_seq = 0, share = 1 } = definition.stimuli?.ledger ?? {};
-  if (seq < from_seq || kind === "promotion") return false;
+export function isBeforeStretch({ stimuli }: Definition, { seq }: LedgerEvent): boolean {
+  return seq < (stimuli?.ledger?.from_seq ?? 0);
+}
+
+/** Without these, the subject would refuse the results of a later stretch as stale. */
+const OF_ADMISSION = ["epoch", "accept"];
+
+export function isFed(definition: Definition, event: LedgerEvent): boolean {
+  const { seq, kind } = event;
+  const { share = 1 } = definition.stimuli?.ledger ?? {};
+  if (isBeforeStretch(definition, event)) return OF_ADMISSION.includes(kind);
+  if (kind === "promotion") return false;
   if (OF_CALIBRATION.includes(kind)) return !hasOwnCadence(definition);
   return kind !== "result" || share === 1 || seededRandom("share", definition.seed, seq).chance(share);
 }

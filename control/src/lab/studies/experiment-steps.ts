@@ -5,7 +5,7 @@ import { calibrateChunk } from "../../calibration/calibrate.ts";
 import { countBacklog } from "../../calibration/chunk-sql.ts";
 import { ApiError } from "../../core/errors.ts";
 import { actsOf, type RecordedAct, resultsIn } from "../../core/lab/recorded-acts.ts";
-import { givenResults, givenRuns, hasOwnCadence, isFed } from "../../core/lab/stimuli.ts";
+import { givenResults, givenRuns, hasOwnCadence, isBeforeStretch, isFed } from "../../core/lab/stimuli.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { applySpecChanges } from "../../core/spec.ts";
 import type { LedgerEvent } from "../../core/wire/events.ts";
@@ -100,7 +100,7 @@ async function feedLedger(
   const { runs = Infinity, seconds = Infinity } = definition.duration ?? {};
   for (const event of page) {
     const isTaken = isFed(definition, event);
-    if (isTaken) next.began_ms ??= event.ts;
+    if (isTaken && !isBeforeStretch(definition, event)) next.began_ms ??= event.ts;
     const isOver = event.ts > (next.began_ms ?? event.ts) + 1000 * seconds;
     if (event.kind !== "promotion" && (isOver || next.runs >= runs)) break;
     next.after = event.seq;

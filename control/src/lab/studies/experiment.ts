@@ -6,12 +6,15 @@ import type {
   ExperimentResults,
   ExperimentSummary,
 } from "../../core/wire/experiments.ts";
+import type { Database } from "../../db/database.ts";
+import { eventsOf } from "../../ledger/events.ts";
 import { loadSnapshot } from "../snapshots/store.ts";
-import { checkSource } from "./feed.ts";
+import { checkSource, checkStart } from "./feed.ts";
 import { aboutStudy, createStudy, type Study } from "./store.ts";
 
 export async function createExperiment(act: Act, definition: Definition): Promise<Study> {
   const snapshot = await loadSnapshot(act.db, definition.snapshot_id);
+  const { source_id } = snapshot;
   const { event_seq } = snapshot.header;
   const { from_seq, to_seq } = definition.stimuli?.ledger ?? {};
   if (from_seq !== undefined && (from_seq <= event_seq || from_seq > (to_seq ?? from_seq))) {
@@ -19,12 +22,21 @@ export async function createExperiment(act: Act, definition: Definition): Promis
     throw invalid("stimuli.ledger.from_seq", `${rule} (got ${from_seq})`);
   }
   if (!definition.stimuli?.results) await checkSource(act.db, { ...snapshot, ...snapshot.header });
+  if (from_seq !== undefined) await checkStart(act.db, source_id, from_seq, "stimuli.ledger.from_seq");
+  const isAfterSnapshot = to_seq !== undefined && to_seq > event_seq;
+  const end = isAfterSnapshot ? await withItsPromotion(act.db, source_id, to_seq) : to_seq;
   return createStudy(act, snapshot, {
     kind: "experiment",
     status: "draft",
     definition,
-    to_seq: { value: to_seq, field: "stimuli.ledger.to_seq" },
+    to_seq: { value: end, field: "stimuli.ledger.to_seq" },
   });
+}
+
+/** A result that won a cell has won it on the record too, though the event that says so is the next. */
+async function withItsPromotion(db: Database, source: number, seq: number): Promise<number> {
+  const [next] = await eventsOf(db, source, seq, 1);
+  return next?.kind === "promotion" ? next.seq : seq;
 }
 
 export function describeExperiment(study: Study): Experiment {

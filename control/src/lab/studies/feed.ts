@@ -1,5 +1,5 @@
 /** Feeds a sandbox a recorded ledger, one page in each step of a study. */
-import { ApiError } from "../../core/errors.ts";
+import { ApiError, invalid } from "../../core/errors.ts";
 import { actsOf, counterparts, type RecordedAct } from "../../core/lab/recorded-acts.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { LedgerEvent } from "../../core/wire/events.ts";
@@ -32,6 +32,12 @@ export async function nextActs(db: Database, study: Study, after: number): Promi
 export async function checkSource(db: Database, source: Pick<Study, "source_id" | "archive">): Promise<void> {
   if ((await db.all(selectLive(source))).length > 0) return;
   throw new ApiError("conflict", `The archive ${source.archive} has been deleted, and its ledger with it.`);
+}
+
+/** A stretch that starts beyond the ledger's end would pass for one in which nothing went wrong. */
+export async function checkStart(db: Database, source: number, seq: number, field: string): Promise<void> {
+  if ((await eventsOf(db, source, Math.max(seq - 1, 0), 1)).length > 0) return;
+  throw invalid(field, `must not be beyond the ledger's last event (got ${seq})`);
 }
 
 /**

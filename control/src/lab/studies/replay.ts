@@ -12,7 +12,7 @@ import type {
 import type { Database } from "../../db/database.ts";
 import { query } from "../../db/query.ts";
 import { loadSnapshot } from "../snapshots/store.ts";
-import { type Cursor, checkSource, feed, nextActs } from "./feed.ts";
+import { type Cursor, checkSource, checkStart, feed, nextActs } from "./feed.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { type Advance, aboutStudy, createStudy, loadStudy, type Study } from "./store.ts";
 
@@ -28,6 +28,7 @@ export async function createReplay(act: Act, request: ReplayRequest): Promise<St
     throw invalid("from_seq", `must be at most to_seq (got ${from_seq})`);
   const snapshot = await loadSnapshot(act.db, request.snapshot_id);
   await checkSource(act.db, { ...snapshot, ...snapshot.header });
+  await checkStart(act.db, snapshot.source_id, from_seq, "from_seq");
   return createStudy(act, snapshot, {
     kind: "replay",
     status: "running",
