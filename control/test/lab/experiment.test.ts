@@ -161,3 +161,13 @@ test("a stimulus that the subject refuses fails the experiment, and a key in the
     passed: null,
   });
 });
+
+test.for(["snapshot", "archive"])("results are kept when the %s that gave them is gone", async (gone) => {
+  const archive = await newArchive();
+  const snapshot = await snapshotOf(archive);
+  await archive.result();
+  const done = await run(await define({ snapshot_id: snapshot.id }));
+  await succeed("DELETE", gone === "snapshot" ? `/snapshots/${snapshot.id}` : `/archives/${archive.name}`);
+  expect((await call("POST", `/experiments/${done.id}/run`)).status).toBe(409);
+  expect(await ended("experiment", done.id)).toEqual(done);
+});

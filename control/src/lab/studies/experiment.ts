@@ -1,5 +1,5 @@
 import type { Act } from "../../act.ts";
-import { invalid } from "../../core/errors.ts";
+import { ApiError, invalid } from "../../core/errors.ts";
 import type {
   Definition,
   Experiment,
@@ -10,7 +10,7 @@ import type { Database } from "../../db/database.ts";
 import { eventsOf } from "../../ledger/events.ts";
 import { loadSnapshot } from "../snapshots/store.ts";
 import { checkSource, checkStart } from "./feed.ts";
-import { aboutStudy, createStudy, type Study } from "./store.ts";
+import { aboutStudy, createStudy, loadStudy, restartStudy, type Study } from "./store.ts";
 
 export async function createExperiment(act: Act, definition: Definition): Promise<Study> {
   const snapshot = await loadSnapshot(act.db, definition.snapshot_id);
@@ -37,6 +37,23 @@ export async function createExperiment(act: Act, definition: Definition): Promis
 async function withItsPromotion(db: Database, source: number, seq: number): Promise<number> {
   const [next] = await eventsOf(db, source, seq, 1);
   return next?.kind === "promotion" ? next.seq : seq;
+}
+
+/** Running afresh clears the results, so they are kept when they could not be had again. */
+export async function runExperiment(db: Database, id: number): Promise<Study> {
+  const study = await loadStudy(db, "experiment", id);
+  const { definition, results } = describeExperiment(study);
+  try {
+    if (results) await loadSnapshot(db, study.snapshot_id);
+    if (results && !definition.stimuli?.results) await checkSource(db, study);
+  } catch (cause) {
+    if (!(cause instanceof ApiError) || cause.code === "unavailable") throw cause;
+    throw new ApiError(
+      "conflict",
+      `${cause.message} Experiment ${id} cannot run again, and keeps its results.`,
+    );
+  }
+  return restartStudy(db, "experiment", id);
 }
 
 export function describeExperiment(study: Study): Experiment {

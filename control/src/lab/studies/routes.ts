@@ -13,9 +13,9 @@ import {
 import { withoutKey } from "../../http/keys.ts";
 import { type Route, route } from "../../http/route.ts";
 import { sweepSoon } from "../sweep.ts";
-import { createExperiment, describeExperiment, summariseExperiment } from "./experiment.ts";
+import { createExperiment, describeExperiment, runExperiment, summariseExperiment } from "./experiment.ts";
 import { createReplay, describeReplay, readSteps } from "./replay.ts";
-import { listStudies, loadStudy, markStudyDeleting, restartStudy, type StudyKind } from "./store.ts";
+import { listStudies, loadStudy, markStudyDeleting, type StudyKind } from "./store.ts";
 import { wakeStudy } from "./waking.ts";
 
 const byId = { params: IdParams, global: true } as const;
@@ -112,7 +112,7 @@ export const studyRoutes = [
       answer: ExperimentAnswer,
     },
     async ({ act, params, context }) => {
-      const study = await restartStudy(act.db, "experiment", params.id);
+      const study = await runExperiment(act.db, params.id);
       await wakeStudy(context.env, study);
       return { ok: true, experiment: describeExperiment(study) };
     },
