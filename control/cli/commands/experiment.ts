@@ -43,7 +43,11 @@ export function addExperiment(program: Command): void {
     .argument("<file>", "its JSON")
     .action(
       action(async (flags, file) => {
-        const definition = readJsonFile(file, (value) => validate(Definition, value, "the file"));
+        const definition = readJsonFile(file, (value) => {
+          validate(Definition, value, "the file");
+          // With its defaults filled in, a file within the size limit could be beyond it.
+          return value as object;
+        });
         const defined = await connect(flags).post("/experiments", definition, ExperimentAnswer);
         const { id } = defined.experiment;
         print(flags, defined, `Defined experiment ${id}. Run it with \`personactl experiment run ${id}\`.`);

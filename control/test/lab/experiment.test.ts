@@ -141,6 +141,7 @@ test.for([
   ],
   [{ expectations: [{ metric: "score_s", at_least: 1 }] }, "expectations.0.cell"],
   [{ expectations: [{ metric: "runs" }] }, "expectations.0.equals"],
+  [{ expectations: [{ metric: "runs", at_least: 2, at_most: 1 }] }, "expectations.0.at_most"],
 ])("%j is refused", async ([fields, field]) => {
   const { status, body } = await call("POST", "/experiments", { body: { snapshot_id, ...fields } });
   expect([status, body.field]).toEqual([400, field]);
@@ -170,4 +171,21 @@ test.for(["snapshot", "archive"])("results are kept when the %s that gave them i
   await succeed("DELETE", gone === "snapshot" ? `/snapshots/${snapshot.id}` : `/archives/${archive.name}`);
   expect((await call("POST", `/experiments/${done.id}/run`)).status).toBe(409);
   expect(await ended("experiment", done.id)).toEqual(done);
+});
+
+const brief = { cell: "tank:weak", genome: { v: 1 }, survival_s: 1 };
+
+test("given results need not name the build and patch that the epoch takes", async () => {
+  const archive = await newArchive();
+  await archive.newEpoch({ builds: ["1"], patch_ids: ["p"] });
+  const { id } = await snapshotOf(archive);
+  expect((await resultsOf({ snapshot_id: id, stimuli: { results: [brief] } })).metrics.runs).toBe(1);
+});
+
+test("a definition that its defaults make too large to store is refused", async () => {
+  const body = { snapshot_id, stimuli: { results: Array(19_000).fill(brief) } };
+  expect((await call("POST", "/experiments", { body })).body).toMatchObject({
+    code: "too_large",
+    field: "stimuli.results",
+  });
 });

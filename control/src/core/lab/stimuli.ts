@@ -1,11 +1,11 @@
 /** What an experiment feeds its subject. It depends only on the definition, so a step can be done again. */
+import type { EpochTerms } from "../admission.ts";
 import { clampTo } from "../gene-space.ts";
 import { seededRandom } from "../random.ts";
 import { SOAK_FINDER } from "../spec.ts";
 import type { LedgerEvent } from "../wire/events.ts";
 import type { Definition } from "../wire/experiments.ts";
 import type { Result } from "../wire/results.ts";
-import type { Spec } from "../wire/spec.ts";
 
 export function givenRuns({ stimuli, duration }: Definition): number {
   return Math.min((stimuli?.results?.length ?? 0) * (stimuli?.times ?? 1), duration?.runs ?? Infinity);
@@ -14,7 +14,7 @@ export function givenRuns({ stimuli, duration }: Definition): number {
 /** The given results from place `from` up to `to`, each with its place in the definition. */
 export function givenResults(
   { stimuli = {}, seed }: Definition,
-  { epoch, spec }: { epoch: number; spec: Spec },
+  { epoch, spec, builds, patchIds }: EpochTerms,
   from: number,
   to: number,
 ): { index: number; result: Result }[] {
@@ -38,6 +38,8 @@ export function givenResults(
         ...given,
         epoch: given.epoch ?? epoch,
         finder: given.finder ?? SOAK_FINDER,
+        build: given.build ?? builds.at(-1),
+        patch_id: given.patch_id ?? (patchIds.at(-1) || undefined),
         seed: (isFirst && given.seed) || String(random.below(2 ** 48)),
         job_id: isFirst ? given.job_id : undefined,
         survival_s: noise > 0 ? clampTo(spec.objective, noisy) : given.survival_s,

@@ -72,6 +72,7 @@ const Expectation = z.strictObject(expectationFields).superRefine((given, contex
   } else if (typeof equals === "string") fault("equals", `must be a number for ${metric}`);
   else if ((equals ?? at_least ?? at_most) === undefined)
     fault("equals", "or at_least or at_most is required");
+  else if ((at_least ?? -Infinity) > (at_most ?? Infinity)) fault("at_most", "must not be below at_least");
 });
 export type Expectation = z.infer<typeof Expectation>;
 

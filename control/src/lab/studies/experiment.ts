@@ -1,18 +1,28 @@
 import type { Act } from "../../act.ts";
-import { ApiError, invalid } from "../../core/errors.ts";
+import { ApiError, invalid, tooLarge } from "../../core/errors.ts";
+import { byteLength } from "../../core/genome.ts";
 import type {
   Definition,
   Experiment,
   ExperimentResults,
   ExperimentSummary,
 } from "../../core/wire/experiments.ts";
-import type { Database } from "../../db/database.ts";
+import { type Database, VALUE_BYTES } from "../../db/database.ts";
 import { eventsOf } from "../../ledger/events.ts";
 import { loadSnapshot } from "../snapshots/store.ts";
 import { checkSource, checkStart } from "./feed.ts";
 import { aboutStudy, createStudy, loadStudy, restartStudy, type Study } from "./store.ts";
 
+/** Its defaults can double a definition, whose row must hold its progress and results too. */
+const STORED_BYTES = 0.75 * VALUE_BYTES;
+
 export async function createExperiment(act: Act, definition: Definition): Promise<Study> {
+  if (byteLength(JSON.stringify(definition)) > STORED_BYTES) {
+    throw tooLarge(
+      "stimuli.results",
+      "holds too many results to store. Give fewer, and repeat them with times",
+    );
+  }
   const snapshot = await loadSnapshot(act.db, definition.snapshot_id);
   const { source_id } = snapshot;
   const { event_seq } = snapshot.header;
