@@ -37,10 +37,16 @@ function sortedKeys(_key, value) {
   return isObject ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 }
 
+function reversedKeys(key, value) {
+  const sorted = sortedKeys(key, value);
+  return sorted === value ? value : Object.fromEntries(Object.entries(sorted).reverse());
+}
+
 test.for([
   ["re-indented", () => JSON.stringify(JSON.parse(text), null, "\t")],
   ["with CRLF and a byte-order mark", () => `\uFEFF${text.replaceAll("\n", "\r\n")}`],
   ["with sorted keys", () => JSON.stringify(JSON.parse(text), sortedKeys)],
+  ["with reversed keys", () => JSON.stringify(JSON.parse(text), reversedKeys)],
   ["with 1.0 for 1", () => text.replaceAll(",1,", ",1.0,")],
   [
     "in ASCII",
@@ -116,6 +122,7 @@ test.for([
   ],
   ["deeply nested", () => "[".repeat(1e6), "nest"],
   ["one long list", () => `{"format":[${"0,".repeat(1e6)}0]}`, "far larger"],
+  ["many rows without a heading", () => `{"tables":[{"rows":[${"[0],".repeat(3e5)}`, "Put them last"],
   ["changed in one value", () => text.replace('"a snapshot"', '"a Snapshot"'), "checksum does not match"],
 ])("a file that is %s is refused", async ([, body, cause]) => {
   expect((await send(body())).body.error).toContain(cause);

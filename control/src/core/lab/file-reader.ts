@@ -36,7 +36,10 @@ export class FileReader {
       }
     },
     row: (table, row) => this.#addRow(this.#open(table), row),
-    tableEnd: (table) => this.#open(table),
+    tableEnd: (table) => {
+      const [open, { rows }] = [this.#open(table), Object(table)];
+      if (Array.isArray(rows)) for (const row of rows.splice(0)) this.#addRow(open, row);
+    },
   });
   #table?: OpenTable;
   #pages: Page[] = [];
