@@ -7,7 +7,7 @@ import { readLive } from "../offline/live.ts";
 import { flushSpool, withLocalArchive } from "../offline/local-archive.ts";
 import { planUpload } from "../offline/plan.ts";
 import { nextStep, planReport, planText } from "../offline/plan-report.ts";
-import { sendSamples } from "../offline/send-samples.ts";
+import { hasStaleBuild, sendSamples } from "../offline/send-samples.ts";
 import { sendSeeds } from "../offline/send-seeds.ts";
 import { contestOf, SOURCE_FILE } from "../offline/source.ts";
 import { type StateFlags, StateFolder, withStateFlags } from "../offline/state-folder.ts";
@@ -22,7 +22,7 @@ export function addUpload(program: Command): void {
   withStateFlags(program.command("upload"))
     .description("show which elites of `offline` beat the live ones, and send them with --apply")
     .option("--apply", "send their samples to the live archive")
-    .option("--as-seeds", "save them as seeds, when the live epoch has moved on")
+    .option("--as-seeds", "save them as seeds, when the live archive no longer takes their samples")
     .action(action<Flags>(upload));
 }
 
@@ -41,18 +41,19 @@ async function upload(flags: Flags): Promise<void> {
   const contest = contestOf(source, api, live);
   const { mismatch } = contest;
   if (mismatch && flags.apply && !flags.asSeeds) throw mismatch;
-  if (!mismatch && flags.asSeeds && !flags.apply) {
-    throw badInput(`The live archive is still at epoch ${source.epoch}, so the samples count. Give --apply.`);
-  }
   const plan = await withLocalArchive(folder, undefined, async (local, ending) => {
     await flushSpool(folder, local, ending);
     return planUpload(folder, local, contest.rivals);
   });
+  if (!mismatch && flags.asSeeds && !flags.apply && !hasStaleBuild(plan, live.terms)) {
+    throw badInput(`The live archive is still at epoch ${source.epoch}, so the samples count. Give --apply.`);
+  }
 
+  const isSeeding = mismatch !== undefined || !flags.apply;
   const isDryRun = !flags.apply && !flags.asSeeds;
   const { report, text, error }: Outcome = isDryRun
     ? { report: {}, text: `A dry run: nothing was sent. ${nextStep(plan, contest)}` }
-    : await (mismatch ? sendSeeds(folder, plan, api, live.terms.spec) : sendSamples(folder, plan, api));
+    : await (isSeeding ? sendSeeds(folder, plan, api, live.terms.spec) : sendSamples(folder, plan, api));
   printOutcome(
     flags,
     { state: folder.dir, dry_run: isDryRun, ...planReport(plan, contest), ...report },

@@ -1,8 +1,10 @@
 import type { Api } from "../../client/api.ts";
-import { ApiError } from "../../src/core/errors.ts";
+import { checkBuild } from "../../src/core/admission.ts";
+import { ApiError, type ErrorCode, orFailure } from "../../src/core/errors.ts";
 import { LIMITS } from "../../src/core/limits.ts";
 import type { Sample } from "../../src/core/wire/personas.ts";
 import { BatchAnswer } from "../../src/core/wire/results.ts";
+import type { SpecAnswer } from "../../src/core/wire/spec.ts";
 import { counted } from "../../src/core/wording.ts";
 import { inChunks } from "../chunks.ts";
 import type { Outcome } from "../output.ts";
@@ -52,8 +54,25 @@ export async function sendSamples(folder: StateFolder, plan: Plan, live: Api): P
   };
 }
 
+/** Whether the live epoch has come to list its builds or patches, without one that a winner flew on. */
+export function hasStaleBuild({ winners }: Plan, { epoch, builds, patch_ids }: SpecAnswer): boolean {
+  const isStale = ({ build, patch_id }: Sample): boolean =>
+    orFailure(() =>
+      checkBuild(
+        { epoch, builds, patchIds: patch_ids },
+        { build: build ?? undefined, patch_id: patch_id ?? undefined },
+      ),
+    ) instanceof ApiError;
+  return winners.some(({ unsent }) => unsent.some(isStale));
+}
+
+const WAYS_OUT: Partial<Record<ErrorCode, string>> = {
+  stale_epoch: WAY_OUT,
+  stale_build: `If they should count, \`personactl epoch --accept\` lets the next upload send them. If not, ${WAY_OUT}`,
+};
+
 function unfinished(cause: ApiError, left: number): ApiError {
-  const next = cause.code === "stale_epoch" ? WAY_OUT : "The next `personactl upload --apply` sends them.";
+  const next = WAYS_OUT[cause.code] ?? "The next `personactl upload --apply` sends them.";
   return new ApiError(cause.code, `${cause.message} That leaves ${counted(left, "sample")}. ${next}`, {
     cause,
   });
