@@ -74,6 +74,15 @@ test("only --apply sends, and only the non-audit samples of genomes that beat th
   });
   expect(desk.posts()).toEqual([]);
 
+  // While the live epoch does not take their patch, they can go only as seeds.
+  await live.post("/personas/epoch/accept", { patch_ids: ["p"] });
+  expect(await desk.upload("--apply")).toMatchObject({
+    code: "stale_build",
+    error: expect.stringContaining("--as-seeds"),
+  });
+  expect(await desk.upload("--as-seeds")).toMatchObject({ exit: 0, seeds_added: 2 });
+  await live.post("/personas/epoch/accept", { patch_ids: [""] });
+
   desk.gateway.fault = ({ method }) => method === "POST" && failure(503, "unavailable");
   expect(await desk.upload("--apply")).toMatchObject({
     exit: 3,
@@ -170,15 +179,4 @@ test("an epoch that begins during an upload stops it, and its winners become see
   expect((await live.get("/personas")).candidates).toMatchObject([
     { seed: true, cell: "a:s", genome: { v: 2, genes: { g: 0.5 } }, mean_s: 10 },
   ]);
-});
-
-test("winners of a build that the live epoch no longer takes can be saved as seeds", async () => {
-  const live = await newArchive(SMALL_SPEC);
-  const desk = await deskAfter(live, runsOf(0.9, "a:s", flat(4, 60)));
-  await live.post("/personas/epoch/accept", { builds: ["2"] });
-  expect(await desk.upload("--apply")).toMatchObject({
-    code: "stale_build",
-    error: expect.stringContaining("--as-seeds"),
-  });
-  expect(await desk.upload("--as-seeds")).toMatchObject({ exit: 0, seeds_added: 1 });
 });
