@@ -68,6 +68,21 @@ test("with nothing overridden, it ends as the record does", async () => {
   });
 });
 
+test("a stretch takes the epochs and builds before it, and the promotion of its last result", async () => {
+  const archive = await newArchive();
+  const { id } = await snapshotOf(archive);
+  await archive.result();
+  await archive.newEpoch({ builds: ["1"] });
+  await archive.post("/personas/epoch/accept", { builds: ["2"] });
+  await archive.fly([1, 2, 3, 4, 5], { build: "2" });
+  const [{ seq }] = await archive.events("kind=promotion");
+  const ledger = { from_seq: seq - 4, to_seq: seq - 1 };
+  expect(await resultsOf({ snapshot_id: id, stimuli: { ledger } })).toMatchObject({
+    epoch: 2,
+    metrics: { runs: 4, filled_cells: 1, cells_unlike_record: 0 },
+  });
+});
+
 test.for([
   [
     "a share of the ledger",
@@ -119,12 +134,14 @@ test.for([
   [{ overrides: { rules: { min_sample: 8 } } }, "overrides.rules.min_sample"],
   [{ stimuli: { times: 2 } }, "stimuli.times"],
   [{ stimuli: { ledger: { from_seq: 1 } } }, "stimuli.ledger.from_seq"],
+  [{ stimuli: { ledger: { from_seq: 1e6 } } }, "stimuli.ledger.from_seq"],
   [
     { stimuli: { results: [{ cell: "a:b", genome: { v: 1 }, survival_s: 1 }], times: 100_001 } },
     "stimuli.times",
   ],
   [{ expectations: [{ metric: "score_s", at_least: 1 }] }, "expectations.0.cell"],
   [{ expectations: [{ metric: "runs" }] }, "expectations.0.equals"],
+  [{ expectations: [{ metric: "runs", at_least: 2, at_most: 1 }] }, "expectations.0.at_most"],
 ])("%j is refused", async ([fields, field]) => {
   const { status, body } = await call("POST", "/experiments", { body: { snapshot_id, ...fields } });
   expect([status, body.field]).toEqual([400, field]);
@@ -143,5 +160,32 @@ test("a stimulus that the subject refuses fails the experiment, and a key in the
   expect((await source.get("/experiments")).experiments[0]).toMatchObject({
     id: experiment.id,
     passed: null,
+  });
+});
+
+test.for(["snapshot", "archive"])("results are kept when the %s that gave them is gone", async (gone) => {
+  const archive = await newArchive();
+  const snapshot = await snapshotOf(archive);
+  await archive.result();
+  const done = await run(await define({ snapshot_id: snapshot.id }));
+  await succeed("DELETE", gone === "snapshot" ? `/snapshots/${snapshot.id}` : `/archives/${archive.name}`);
+  expect((await call("POST", `/experiments/${done.id}/run`)).status).toBe(409);
+  expect(await ended("experiment", done.id)).toEqual(done);
+});
+
+const brief = { cell: "tank:weak", genome: { v: 1 }, survival_s: 1 };
+
+test("given results need not name the build and patch that the epoch takes", async () => {
+  const archive = await newArchive();
+  await archive.newEpoch({ builds: ["1"], patch_ids: ["p"] });
+  const { id } = await snapshotOf(archive);
+  expect((await resultsOf({ snapshot_id: id, stimuli: { results: [brief] } })).metrics.runs).toBe(1);
+});
+
+test("a definition that its defaults make too large to store is refused", async () => {
+  const body = { snapshot_id, stimuli: { results: Array(19_000).fill(brief) } };
+  expect((await call("POST", "/experiments", { body })).body).toMatchObject({
+    code: "too_large",
+    field: "stimuli.results",
   });
 });

@@ -1,17 +1,30 @@
 import type { Act } from "../../act.ts";
-import { invalid } from "../../core/errors.ts";
+import { ApiError, invalid, tooLarge } from "../../core/errors.ts";
+import { byteLength } from "../../core/genome.ts";
 import type {
   Definition,
   Experiment,
   ExperimentResults,
   ExperimentSummary,
 } from "../../core/wire/experiments.ts";
+import { type Database, VALUE_BYTES } from "../../db/database.ts";
+import { eventsOf } from "../../ledger/events.ts";
 import { loadSnapshot } from "../snapshots/store.ts";
-import { checkSource } from "./feed.ts";
-import { aboutStudy, createStudy, type Study } from "./store.ts";
+import { checkSource, checkStart } from "./feed.ts";
+import { aboutStudy, createStudy, loadStudy, restartStudy, type Study } from "./store.ts";
+
+/** Its defaults can double a definition, whose row must hold its progress and results too. */
+const STORED_BYTES = 0.75 * VALUE_BYTES;
 
 export async function createExperiment(act: Act, definition: Definition): Promise<Study> {
+  if (byteLength(JSON.stringify(definition)) > STORED_BYTES) {
+    throw tooLarge(
+      "stimuli.results",
+      "holds too many results to store. Give fewer, and repeat them with times",
+    );
+  }
   const snapshot = await loadSnapshot(act.db, definition.snapshot_id);
+  const { source_id } = snapshot;
   const { event_seq } = snapshot.header;
   const { from_seq, to_seq } = definition.stimuli?.ledger ?? {};
   if (from_seq !== undefined && (from_seq <= event_seq || from_seq > (to_seq ?? from_seq))) {
@@ -19,12 +32,38 @@ export async function createExperiment(act: Act, definition: Definition): Promis
     throw invalid("stimuli.ledger.from_seq", `${rule} (got ${from_seq})`);
   }
   if (!definition.stimuli?.results) await checkSource(act.db, { ...snapshot, ...snapshot.header });
+  if (from_seq !== undefined) await checkStart(act.db, source_id, from_seq, "stimuli.ledger.from_seq");
+  const isAfterSnapshot = to_seq !== undefined && to_seq > event_seq;
+  const end = isAfterSnapshot ? await withItsPromotion(act.db, source_id, to_seq) : to_seq;
   return createStudy(act, snapshot, {
     kind: "experiment",
     status: "draft",
     definition,
-    to_seq: { value: to_seq, field: "stimuli.ledger.to_seq" },
+    to_seq: { value: end, field: "stimuli.ledger.to_seq" },
   });
+}
+
+/** A result that won a cell has won it on the record too, though the event that says so is the next. */
+async function withItsPromotion(db: Database, source: number, seq: number): Promise<number> {
+  const [next] = await eventsOf(db, source, seq, 1);
+  return next?.kind === "promotion" ? next.seq : seq;
+}
+
+/** Running afresh clears the results, so they are kept when they could not be had again. */
+export async function runExperiment(db: Database, id: number): Promise<Study> {
+  const study = await loadStudy(db, "experiment", id);
+  const { definition, results } = describeExperiment(study);
+  try {
+    if (results) await loadSnapshot(db, study.snapshot_id);
+    if (results && !definition.stimuli?.results) await checkSource(db, study);
+  } catch (cause) {
+    if (!(cause instanceof ApiError) || cause.code === "unavailable") throw cause;
+    throw new ApiError(
+      "conflict",
+      `${cause.message} Experiment ${id} cannot run again, and keeps its results.`,
+    );
+  }
+  return restartStudy(db, "experiment", id);
 }
 
 export function describeExperiment(study: Study): Experiment {
