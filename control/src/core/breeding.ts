@@ -33,3 +33,8 @@ export function mutate(
 export function crossover(spec: Spec, first: Genome, second: Genome, random: Random): Genome {
   return buildGenome(spec, (axis) => valueOn(axis, random.chance(0.5) ? first : second));
 }
+
+/** A worker may post any safe integer, and a child's must be one too, or it could be neither posted nor imported. */
+export function generationAfter(parent?: { generation: number }): number {
+  return Math.min((parent?.generation ?? 0) + 1, Number.MAX_SAFE_INTEGER);
+}

@@ -1,4 +1,4 @@
-import { crossover, DEFAULT_STEPS, type MutationSteps, mutate } from "./breeding.ts";
+import { crossover, DEFAULT_STEPS, generationAfter, type MutationSteps, mutate } from "./breeding.ts";
 import { cellsOf, splitCell } from "./cell.ts";
 import { clampTo } from "./gene-space.ts";
 import { defaultGenome, identify } from "./genome.ts";
@@ -88,7 +88,7 @@ function breed(spec: Spec, { elites }: PickerView, random: Random, options: Pick
     genome: child.genome,
     genome_hash: child.hash,
     parent_id: parent?.genome_hash ?? null,
-    generation: (parent?.generation ?? 0) + 1,
+    generation: generationAfter(parent),
   };
 }
 

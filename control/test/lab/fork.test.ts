@@ -93,3 +93,13 @@ test("a name that is taken is refused, and of two forks to one name one wins", a
   expect([await forkAs("main"), await forkAs(source.name), await forkAs("#x")]).toEqual([409, 409, 400]);
   expect((await Promise.all([forkAs("twin"), forkAs("twin")])).sort()).toEqual([200, 409]);
 });
+
+test("children of the highest generation that can be posted still import", async () => {
+  const source = await newArchive({ roles: ["tank"], skills: ["strong"] });
+  await source.fly([1, 2, 3, 4], { generation: Number.MAX_SAFE_INTEGER });
+  const children = (await source.claim(50)).filter(({ job, parent_id }) => job === "mutate" && parent_id);
+  expect(Math.max(...children.map(({ generation }) => generation))).toBe(Number.MAX_SAFE_INTEGER);
+  expect((await compare(source, await imported(await download(await snapshotOf(source))))).identical).toBe(
+    true,
+  );
+});

@@ -56,7 +56,8 @@ static func _breed(spec: Dictionary, elites: Array, dice: Dice, options: Diction
 		base = Breeding.crossover(spec, start, dice.pick(mates).genome, dice)
 
 	var child := {"job": "mutate", "cell": cell, "parent_id": parent.get("genome_hash")}
-	child.generation = parent.get("generation", 0) + 1
+	# The Worker takes no generation beyond 2^53 - 1.
+	child.generation = int(min(parent.get("generation", 0), 9007199254740990)) + 1
 	for _draw in REDRAWS + 1:
 		child.genome = Breeding.mutate(spec, base, Cell.role_of(cell), dice, options)
 		child.genome_hash = Genome.hash_of(child.genome)

@@ -1,3 +1,4 @@
+import { generationAfter } from "../breeding.ts";
 import { nearestElite } from "../classic-picker.ts";
 import { type Axis, axesOf, clampUnit, fromPoint, toPoint } from "../gene-space.ts";
 import { defaultGenome, identify } from "../genome.ts";
@@ -26,7 +27,7 @@ export function birthAt(spec: Spec, place: Place, point: Vector, parent = place.
   return {
     ...identify(fromPoint(spec, steered)),
     parent_id: parent?.genome_hash ?? null,
-    generation: (parent?.generation ?? 0) + 1,
+    generation: generationAfter(parent),
   };
 }
 
