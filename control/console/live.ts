@@ -5,7 +5,7 @@ import type { Api } from "../client/api.ts";
 import { backoffMs } from "../client/backoff.ts";
 import { ApiError } from "../src/core/errors.ts";
 import { EventsAnswer } from "../src/core/wire/events.ts";
-import { Overview, type Push } from "../src/core/wire/live.ts";
+import { Overview, PONG, type Push } from "../src/core/wire/live.ts";
 import { counted } from "../src/core/wording.ts";
 import { connection, explain, key } from "./session.ts";
 import { notify } from "./shell/notices.tsx";
@@ -14,6 +14,8 @@ import { listen } from "./socket.ts";
 const LONGEST_RETRY_MS = 10_000;
 
 export const overview = signal<Overview>();
+/** Tells the archive from an earlier one of the same name. */
+export const createdMs = computed(() => overview.value?.terms.created_ms);
 export const isArena = computed(() => !!overview.value && !whyNotArena(overview.value.terms.spec));
 /** Counts the times that the lists of archives, snapshots and studies may have changed. */
 export const listsVersion = signal(0);
@@ -44,8 +46,9 @@ function show(next: Overview): void {
   });
 }
 
-async function tellOfMissed(api: Api, after: number, { seq }: Overview): Promise<void> {
-  if (seq <= after) return;
+async function tellOfMissed(api: Api, seen: Overview, { seq, terms }: Overview): Promise<void> {
+  const after = seen.seq;
+  if (seq <= after || terms.created_ms !== seen.terms.created_ms) return;
   const { events } = await api.get(
     `/personas/events?kind=promotion&after=${after}&before=${seq + 1}`,
     EventsAnswer,
@@ -55,7 +58,8 @@ async function tellOfMissed(api: Api, after: number, { seq }: Overview): Promise
 
 async function follow(api: Api, stop: AbortSignal): Promise<void> {
   let failures = 0;
-  let lastSeen: number | undefined;
+  let heardAt = 0;
+  let lastSeen: Overview | undefined;
   let held: Overview | undefined;
 
   const showHeld = (): void => {
@@ -67,10 +71,13 @@ async function follow(api: Api, stop: AbortSignal): Promise<void> {
   document.addEventListener("visibilitychange", showHeld, { signal: stop });
 
   const receive = (text: string): void => {
+    heardAt = Date.now();
+    if (text === PONG) return;
     const push: Push = JSON.parse(text);
     if (push.type === "lists") return void listsVersion.value++;
-    if (link.value === "stale") listsVersion.value++;
-    if (lastSeen !== undefined) tellOfMissed(api, lastSeen, push.overview).catch(explain);
+    // The lists may have changed between their reading and the opening of the socket.
+    if (link.value !== "live") listsVersion.value++;
+    if (lastSeen) tellOfMissed(api, lastSeen, push.overview).catch(explain);
     [failures, lastSeen, held] = [0, undefined, push.overview];
     pushes++;
     link.value = "live";
@@ -82,7 +89,10 @@ async function follow(api: Api, stop: AbortSignal): Promise<void> {
     refresh();
     await listen(api, stop, receive).catch(() => {});
     if (stop.aborted) return;
-    if (link.value === "live") [currentAt.value, lastSeen] = [Date.now(), overview.value?.seq];
+    if (held) show(held);
+    held = undefined;
+    // A connection may have died long before that is noticed, as when a laptop sleeps.
+    if (link.value === "live") [currentAt.value, lastSeen] = [heardAt, overview.value];
     link.value = "stale";
     await new Promise((resolve) => setTimeout(resolve, backoffMs(api, ++failures, LONGEST_RETRY_MS)));
   }

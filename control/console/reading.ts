@@ -1,14 +1,23 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { z } from "zod";
+import { isTransient } from "../client/api.ts";
 import { archiveName } from "./address.ts";
+import { link } from "./live.ts";
 import { api, explain } from "./session.ts";
+
+const RETRY_MS = 3000;
 
 export interface Reading<Value> {
   value?: Value;
   error?: string;
+  /** The error is one that may pass by itself. */
+  mayPass?: boolean;
 }
 
-/** Loads again when `subject` or `version` changes. While only the version has, the last value stays on show. */
+/**
+ * Loads again when `subject` or `version` changes. While only the version has, the last value stays on show. A failure
+ * that may pass is tried again every few seconds while the page is live.
+ */
 export function useLoaded<Value>(
   subject: string,
   load: () => Promise<Value>,
@@ -16,6 +25,7 @@ export function useLoaded<Value>(
 ): Reading<Value> {
   const [loaded, setLoaded] = useState<Reading<Value> & { subject?: string; turn: number }>({ turn: 0 });
   const turns = useRef(0);
+  const retries = useTicks(loaded.mayPass && link.value === "live" ? RETRY_MS : undefined);
   useEffect(() => {
     const turn = ++turns.current;
     // Answers may overtake each other.
@@ -26,9 +36,9 @@ export function useLoaded<Value>(
       });
     load().then(
       (value) => settle({ value }),
-      (error) => settle({ error: explain(error) }),
+      (error) => settle({ error: explain(error), mayPass: isTransient(error) }),
     );
-  }, [subject, version]);
+  }, [subject, version, retries]);
   return loaded.subject === subject ? loaded : {};
 }
 

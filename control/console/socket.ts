@@ -1,11 +1,11 @@
 import type { Api } from "../client/api.ts";
-import { CHECK, LIVE_PATH, PING, PONG, TicketAnswer } from "../src/core/wire/live.ts";
+import { CHECK, LIVE_PATH, PING, TicketAnswer } from "../src/core/wire/live.ts";
 
 /** A connection that leaves one ping unanswered until the next is dead, whatever the browser says. */
 const PING_MS = 10_000;
 const PINGS_PER_CHECK = 3;
 
-/** Hands over the feed's messages until the connection ends or `stop` is aborted. */
+/** Hands over the feed's messages, pongs too, until the connection ends or `stop` is aborted. */
 export async function listen(api: Api, stop: AbortSignal, onMessage: (text: string) => void): Promise<void> {
   const { ticket } = await api.post("/personas/ticket", {}, TicketAnswer);
   if (stop.aborted) return;
@@ -23,7 +23,7 @@ export async function listen(api: Api, stop: AbortSignal, onMessage: (text: stri
   }, PING_MS);
   const receive = ({ data }: MessageEvent<string>): void => {
     isOwed = false;
-    if (data !== PONG) onMessage(data);
+    onMessage(data);
   };
   socket.addEventListener("message", receive, { signal });
   socket.addEventListener("close", end, { signal });

@@ -4,7 +4,10 @@ import { counted } from "../../src/core/wording.ts";
 import { Awaited } from "../parts/awaited.tsx";
 import { Card } from "../parts/layout.tsx";
 import { Table } from "../parts/table.tsx";
-import { useReading } from "../reading.ts";
+import { useReading, useTicks } from "../reading.ts";
+
+/** Other archives move the priors too, and their changes are not pushed here. */
+const OTHERS_MS = 30_000;
 
 export function Priors({ version }: { version: number }): JSX.Element {
   return (
@@ -12,7 +15,7 @@ export function Priors({ version }: { version: number }): JSX.Element {
       title="Fleet priors"
       about="Which genes carried signal, over all archives. A new archive with the same genes starts from them."
     >
-      <Awaited reading={useReading("/priors", PriorsAnswer, version)}>
+      <Awaited reading={useReading("/priors", PriorsAnswer, `${version} ${useTicks(OTHERS_MS)}`)}>
         {({ priors }) =>
           priors.length > 0 ? (
             priors.map((prior, index) => <Signals key={index} {...prior} />)

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
 import { archiveName, linkTo, view } from "../address.ts";
 import { moment } from "../format.ts";
-import { currentAt, link, overview, trouble } from "../live.ts";
+import { createdMs, currentAt, link, overview, trouble } from "../live.ts";
 import { Awaited } from "../parts/awaited.tsx";
 import { useLoaded } from "../reading.ts";
 import { key } from "../session.ts";
@@ -35,7 +35,7 @@ export function App(): JSX.Element {
           </nav>
         )}
         {entry ? (
-          <Page key={`${archiveName.value} ${entry.name}`} load={entry.load} />
+          <Page key={`${archiveName.value} ${createdMs.value} ${entry.name}`} load={entry.load} />
         ) : (
           <Lost why="There is no such page." />
         )}

@@ -138,3 +138,18 @@ browserTest("an address of an archive that is not there says so", async () => {
   await (await openTab({ ...archive, name: "absent" })).shows('There is no archive named "absent"');
   await (await openTab({ ...archive, name: "No Name" })).shows("archive must be 1 to 63");
 });
+
+browserTest(
+  "a view starts afresh when its archive is made again, and tries a failed reading again",
+  async () => {
+    const archive = await newArchive();
+    const tab = await openTab(archive, "ledger?before=9&kind=epoch");
+    await tab.shows(/Live.*No event here matches/s);
+    await tab.page.route("**/personas/events*", (route) => route.fulfill({ status: 503 }), { times: 1 });
+    await fetch(`${archive.url}/archives/${archive.name}?key=${KEY}`, { method: "DELETE" });
+    await archive.post("/archives", { name: archive.name });
+    await tab.shows("answered 503");
+    await archive.post("/personas/epoch", { note: "second life" });
+    await tab.shows(/Live.*second life/s);
+  },
+);
