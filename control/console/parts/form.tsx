@@ -33,6 +33,11 @@ function useAct(
   return [isBusy, run];
 }
 
+/** A Worker nearby answers between the two clicks of a double click, so being busy is no guard against the second. */
+export function onFirstClick(handle?: () => void): (event: MouseEvent) => void {
+  return (event) => (event.detail > 1 ? event.preventDefault() : handle?.());
+}
+
 interface ButtonProps {
   label: string;
   /** Its name for a screen reader, where many rows have the same label. */
@@ -43,7 +48,13 @@ interface ButtonProps {
 export function Button({ label, name, tone, act }: ButtonProps & { act(): ReturnType<Act> }): JSX.Element {
   const [isBusy, run] = useAct((why) => notify(why, { isFailure: true }));
   return (
-    <button type="button" class={tone} aria-label={name} aria-busy={isBusy} onClick={() => run(act)}>
+    <button
+      type="button"
+      class={tone}
+      aria-label={name}
+      aria-busy={isBusy}
+      onClick={onFirstClick(() => run(act))}
+    >
       {label}
     </button>
   );
@@ -81,11 +92,11 @@ export function Form({ submit, tone = "primary", act, failure, onCancel, childre
       )}
       <div class="actions">
         {onCancel && (
-          <button type="button" onClick={onCancel}>
+          <button type="button" onClick={onFirstClick(onCancel)}>
             Cancel
           </button>
         )}
-        <button type="submit" class={tone} aria-busy={isBusy}>
+        <button type="submit" class={tone} aria-busy={isBusy} onClick={onFirstClick()}>
           {submit}
         </button>
       </div>
@@ -121,7 +132,12 @@ export function Ask(props: AskProps): JSX.Element {
   const [opened, setOpened] = useState<AskProps>();
   return (
     <>
-      <button type="button" class={props.tone} aria-label={props.name} onClick={() => setOpened(props)}>
+      <button
+        type="button"
+        class={props.tone}
+        aria-label={props.name}
+        onClick={onFirstClick(() => setOpened(props))}
+      >
         {props.label}
       </button>
       {opened && <Dialog {...opened} onClose={() => setOpened(undefined)} />}

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { FIELD } from "../../arena/geometry.ts";
 import type { Overview } from "../../src/core/wire/live.ts";
+import { onFirstClick } from "../parts/form.tsx";
 import { explain } from "../session.ts";
 import { draw } from "./draw.ts";
 import { Panel } from "./panel.tsx";
@@ -61,7 +62,7 @@ function Offer({ playing }: { playing: Playing }): JSX.Element | null {
   return (
     <div class="offer">
       {offer.map((card, index) => (
-        <button key={card} type="button" onClick={() => playing.choose(card)}>
+        <button key={card} type="button" onClick={onFirstClick(() => playing.choose(card))}>
           <kbd>{index + 1}</kbd> {card}
         </button>
       ))}

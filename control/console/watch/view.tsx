@@ -5,7 +5,7 @@ import { whyNotArena } from "../../arena/fit.ts";
 import { SEED_RANGE } from "../../src/core/wire/jobs.ts";
 import type { Overview } from "../../src/core/wire/live.ts";
 import { adjust, go, linkWith, type Params, param } from "../address.ts";
-import { Field } from "../parts/form.tsx";
+import { Field, onFirstClick } from "../parts/form.tsx";
 import { Card, Heading } from "../parts/layout.tsx";
 import { learning } from "./learning.ts";
 import { rerun } from "./rerun.ts";
@@ -81,7 +81,7 @@ export function WatchView({ overview }: { overview: Overview }): JSX.Element {
             <button
               type="button"
               class="primary"
-              onClick={() => play({ mode: isLearning ? undefined : "learn" })}
+              onClick={onFirstClick(() => play({ mode: isLearning ? undefined : "learn" }))}
             >
               {isLearning ? "Stop learning" : "Start learning"}
             </button>

@@ -58,8 +58,11 @@ browserTest("a pin and a new epoch are acts in the ledger, which another tab see
   const archive = await newArchive();
   await archive.crown("support:weak", { kite: 1.5 });
   const [tab, other] = [await openTab(archive), await openTab(archive)];
-  await tab.click("Pin");
+  let pins = 0;
+  tab.page.on("request", (request) => (pins += Number(request.url().includes("/personas/pin"))));
+  await tab.role("button", "Pin").dblclick({ delay: 150 });
   await other.shows("is pinned for support:weak");
+  expect(pins).toBe(1);
   expect(await archive.events("pin")).toMatchObject([{ cell: "support:weak" }]);
 
   await tab.click("New epoch");
