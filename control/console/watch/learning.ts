@@ -8,12 +8,18 @@ import { verdictText } from "./verdict-text.ts";
 
 const PAUSE_MS = 3000;
 
-export function learning({ build, maxTicks }: { build?: string; maxTicks?: number }): Programme {
+/** As they were typed. */
+type Options = Partial<Record<"build" | "patchId" | "maxTicks", string>>;
+
+export function learning({ build, patchId, maxTicks }: Options): Programme {
   return async ({ stop, speed, present, warn }) => {
+    const max_ticks = maxTicks === undefined ? undefined : Number(maxTicks);
+    if (max_ticks !== undefined && !(Number.isInteger(max_ticks) && max_ticks > 0))
+      throw new Error("Most ticks must be a whole number from 1 up, or blank. Stop learning to change it.");
     let current: { runId: string; verdict: Signal<string | undefined> } | undefined;
     const { url, archive } = api();
     const client = createClient({
-      ...{ url, archive, build, key: key.peek() ?? "" },
+      ...{ url, archive, build, patchId, key: key.peek() ?? "" },
       onError: (error) => warn(explain(error)),
       // The queue may deliver the verdicts of older runs at any time.
       onVerdict(verdict) {
@@ -31,10 +37,7 @@ export function learning({ build, maxTicks }: { build?: string; maxTicks?: numbe
       const verdict = signal<string>();
       current = { runId: run.id, verdict };
       const onTakeOver = (): void => void run.cancel("You took over.");
-      const playing = new Playing(
-        { genome, role, skill, seed, max_ticks: maxTicks },
-        { speed, stop, onTakeOver },
-      );
+      const playing = new Playing({ genome, role, skill, seed, max_ticks }, { speed, stop, onTakeOver });
       present({
         playing,
         genome,

@@ -1,5 +1,6 @@
 /** A genome flown again, which posts nothing. */
 import { signal } from "@preact/signals";
+import { DEFAULT_MAX_TICKS } from "../../arena/run.ts";
 import { TICKS_PER_SECOND } from "../../arena/state.ts";
 import { splitCell } from "../../src/core/cell.ts";
 import { GenomeAnswer } from "../../src/core/wire/personas.ts";
@@ -24,7 +25,9 @@ export function rerun({ hash, cell, seed, recorded, isCapped }: Order): Programm
       GenomeAnswer,
     );
     if (stop.aborted) return;
-    const max_ticks = isCapped && recorded ? Math.round(recorded * TICKS_PER_SECOND) : undefined;
+    const ticks = Math.round((recorded ?? 0) * TICKS_PER_SECOND);
+    // A learner may have allowed more ticks than the arena does by itself.
+    const max_ticks = (isCapped && ticks > 0) || ticks > DEFAULT_MAX_TICKS ? ticks : undefined;
     const playing = new Playing(
       { genome, seed, max_ticks, ...splitCell(cell) },
       { speed, stop, onTakeOver() {} },

@@ -3,6 +3,7 @@ import { figure } from "../format.ts";
 
 export function verdictText(verdict: Verdict): string {
   if (verdict.status === "queued") return "Queued, until the Worker answers.";
+  if (verdict.status === "dropped") return `Not counted. ${verdict.reason}`;
   if (verdict.status !== "accepted") return `Nothing was posted. ${verdict.reason}`;
   const { answer, result } = verdict;
   const { cell, samples, min_samples, score_s, elite_score_s } = answer;

@@ -23,7 +23,7 @@ function play(subject: Params): void {
 
 function programmeOf(seed: string): Programme | undefined {
   if (param("mode") === "learn")
-    return learning({ build: param("build"), maxTicks: Number(param("max_ticks")) || undefined });
+    return learning({ build: param("build"), patchId: param("patch"), maxTicks: param("max_ticks") });
   const [hash, cell, recorded] = ["genome", "cell", "recorded"].map(param);
   if (!hash || !cell) return undefined;
   return rerun({
@@ -75,6 +75,9 @@ export function WatchView({ overview }: { overview: Overview }): JSX.Element {
                 <Setting label="Most ticks" hint="as your learners" name="max_ticks" />
                 {overview.terms.builds.length > 0 && (
                   <Setting label="Build" hint="one that the epoch accepts" name="build" />
+                )}
+                {overview.terms.patch_ids.length > 0 && (
+                  <Setting label="Patch" hint="one that the epoch accepts" name="patch" />
                 )}
               </div>
             )}

@@ -86,3 +86,17 @@ browserTest(
     expect(await archive.events("claim")).toEqual([]);
   },
 );
+
+browserTest("bad ticks claim nothing, and a run that a new epoch overtakes is not counted", async () => {
+  const archive = await newArchive();
+  const tab = await openTab(archive, "watch?mode=learn&max_ticks=-5&speed=0");
+  await tab.shows("Most ticks must be a whole number");
+  expect(await archive.events("claim")).toEqual([]);
+  await tab.click("Stop learning");
+  await tab.page.getByLabel("Most ticks").fill("60");
+  await tab.click("Start learning");
+  await tab.shows("Playing as");
+  await archive.post("/personas/epoch");
+  await tab.page.getByLabel("Speed").selectOption("Fastest");
+  await tab.shows(/Not counted\..*epoch/, tab.role("region", "This run"));
+});
