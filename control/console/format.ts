@@ -7,8 +7,19 @@ export function figure(value: number | null | undefined): string {
   return value === null || value === undefined ? NONE : amount(value).replace("-", "−");
 }
 
-export function inUnit({ objective }: Spec, value: number | null | undefined): string {
-  return typeof value === "number" ? `${figure(value)}\u00a0${objective.unit}`.trim() : NONE;
+const BRIEF = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+/** For a cell. From `from` up it keeps three digits, as in 342 or 1.41M. */
+export function briefFigure(value: number, from: number): string {
+  return Math.abs(value) < from ? figure(value) : BRIEF.format(value).replace("-", "−");
+}
+
+/** A longer unit is a word, which may go on the next line. */
+const SYMBOL_LENGTH = 3;
+
+export function inUnit({ objective: { unit } }: Spec, value: number | null | undefined): string {
+  const space = unit.length > SYMBOL_LENGTH ? " " : "\u00a0";
+  return typeof value === "number" ? `${figure(value)}${space}${unit}`.trim() : NONE;
 }
 
 export function signed(value: number): string {

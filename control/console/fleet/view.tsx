@@ -47,7 +47,7 @@ export function FleetView({ overview: { seq, terms } }: { overview: Overview }):
                 keyOf={({ worker }) => worker}
                 empty="No worker has named itself in this epoch."
                 columns={[
-                  ["Worker", ({ worker }) => worker],
+                  ["Worker", ({ worker }) => worker, "name"],
                   ["Recent runs", ({ recent_runs }) => whole(recent_runs), "number"],
                   ["Last run", ({ last_run_ms }) => (last_run_ms === null ? NONE : moment(last_run_ms))],
                   ["Leases", (worker) => <Leases {...worker} />, "long"],

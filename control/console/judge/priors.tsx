@@ -40,7 +40,7 @@ function Signals({ samples, signal }: Prior): JSX.Element {
         label={title}
         rows={genes}
         columns={[
-          ["Gene", ([name]) => name],
+          ["Gene", ([name]) => name, "name"],
           [
             "Against the strongest",
             ([, share]) => <i class="bar" style={{ width: `${100 * share}%` }} />,

@@ -76,7 +76,7 @@ function Report({
           label="Cells"
           rows={cells}
           columns={[
-            ["Cell", ({ cell }) => cell],
+            ["Cell", ({ cell }) => cell, "name"],
             [`In ${a}`, (cell) => eliteText(cell.a)],
             [`In ${b}`, (cell) => eliteText(cell.b)],
             ["Gap in score", (cell) => <Gap {...cell} />],

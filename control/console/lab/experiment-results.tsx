@@ -99,7 +99,7 @@ function Results({ metrics, verdicts, cells }: ExperimentResults): JSX.Element {
         label="Holders"
         rows={cells}
         columns={[
-          ["Cell", ({ cell }) => cell],
+          ["Cell", ({ cell }) => cell, "name"],
           ["In the snapshot", ({ before }) => holderText(before)],
           ["Afterwards", ({ after }) => holderText(after)],
           [

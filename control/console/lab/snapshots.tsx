@@ -75,7 +75,7 @@ export function SnapshotsView(): JSX.Element {
                   ),
                   "long",
                 ],
-                ["Archive", ({ archive }) => archive],
+                ["Archive", ({ archive }) => archive, "name"],
                 ["Taken", ({ created_ms }) => moment(created_ms)],
                 ["Event", ({ event_seq }) => event_seq, "number"],
                 ["Samples", ({ counts }) => whole(counts.samples ?? 0), "number"],

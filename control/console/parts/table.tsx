@@ -1,11 +1,11 @@
 import type { ComponentChildren, JSX } from "preact";
 import { Scrolling } from "./layout.tsx";
 
-/** `number` is set flush right, `wide` may wrap, `long` takes all spare room too, and `actions` has a head only for screen readers. */
+/** `number` is set flush right, `name` wraps only if it is very long, `wide` may wrap, `long` takes all spare room too, and `actions` has a head only for screen readers. */
 export type Column<Row> = [
   head: string,
   show: (row: Row) => ComponentChildren,
-  kind?: "number" | "wide" | "long" | "actions",
+  kind?: "number" | "name" | "wide" | "long" | "actions",
 ];
 
 interface Props<Row> {
@@ -37,7 +37,7 @@ export function Table<Row>({ label, rows, columns, keyOf, empty }: Props<Row>): 
             <tr key={keyOf?.(row) ?? place}>
               {columns.map(([, show, kind], index) => (
                 <td key={index} class={kind}>
-                  {show(row)}
+                  {kind === "name" ? <span>{show(row)}</span> : show(row)}
                 </td>
               ))}
             </tr>

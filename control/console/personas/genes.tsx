@@ -45,7 +45,7 @@ export function Genes({
         label="Genes"
         rows={showsAll ? axes : axes.slice(0, SHOWN)}
         columns={[
-          ["Gene", ({ name }) => name],
+          ["Gene", ({ name }) => name, "name"],
           [
             "Range",
             (axis) => (

@@ -1,13 +1,16 @@
 import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import { cellOf, splitCell } from "../../src/core/cell.ts";
 import type { Overview } from "../../src/core/wire/live.ts";
 import { counted } from "../../src/core/wording.ts";
-import { figure, inUnit } from "../format.ts";
+import { briefFigure, figure, inUnit } from "../format.ts";
 import { Scrolling } from "../parts/layout.tsx";
 import { type Scale, type Standing, scaleOf } from "./standing.ts";
 
 /** A larger grid shows only each cell's figures. */
 const ROOMY = { skills: 4, roles: 8 };
+/** Figures from here up are shortened. */
+const BRIEF_FROM = { dense: 100, roomy: 1000 };
 
 const STEPS: Record<string, [roles: number, skills: number]> = {
   ArrowUp: [-1, 0],
@@ -29,6 +32,9 @@ export function Grid({ overview, standings, selected, onSelect }: Props): JSX.El
   const { roles, skills } = spec;
   const scale = scaleOf([...standings.values()]);
   const isDense = skills.length > ROOMY.skills || roles.length > ROOMY.roles;
+  const brief = (value: number): string => briefFigure(value, isDense ? BRIEF_FROM.dense : BRIEF_FROM.roomy);
+  const table = useRef<HTMLTableElement>(null);
+  useEffect(() => reveal(table.current), []);
 
   const move = (event: KeyboardEvent & { currentTarget: HTMLElement }): void => {
     const step = STEPS[event.key];
@@ -44,13 +50,18 @@ export function Grid({ overview, standings, selected, onSelect }: Props): JSX.El
   return (
     <>
       <Scrolling label="Roles by skills">
-        <table class={isDense ? "grid dense" : "grid"} aria-label="Roles by skills" onKeyDown={move}>
+        <table
+          ref={table}
+          class={isDense ? "grid dense" : "grid"}
+          aria-label="Roles by skills"
+          onKeyDown={move}
+        >
           <thead>
             <tr>
               <td />
               {skills.map((skill) => (
-                <th key={skill} scope="col">
-                  {skill}
+                <th key={skill} scope="col" style={{ width: `${100 / skills.length}%` }}>
+                  <span>{skill}</span>
                 </th>
               ))}
             </tr>
@@ -58,7 +69,9 @@ export function Grid({ overview, standings, selected, onSelect }: Props): JSX.El
           <tbody>
             {roles.map((role) => (
               <tr key={role}>
-                <th scope="row">{role}</th>
+                <th scope="row">
+                  <span>{role}</span>
+                </th>
                 {skills.map((skill) => {
                   const cell = cellOf(role, skill);
                   const standing = standings.get(cell) ?? { cell };
@@ -74,7 +87,7 @@ export function Grid({ overview, standings, selected, onSelect }: Props): JSX.El
                         onClick={() => onSelect(cell, true)}
                       >
                         <span class="unseen">{cell} </span>
-                        <Face standing={standing} scale={scale} overview={overview} />
+                        <Face standing={standing} scale={scale} overview={overview} brief={brief} />
                       </button>
                     </td>
                   );
@@ -101,11 +114,21 @@ export function Grid({ overview, standings, selected, onSelect }: Props): JSX.El
   );
 }
 
+/** Scrolls a large grid to its selected cell, and leaves the page where it is. */
+function reveal(table: HTMLElement | null): void {
+  const [box, cell] = [table?.parentElement, table?.querySelector("[aria-pressed=true]")];
+  if (!box || !cell) return;
+  const [outer, inner] = [box.getBoundingClientRect(), cell.getBoundingClientRect()];
+  box.scrollBy(Math.max(0, inner.right + 4 - outer.right), Math.max(0, inner.bottom + 4 - outer.bottom));
+}
+
 function Face({
   standing,
   scale,
   overview,
+  brief,
 }: {
+  brief(value: number): string;
   standing: Standing;
   scale: Scale;
   overview: Overview;
@@ -124,7 +147,7 @@ function Face({
       {verified ? (
         <>
           <span class="score">
-            <b>{figure(verified.score)}</b> <span>± {figure(verified.se)}</span>
+            <b>{brief(verified.score)}</b> <span>± {brief(verified.se)}</span>
           </span>
           <span class="interval">
             <i
@@ -140,8 +163,8 @@ function Face({
       ) : (
         <>
           <span class="score">
-            {typeof mean === "number" ? `${figure(mean)}?` : "–"}{" "}
-            {elite && <span>± {figure(elite.mean_s - elite.score_s)}</span>}
+            {typeof mean === "number" ? `${brief(mean)}?` : "–"}{" "}
+            {elite && <span>± {brief(elite.mean_s - elite.score_s)}</span>}
           </span>
           <span class="evidence">
             {elite && `unverified, ${counted(elite.samples, "run")}`}

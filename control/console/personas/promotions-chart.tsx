@@ -9,6 +9,12 @@ import { inUnit, moment } from "../format.ts";
 
 const HEIGHT = 170;
 const DARK = matchMedia("(prefers-color-scheme: dark)");
+const TICK = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 12 });
+
+/** Left to itself, the chart pads a single moment by decades. */
+function timesAround(times: ArrayLike<number>): [number, number] {
+  return [(times[0] ?? 0) - 1000, (times[times.length - 1] ?? 0) + 1000];
+}
 
 function optionsFor(box: HTMLElement, onPoint: (index: number | null) => void): Chart.Options {
   const colour = (name: string) => (): string => getComputedStyle(box).getPropertyValue(name);
@@ -28,10 +34,14 @@ function optionsFor(box: HTMLElement, onPoint: (index: number | null) => void): 
     padding: [8, 28, 0, 0],
     legend: { show: false },
     cursor: { y: false, drag: { x: false }, points: { show: false } },
-    scales: { x: { time: false, range: (_, min, max) => [min - 1000, max + 1000] } },
+    scales: { x: { time: false, range: ({ data }) => timesAround(data[0]) } },
     axes: [
       { ...axis, size: 28, space: 130, grid: { show: false }, values: (_, times) => times.map(moment) },
-      { ...axis, size: 48 },
+      {
+        ...axis,
+        values: (_, ticks) => ticks.map((tick) => TICK.format(tick).replace("-", "−")),
+        size: (_, labels) => 16 + 8 * Math.max(4, ...(labels ?? []).map(({ length }) => length)),
+      },
     ],
     series: [
       {},

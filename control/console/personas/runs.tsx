@@ -14,7 +14,7 @@ export function RunsTable({ label, spec, runs }: { label: string; spec: Spec; ru
       empty="No runs yet."
       columns={[
         ["Time", ({ ts }) => moment(ts)],
-        ["Cell", ({ cell }) => cell],
+        ["Cell", ({ cell }) => cell, "name"],
         ["Job", ({ job }) => job],
         [
           spec.objective.label,

@@ -84,10 +84,14 @@ browserTest("a grid of 256 cells is one stop for Tab, and arrow keys move in it"
     roles: names("r"),
     skills: names("s"),
     genes,
-    objective: { min: -100, max: 100 },
+    objective: { min: -1e7, max: 100 },
   });
   await archive.crown("r1:s2", { g: 1 }, -42);
+  await archive.crown("r2:s2", { g: 1 }, -1_234_567);
   const tab = await openTab(archive, "personas?cell=r0:s0");
+  await tab.shows("−1.23M?", tab.cell("r2:s2"));
+  const score = tab.cell("r2:s2").locator(".score");
+  expect(await score.evaluate((element) => element.scrollWidth - element.clientWidth)).toBe(0);
   await tab.shows("−42.0?", tab.cell("r1:s2"));
   expect(await tab.page.locator("button.cell").count()).toBe(256);
   await tab.page.locator("button.cell[tabindex='0']").focus();
