@@ -58,7 +58,7 @@ export function Effects({
   return (
     <Card
       title={title}
-      about={`The ${spec.objective.label} that a judge expects across each gene's range, all on one scale. A flat line is a gene that makes no difference.`}
+      about={`The ${spec.objective.label} that a judge expects across each gene's range, all on one scale. A flat line is a gene that makes no difference. A percentage is the gene's signal against the strongest.`}
     >
       <p class="legend muted">
         {judges.map(({ status }) => (

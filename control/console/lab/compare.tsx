@@ -64,14 +64,21 @@ function Report({
   statistics,
 }: Comparison): JSX.Element {
   const sides = { a, b };
+  const otherCells = cells.filter(({ same }) => !same).length;
+  const differing = [
+    otherCells > 0 && counted(otherCells, "cell"),
+    statistics.differing > 0 && counted(statistics.differing, "aggregate"),
+    !spec.same && "the spec",
+    !judge.same && "the judge",
+  ].filter((part) => part !== false);
   return (
     <>
       <p class={identical ? "banner calm" : "banner"} role="status">
         {identical
           ? `${a} and ${b} are identical in elites, statistics, spec and judge.`
-          : `${a} and ${b} differ in ${counted(cells.filter(({ same }) => !same).length, "cell")} and ${counted(statistics.differing, "aggregate")}.`}
+          : `${a} and ${b} differ in ${new Intl.ListFormat("en-GB").format(differing)}.`}
       </p>
-      <Card title="Cells">
+      <Card title="Cells" about={`A gap is the score in ${b} less the score in ${a}.`}>
         <Table
           label="Cells"
           rows={cells}

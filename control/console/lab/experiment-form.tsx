@@ -3,7 +3,6 @@ import { useState } from "preact/hooks";
 import { LIMITS } from "../../src/core/limits.ts";
 import { ARCHIVE_METRICS, CELL_METRICS, ExperimentAnswer } from "../../src/core/wire/experiments.ts";
 import type { Snapshot } from "../../src/core/wire/snapshots.ts";
-import type { Spec } from "../../src/core/wire/spec.ts";
 import { go, linkTo } from "../address.ts";
 import { Ask, Field, type Values } from "../parts/form.tsx";
 import { api } from "../session.ts";
@@ -35,7 +34,7 @@ function definitionOf(values: Values, form: FormData): object {
   };
 }
 
-export function DefineExperiment({ spec, snapshots }: { spec: Spec; snapshots: Snapshot[] }): JSX.Element {
+export function DefineExperiment({ snapshots }: { snapshots: Snapshot[] }): JSX.Element {
   return (
     <>
       <Ask
@@ -67,7 +66,7 @@ export function DefineExperiment({ spec, snapshots }: { spec: Spec; snapshots: S
           <legend>Rules to change</legend>
           {RULES.map((rule) => (
             <Field key={rule} label={rule}>
-              <input name={rule} type="number" step="any" placeholder={String(spec.rules[rule])} />
+              <input name={rule} type="number" step="any" placeholder="unchanged" />
             </Field>
           ))}
           <Field label="approve_judges">

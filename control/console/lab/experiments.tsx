@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { ExperimentsAnswer } from "../../src/core/wire/experiments.ts";
-import type { Overview } from "../../src/core/wire/live.ts";
 import { linkTo, param } from "../address.ts";
 import { moment, NONE } from "../format.ts";
 import { Awaited } from "../parts/awaited.tsx";
@@ -10,7 +9,7 @@ import { DefineExperiment } from "./experiment-form.tsx";
 import { ExperimentDetail, Met } from "./experiment-results.tsx";
 import { Delete, Status, useSnapshots, useStudies } from "./stored.tsx";
 
-export function ExperimentsView({ overview }: { overview: Overview }): JSX.Element {
+export function ExperimentsView(): JSX.Element {
   const reading = useStudies("/experiments?archive=", ExperimentsAnswer, ({ experiments }) => experiments);
   const snapshots = useSnapshots().value?.snapshots;
   const chosen = reading.value?.experiments.find(({ id }) => String(id) === param("id"));
@@ -19,7 +18,7 @@ export function ExperimentsView({ overview }: { overview: Overview }): JSX.Eleme
       <Heading
         title="Experiments"
         about="Had promotion needed 8 samples, who would hold each cell? Feeds the recorded runs to a sandbox with other rules."
-        actions={snapshots && <DefineExperiment spec={overview.terms.spec} snapshots={snapshots} />}
+        actions={snapshots && <DefineExperiment snapshots={snapshots} />}
       />
       <Card class="short" title="All experiments">
         <Awaited reading={reading}>

@@ -1,4 +1,7 @@
 import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import { geneChanges } from "../../src/core/gene-space.ts";
+import { defaultGenome } from "../../src/core/genome.ts";
 import type { Overview } from "../../src/core/wire/live.ts";
 import { type Elite, GenomeAnswer, PinAnswer } from "../../src/core/wire/personas.ts";
 import type { Spec } from "../../src/core/wire/spec.ts";
@@ -24,6 +27,10 @@ export function Detail({ overview, standing }: { overview: Overview; standing: S
   const shown = elite ?? candidate;
   const path = shown && `/personas/genomes/${shown.genome_hash}?limit=${RUNS_SHOWN}`;
   const reading = useReading(path, GenomeAnswer, `${shown?.samples} ${elite?.verified_samples}`);
+  const isDefault = useMemo(
+    () => !!shown && geneChanges(spec, defaultGenome(spec), shown.genome).length === 0,
+    [shown?.genome_hash, epoch],
+  );
   if (!shown) {
     return (
       <Card class="detail" title={cell}>
@@ -76,9 +83,13 @@ export function Detail({ overview, standing }: { overview: Overview; standing: S
       }
     >
       <Facts
-        facts={elite ? [...auditFacts(spec, elite), ["Finder", elite.finder, elite.build], ...facts] : facts}
+        facts={
+          elite
+            ? [...auditFacts(spec, elite, isDefault), ["Finder", elite.finder, elite.build], ...facts]
+            : facts
+        }
       />
-      {elite && <Belief elite={elite} />}
+      {isDefault ? <Badge>This is the default genome</Badge> : elite && <Belief elite={elite} />}
       <Genes spec={spec} genome={genome} parent={reading.value?.ancestors[0]?.genome} />
       <Awaited reading={reading}>
         {(answer) => (
@@ -102,6 +113,7 @@ export function Detail({ overview, standing }: { overview: Overview; standing: S
 function auditFacts(
   spec: Spec,
   { verified_s, verified_se, verified_samples, vs_default: gain }: Elite,
+  isDefault: boolean,
 ): Fact[] {
   const audits = counted(verified_samples, "audit");
   return [
@@ -110,13 +122,13 @@ function auditFacts(
       inUnit(spec, verified_s),
       verified_se === null ? audits : `± ${figure(verified_se)}, ${audits}`,
     ],
-    gain
+    gain && !isDefault
       ? [
           "Gain over default",
           `${signed(gain.diff)} ${spec.objective.unit}`,
           `95%: ${signed(gain.low)} to ${signed(gain.high)}`,
         ]
-      : ["Gain over default", NONE, "too few audits"],
+      : ["Gain over default", NONE, !isDefault && "too few audits"],
   ];
 }
 
