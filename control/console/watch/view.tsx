@@ -5,7 +5,7 @@ import { whyNotArena } from "../../arena/fit.ts";
 import { SEED_RANGE } from "../../src/core/wire/jobs.ts";
 import type { Overview } from "../../src/core/wire/live.ts";
 import { adjust, go, linkWith, type Params, param } from "../address.ts";
-import { Field } from "../parts/form.tsx";
+import { Field, onFirstClick } from "../parts/form.tsx";
 import { Card, Heading } from "../parts/layout.tsx";
 import { learning } from "./learning.ts";
 import { rerun } from "./rerun.ts";
@@ -23,7 +23,7 @@ function play(subject: Params): void {
 
 function programmeOf(seed: string): Programme | undefined {
   if (param("mode") === "learn")
-    return learning({ build: param("build"), maxTicks: Number(param("max_ticks")) || undefined });
+    return learning({ build: param("build"), patchId: param("patch"), maxTicks: param("max_ticks") });
   const [hash, cell, recorded] = ["genome", "cell", "recorded"].map(param);
   if (!hash || !cell) return undefined;
   return rerun({
@@ -76,12 +76,15 @@ export function WatchView({ overview }: { overview: Overview }): JSX.Element {
                 {overview.terms.builds.length > 0 && (
                   <Setting label="Build" hint="one that the epoch accepts" name="build" />
                 )}
+                {overview.terms.patch_ids.length > 0 && (
+                  <Setting label="Patch" hint="one that the epoch accepts" name="patch" />
+                )}
               </div>
             )}
             <button
               type="button"
               class="primary"
-              onClick={() => play({ mode: isLearning ? undefined : "learn" })}
+              onClick={onFirstClick(() => play({ mode: isLearning ? undefined : "learn" }))}
             >
               {isLearning ? "Stop learning" : "Start learning"}
             </button>

@@ -58,8 +58,11 @@ browserTest("a pin and a new epoch are acts in the ledger, which another tab see
   const archive = await newArchive();
   await archive.crown("support:weak", { kite: 1.5 });
   const [tab, other] = [await openTab(archive), await openTab(archive)];
-  await tab.click("Pin");
+  let pins = 0;
+  tab.page.on("request", (request) => (pins += Number(request.url().includes("/personas/pin"))));
+  await tab.role("button", "Pin").dblclick({ delay: 150 });
   await other.shows("is pinned for support:weak");
+  expect(pins).toBe(1);
   expect(await archive.events("pin")).toMatchObject([{ cell: "support:weak" }]);
 
   await tab.click("New epoch");
@@ -81,10 +84,14 @@ browserTest("a grid of 256 cells is one stop for Tab, and arrow keys move in it"
     roles: names("r"),
     skills: names("s"),
     genes,
-    objective: { min: -100, max: 100 },
+    objective: { min: -1e7, max: 100 },
   });
   await archive.crown("r1:s2", { g: 1 }, -42);
+  await archive.crown("r2:s2", { g: 1 }, -1_234_567);
   const tab = await openTab(archive, "personas?cell=r0:s0");
+  await tab.shows("−1.23M?", tab.cell("r2:s2"));
+  const score = tab.cell("r2:s2").locator(".score");
+  expect(await score.evaluate((element) => element.scrollWidth - element.clientWidth)).toBe(0);
   await tab.shows("−42.0?", tab.cell("r1:s2"));
   expect(await tab.page.locator("button.cell").count()).toBe(256);
   await tab.page.locator("button.cell[tabindex='0']").focus();
@@ -138,3 +145,18 @@ browserTest("an address of an archive that is not there says so", async () => {
   await (await openTab({ ...archive, name: "absent" })).shows('There is no archive named "absent"');
   await (await openTab({ ...archive, name: "No Name" })).shows("archive must be 1 to 63");
 });
+
+browserTest(
+  "a view starts afresh when its archive is made again, and tries a failed reading again",
+  async () => {
+    const archive = await newArchive();
+    const tab = await openTab(archive, "ledger?before=9&kind=epoch");
+    await tab.shows(/Live.*No event here matches/s);
+    await tab.page.route("**/personas/events*", (route) => route.fulfill({ status: 503 }), { times: 1 });
+    await fetch(`${archive.url}/archives/${archive.name}?key=${KEY}`, { method: "DELETE" });
+    await archive.post("/archives", { name: archive.name });
+    await tab.shows("answered 503");
+    await archive.post("/personas/epoch", { note: "second life" });
+    await tab.shows(/Live.*second life/s);
+  },
+);
