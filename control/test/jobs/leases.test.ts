@@ -1,3 +1,4 @@
+import { env } from "cloudflare:workers";
 import { expect, test } from "vitest";
 import { seededRandom } from "../../src/core/random.ts";
 import { runCron } from "../../src/cron.ts";
@@ -137,14 +138,14 @@ test("neither a refused result nor a look-alike id completes a job", async () =>
 test("the wake reclaims expired leases, and retires a job that has outlived five", async () => {
   const archive = await newArchive();
   const [job] = await claimAt(0, archive, "a", 1);
-  await runCron(at(5), WAKE);
+  await runCron(env, at(5), WAKE);
   expect(await archive.events("kind=wake")).toEqual([]);
-  await runCron(at(10), WAKE);
+  await runCron(env, at(10), WAKE);
   expect(await archive.events("kind=wake")).toMatchObject([{ data: { job_ids: [job.job_id], retired: [] } }]);
 
   for (const seconds of [20, 30, 40, 50])
     expect(idsOf(await claimAt(seconds, archive, "a", 1))).toEqual([job.job_id]);
-  await runCron(at(60), WAKE);
+  await runCron(env, at(60), WAKE);
   expect((await archive.events("kind=wake")).at(-1).data.retired).toEqual([job.job_id]);
 });
 
@@ -153,7 +154,7 @@ test("the wake keeps the queue to 1,000 waiting jobs, and a dropped job's result
   const claims = [];
   for (let n = 0; n < 7; n++) claims.push(await claimAt(0, archive, `w${n}`, 200));
   await claimAt(9, archive, "alive", 2);
-  await runCron(at(10), WAKE);
+  await runCron(env, at(10), WAKE);
   expect(await archive.count("jobs")).toBe(1002);
   expect(await archive.land(claims[0].slice(0, 1))).toMatchObject([{ duplicate: false }]);
 });

@@ -62,7 +62,7 @@ pythonTest(
         "--archive",
         "dungeon",
         "--runs",
-        600,
+        1000,
         "--evaluator",
         "python3 evaluator.py",
       ),
