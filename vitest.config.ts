@@ -7,6 +7,14 @@ process.env.CLOUDFLARE_CF_FETCH_ENABLED = "false";
 
 const IN_NODE = ["control/test/{core,arena,client,godot,cli,console,project}/**/*.test.ts"];
 
+const MANY_MODULES = [
+  "zod",
+  "hono",
+  "@hono/zod-openapi",
+  "@stdlib/stats-base-dists-t-quantile",
+  "@streamparser/json",
+];
+
 export default defineConfig({
   test: {
     // Many tests wait on other processes, so every core gets a worker.
@@ -33,6 +41,8 @@ export default defineConfig({
           name: "workerd",
           include: ["control/test/**/*.test.ts"],
           exclude: IN_NODE,
+          // Every test file loads these into a new isolate, which is slow one module at a time.
+          deps: { optimizer: { ssr: { enabled: true, include: MANY_MODULES } } },
           setupFiles: ["control/test/setup.ts"],
         },
       },
