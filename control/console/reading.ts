@@ -1,8 +1,9 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { z } from "zod";
 import { isTransient } from "../client/api.ts";
+import { ArchivesAnswer } from "../src/core/wire/archives.ts";
 import { archiveName } from "./address.ts";
-import { link } from "./live.ts";
+import { link, listsVersion } from "./live.ts";
 import { api, explain } from "./session.ts";
 
 const RETRY_MS = 3000;
@@ -63,4 +64,10 @@ export function useTicks(ms: number | undefined): number {
     return () => clearInterval(timer);
   }, [ms]);
   return ticks;
+}
+
+export function useArchiveNames(): string[] {
+  return (
+    useReading("/archives", ArchivesAnswer, listsVersion.value).value?.archives.map(({ name }) => name) ?? []
+  );
 }

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { Api } from "../../client/api.ts";
-import { differences } from "../../src/core/lab/differences.ts";
+import { differences, differenceText } from "../../src/core/lab/differences.ts";
 import {
   type Replay,
   ReplayAnswer,
@@ -99,6 +99,6 @@ function changesIn({ recorded, replayed }: Step): string {
   if (!replayed) return "it did not happen again";
   return differences(recorded, replayed)
     .slice(0, 3)
-    .map(({ path, a, b }) => `${path}: ${JSON.stringify(a)} → ${JSON.stringify(b)}`.slice(0, 80))
+    .map((difference) => differenceText(difference).slice(0, 80))
     .join("\n");
 }

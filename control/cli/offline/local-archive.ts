@@ -26,11 +26,7 @@ export async function withLocalArchive<T>(
 }
 
 export async function startFrom(live: Live, local: Api, now: number): Promise<void> {
-  await local.post(
-    `/snapshots/import?name=${LOCAL_ARCHIVE}`,
-    JSON.parse(startingFile(live, now)),
-    answer({}),
-  );
+  await local.post(`/snapshots/import?name=${LOCAL_ARCHIVE}`, startingFile(live, now), answer({}));
 }
 
 /** Posts the results that a night left on disk. */

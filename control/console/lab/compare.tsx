@@ -1,24 +1,21 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { ArchivesAnswer } from "../../src/core/wire/archives.ts";
 import { type CellComparison, Comparison } from "../../src/core/wire/compare.ts";
 import type { Elite } from "../../src/core/wire/personas.ts";
 import { counted } from "../../src/core/wording.ts";
 import { adjust, archiveName, param, queryOf } from "../address.ts";
 import { figure, NONE, signed, whole } from "../format.ts";
-import { listsVersion } from "../live.ts";
 import { Awaited } from "../parts/awaited.tsx";
 import { Field } from "../parts/form.tsx";
 import { Badge, Card, Heading } from "../parts/layout.tsx";
 import { Table } from "../parts/table.tsx";
-import { useReading } from "../reading.ts";
+import { useArchiveNames, useReading } from "../reading.ts";
 
 type Sides = Pick<Comparison, "a" | "b">;
 type Differences = Comparison["spec"]["differences"];
 
 export function CompareView(): JSX.Element {
-  const names =
-    useReading("/archives", ArchivesAnswer, listsVersion.value).value?.archives.map(({ name }) => name) ?? [];
+  const names = useArchiveNames();
   const a = param("a") ?? archiveName.value;
   const b = param("b") ?? names.find((name) => name !== a);
   // A comparison reads every aggregate of both, so it does not follow the feed.

@@ -6,7 +6,7 @@ import type { Snapshot } from "../../src/core/wire/snapshots.ts";
 import { go, linkTo } from "../address.ts";
 import { Ask, Field, type Values } from "../parts/form.tsx";
 import { api } from "../session.ts";
-import { chosenText } from "./files.ts";
+import { chosenText, FileField } from "./files.tsx";
 import { numberIn, SnapshotField } from "./stored.tsx";
 
 const RULES = ["min_samples", "candidate_max_samples", "n1_cv_prior", "calibrate_every"] as const;
@@ -44,9 +44,7 @@ export function DefineExperiment({ snapshots }: { snapshots: Snapshot[] }): JSX.
         act={async (_, form) => define(await chosenText(form, LIMITS.experimentBytes))}
       >
         <p>A file can also give results of its own to feed in, in place of the recorded ones.</p>
-        <Field label="File">
-          <input name="file" type="file" accept=".json,application/json" required />
-        </Field>
+        <FileField />
       </Ask>
       <Ask
         label="New experiment"

@@ -16,7 +16,7 @@ import { Table } from "../parts/table.tsx";
 import { Unfolding } from "../parts/unfolding.tsx";
 import { useReading } from "../reading.ts";
 import { api } from "../session.ts";
-import { saveFile } from "./files.ts";
+import { saveFile } from "./files.tsx";
 
 export function ExperimentDetail({
   id,

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { differences } from "../../src/core/lab/differences.ts";
+import { differences, differenceText } from "../../src/core/lab/differences.ts";
 import {
   type Replay,
   ReplayAnswer,
@@ -165,9 +165,7 @@ function gistOf({ verdict, recorded, replayed }: Step): string {
   const parts =
     verdict === "exact"
       ? Object.entries(recorded).map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
-      : differences(recorded, replayed).map(
-          ({ path, a, b }) => `${path}: ${JSON.stringify(a)} → ${JSON.stringify(b)}`,
-        );
+      : differences(recorded, replayed).map(differenceText);
   const gist = parts.join(", ");
   return gist.length > GIST_LENGTH ? `${gist.slice(0, GIST_LENGTH)}…` : gist;
 }

@@ -8,7 +8,7 @@ import { Ask, Button, Field, type Values } from "../parts/form.tsx";
 import { Card, Heading } from "../parts/layout.tsx";
 import { Table } from "../parts/table.tsx";
 import { api } from "../session.ts";
-import { chosenText, saveFile } from "./files.ts";
+import { chosenText, FileField, saveFile } from "./files.tsx";
 import { Delete, useSnapshots } from "./stored.tsx";
 
 async function take({ name, note }: Values): Promise<string> {
@@ -34,9 +34,7 @@ export function SnapshotsView(): JSX.Element {
         actions={
           <>
             <Ask label="Import" title="Import a snapshot file" submit="Import" act={importFile}>
-              <Field label="File">
-                <input name="file" type="file" accept=".json,application/json" required />
-              </Field>
+              <FileField />
               <NewArchiveField />
             </Ask>
             <Ask

@@ -55,7 +55,7 @@ export function PersonasView({ overview }: { overview: Overview }): JSX.Element 
           <Button label="Clear pin" act={unpin} />
         </p>
       )}
-      {recent.length === 0 && <FirstSteps spec={spec} />}
+      {recent.length === 0 && <FirstSteps />}
       <div class="personas">
         <Card
           class="board"

@@ -1,9 +1,8 @@
 import type { JSX } from "preact";
-import { ArchivesAnswer } from "../../src/core/wire/archives.ts";
 import { archiveName, go, linkTo, view } from "../address.ts";
 import icon from "../icon.svg";
-import { link, listsVersion } from "../live.ts";
-import { useReading } from "../reading.ts";
+import { link } from "../live.ts";
+import { useArchiveNames } from "../reading.ts";
 import { signOut } from "../session.ts";
 import { VIEWS } from "./views.ts";
 
@@ -39,8 +38,7 @@ export function Header({ section }: { section?: string }): JSX.Element {
 }
 
 function ArchiveSwitcher(): JSX.Element {
-  const listed = useReading("/archives", ArchivesAnswer, listsVersion.value).value?.archives ?? [];
-  const names = new Set([...listed.map(({ name }) => name), archiveName.value]);
+  const names = new Set([...useArchiveNames(), archiveName.value]);
   return (
     <select
       aria-label="Archive"

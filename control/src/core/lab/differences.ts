@@ -19,3 +19,7 @@ function haveOneShape(a: unknown, b: unknown): boolean {
   if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length;
   return [a, b].every((value) => typeof value === "object" && value !== null && !Array.isArray(value));
 }
+
+export function differenceText({ path, a, b }: Difference): string {
+  return `${path}: ${JSON.stringify(a)} → ${JSON.stringify(b)}`;
+}

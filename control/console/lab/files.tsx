@@ -1,4 +1,6 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import type { JSX } from "preact";
+import { Field } from "../parts/form.tsx";
 
 const KEPT_MS = 60_000;
 
@@ -8,7 +10,15 @@ export function saveFile(name: string, text: string, type: string): void {
   setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
 }
 
-/** The text of a form's `file`, decoded as `personactl` does. */
+export function FileField(): JSX.Element {
+  return (
+    <Field label="File">
+      <input name="file" type="file" accept=".json,application/json" required />
+    </Field>
+  );
+}
+
+/** The text of a form's FileField, decoded as `personactl` does. */
 export async function chosenText(form: FormData, mostBytes: number): Promise<string> {
   const file = form.get("file");
   if (!(file instanceof File)) throw new Error("Choose a file.");
