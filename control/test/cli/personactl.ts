@@ -12,12 +12,12 @@ export const SMALL_SPEC = {
 };
 
 /** A user's folder, with the archive's address and key in the environment. */
-export function deskFor({ url, name } = {}, moreEnv = {}) {
+export function deskFor({ url, name } = {}, moreEnv = {}, program = resolve("dist/bin/personactl.js")) {
   const dir = scratchDir();
   const address = url ? { CONTROL_URL: url, CONTROL_KEY: KEY, CONTROL_ARCHIVE: name } : {};
   const env = { PATH: process.env.PATH, HOME: dir, ...address, ...moreEnv };
   const startUnder = (wrapper, ...args) =>
-    launchIn({ cwd: dir, env }, ...wrapper, process.execPath, resolve("dist/bin/personactl.js"), ...args);
+    launchIn({ cwd: dir, env }, ...wrapper, process.execPath, program, ...args);
   const start = (...args) => startUnder([], ...args);
   return {
     dir,

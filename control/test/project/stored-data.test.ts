@@ -1,45 +1,30 @@
-/**
- * Each folder of ../fixtures is what a release stored, and is never changed: a local Worker's database, the file of its
- * snapshot 2, and its answer to `GET /personas`. Snapshot 1 is of the empty archive, and `branch` is a fork of snapshot 2.
- */
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
+import { readdirSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { serveWorker } from "../../cli/local-worker.ts";
 import { Api } from "../../client/api.ts";
 import { examine } from "../../client/doctor.ts";
+import { FIXTURES, RELEASE, serveStored, storedFile } from "../fixtures.ts";
 import { archiveAt, KEY } from "../served.ts";
 
-const FIXTURES = join(import.meta.dirname, "../fixtures");
-/** Where `personactl serve` has kept its database. A change of this name would lose every user's. */
-const D1_FOLDER = "v3/d1/miniflare-D1DatabaseObject";
-const D1_FILE = "5a3de4e1881349a6d69436fe8e3e5e975b09cc46b0168e31c5903c1ce45b1da2.sqlite";
-
 const HELD = {
+  // Its ledger has a first calibration of zeros, a rollback, an approval, exclusions and a change of genes' ranges.
+  [RELEASE]: { steps: 1313, filledCells: 2, keys: ["build 1.4"], exclusions: ["active", "undone"] },
   "format-1": { steps: 538, filledCells: 4, keys: [], exclusions: [] },
   "format-2": { steps: 397, filledCells: 11, keys: ["build 1.4"], exclusions: ["active", "undone"] },
 };
 
 describe.each(readdirSync(FIXTURES))("%s", (format) => {
   const { steps, filledCells, keys, exclusions } = HELD[format];
-  const stored = (name) => gunzipSync(readFileSync(join(FIXTURES, format, `${name}.gz`)));
+  const stored = (name) => storedFile(format, name);
   const personas = JSON.parse(stored("personas.json"));
-  const dataDir = mkdtempSync(join(tmpdir(), "stored-"));
+
   let worker;
   let main;
 
   beforeAll(async () => {
-    mkdirSync(join(dataDir, D1_FOLDER), { recursive: true });
-    writeFileSync(join(dataDir, D1_FOLDER, D1_FILE), stored("database.sqlite"));
-    worker = await serveWorker({ key: KEY, dataDir });
+    worker = await serveStored(format);
     main = archiveAt(worker.url, "main");
   });
-  afterAll(async () => {
-    await worker.stop();
-    rmSync(dataDir, { recursive: true });
-  });
+  afterAll(() => worker.stop());
 
   test("the database answers as it did, with its snapshots and studies", async () => {
     expect(await main.get("/personas")).toMatchObject(personas);
@@ -62,11 +47,11 @@ describe.each(readdirSync(FIXTURES))("%s", (format) => {
     }
   });
 
-  test("its ledger replays without diverging", async () => {
+  test("its ledger replays exactly", async () => {
     const { id } = (await main.post("/replays", { snapshot_id: 1 })).replay;
     const read = async () => (await main.get(`/replays/${id}`)).replay;
     await expect.poll(async () => (await read()).status, { timeout: 100_000 }).toBe("done");
-    expect((await read()).summary).toMatchObject({ steps, diverged: 0 });
+    expect((await read()).summary).toMatchObject({ steps, exact: steps });
   });
 
   test("the doctor finds nothing wrong with it, before or after an exclusion", async () => {
@@ -85,8 +70,12 @@ describe.each(readdirSync(FIXTURES))("%s", (format) => {
 
   test("it goes on learning", async () => {
     const branch = archiveAt(worker.url, "branch");
-    const { epoch, jobs } = await branch.post("/personas/jobs/claim", { worker: "w", count: 20 });
-    const results = jobs.map((job) => ({ ...job, epoch, survival_s: 50, finder: "soak" }));
+    const { epoch, jobs } = await branch.post("/personas/jobs/claim", {
+      worker: "w",
+      count: 20,
+      build: "1.4",
+    });
+    const results = jobs.map((job) => ({ ...job, epoch, survival_s: 50, finder: "soak", build: "1.4" }));
     const answers = (await branch.post("/personas/results", { results })).results;
     expect(answers.filter(({ ok, duplicate }) => ok && !duplicate)).toHaveLength(20);
     expect(await branch.post("/personas/calibrate")).toMatchObject({ consumed: 50, remaining: 0 });
