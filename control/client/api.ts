@@ -1,6 +1,7 @@
 import pRetry from "p-retry";
 import type { z } from "zod";
-import { ApiError, Failure, invalid, orFailure } from "../src/core/errors.ts";
+import { ApiError, ErrorCode, Failure, invalid, orFailure } from "../src/core/errors.ts";
+import { tolerant } from "../src/core/tolerant.ts";
 import { validate } from "../src/core/validate.ts";
 import { MAIN_ARCHIVE } from "../src/core/wire/archives.ts";
 import { ArchiveName } from "../src/core/wire/fields.ts";
@@ -94,18 +95,17 @@ export class Api {
       if (cause.name !== "SyntaxError") throw this.#unreachable(cause);
     });
     if (!response.ok) throw this.#refusal(response, body);
-    const parsed = orFailure(() => validate(answer, body, "its body"));
+    const parsed = orFailure(() => validate(tolerant(answer), body, "its body"));
     if (!(parsed instanceof ApiError)) return parsed;
     const message = `${this.url} did not answer as this version of Persona Control does: ${parsed.message}.`;
     throw new ApiError("unavailable", message);
   }
 
   #refusal({ status, headers }: Response, body: unknown): ApiError {
-    const { code, error, field, epoch } = Failure.safeParse(body).data ?? {
-      code: status === 413 ? "too_large" : status === 429 ? "rate_limited" : "unavailable",
-      error: `${this.url} answered ${status}, and not as Persona Control does.`,
-    };
-    const refusal = new ApiError(code, error, { field, epoch });
+    const told = tolerant(Failure).safeParse(body).data;
+    const code = ErrorCode.safeParse(told?.code).data ?? codeOf(status, told !== undefined);
+    const message = told?.error ?? `${this.url} answered ${status}, and not as Persona Control does.`;
+    const refusal = new ApiError(code, message, { field: told?.field, epoch: told?.epoch });
     const asked = headers.get("Retry-After") ?? "";
     const waitMs = /^\d+(\.\d+)?$/.test(asked) ? Number(asked) * 1000 : Date.parse(asked) - Date.now();
     if (waitMs > 0) this.#quiet = { until: Date.now() + Math.min(waitMs, LONGEST_QUIET_MS), error: refusal };
@@ -119,6 +119,13 @@ export class Api {
       : detail;
     return new ApiError("unavailable", `Cannot reach ${this.url}: ${why}.${advice}`, { cause });
   }
+}
+
+/** For a failure that has no code, such as a proxy's page, or a code that only a later Worker knows. */
+function codeOf(status: number, isWorkers: boolean): ErrorCode {
+  if (status === 413) return "too_large";
+  if (status === 429) return "rate_limited";
+  return isWorkers && status < 500 ? "conflict" : "unavailable";
 }
 
 /** `URL.canParse` is missing from browsers that games still run in. */

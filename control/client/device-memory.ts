@@ -1,3 +1,4 @@
+import { tolerant } from "../src/core/tolerant.ts";
 import { ArchiveView } from "./archive-view.ts";
 import { uniqueId } from "./assignment.ts";
 import type { Store } from "./store.ts";
@@ -37,6 +38,6 @@ export class DeviceMemory {
     if (text === undefined) return;
     const { worker, archive } = JSON.parse(text);
     if (typeof worker === "string") this.worker = worker;
-    this.archive = ArchiveView.parse(archive);
+    this.archive = tolerant(ArchiveView).parse(archive);
   }
 }

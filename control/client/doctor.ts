@@ -208,10 +208,11 @@ function summary<Fault extends { kind: string }>(
   faults: Fault[],
   nameOf: (fault: Fault) => string,
 ): string {
-  return Object.entries(titles)
-    .flatMap(([kind, title]) => {
+  return [...new Set([...Object.keys(titles), ...faults.map(({ kind }) => kind)])]
+    .flatMap((kind) => {
       const found = faults.filter((fault) => fault.kind === kind);
-      return found[0] ? `${title}: ${found.length.toLocaleString("en")}, such as ${nameOf(found[0])}.` : [];
+      const title = titles[kind] ?? `Faults of the kind ${kind}`;
+      return found[0] ? `${title}:  ${found.length.toLocaleString("en")}, such as ${nameOf(found[0])}.` : [];
     })
     .join(" ");
 }

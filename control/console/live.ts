@@ -81,6 +81,7 @@ async function follow(api: Api, stop: AbortSignal): Promise<void> {
     if (text === PONG) return;
     const push: Push = JSON.parse(text);
     if (push.type === "lists") return void listsVersion.value++;
+    if (push.type !== "overview") return;
     // The lists may have changed between their reading and the opening of the socket.
     if (link.value !== "live") listsVersion.value++;
     if (lastSeen) tellOfMissed(api, lastSeen, push.overview).catch(explain);

@@ -3,6 +3,7 @@
  * DIR/local-archive/      all of the state, so that one rename puts it aside
  * DIR/set-aside/TIME/     a state folder of its own, which `--fresh` replaced while it had something to lose
  */
+
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -11,6 +12,7 @@ import type { z } from "zod";
 import type { Api } from "../../client/api.ts";
 import { userFolder } from "../../client/file-store.ts";
 import { messageOf } from "../../src/core/errors.ts";
+import { tolerant } from "../../src/core/tolerant.ts";
 import { validate } from "../../src/core/validate.ts";
 import { holdDataDir } from "../data-dir.ts";
 import { badInput } from "../exit.ts";
@@ -63,7 +65,7 @@ export class StateFolder {
     if (!this.has(file)) return undefined;
     const path = join(this.data, file.name);
     try {
-      return validate(file.schema, JSON.parse(readFileSync(path, "utf8")), "it");
+      return validate(tolerant(file.schema), JSON.parse(readFileSync(path, "utf8")), "it");
     } catch (cause) {
       throw badInput(`Cannot read ${path}: ${messageOf(cause)}. ${file.wayOut}`, cause);
     }

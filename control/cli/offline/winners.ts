@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Api } from "../../client/api.ts";
 import { LIMITS } from "../../src/core/limits.ts";
+import { tolerant } from "../../src/core/tolerant.ts";
 import { Elite, GenomeAnswer, Sample } from "../../src/core/wire/personas.ts";
 import type { Rival } from "./source.ts";
 
@@ -37,7 +38,7 @@ export async function findWinners(
     // It came from the live archive, which has judged all there is to know of it.
     if (!samples.some(({ cell }) => cell === elite.cell)) continue;
     const unsent = samples.filter(({ seq }) => !sent.has(seq));
-    winners.push(Winner.parse({ ...elite, live_score_s: rival?.score_s ?? null, unsent }));
+    winners.push(tolerant(Winner).parse({ ...elite, live_score_s: rival?.score_s ?? null, unsent }));
   }
   return winners;
 }

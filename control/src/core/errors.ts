@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-const ErrorCode = z.enum([
+export const ErrorCode = z.enum([
   "invalid",
   "unauthorized",
   "forbidden",
