@@ -1,4 +1,4 @@
-import type { WEAPON_IDS } from "../src/core/default-spec.ts";
+import type { WEAPON_IDS } from "../model/default-spec.ts";
 
 export type CardId = (typeof WEAPON_IDS)[number];
 type Role = "tank" | "support" | "damage" | "utility";

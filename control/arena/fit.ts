@@ -1,6 +1,6 @@
-import { DEFAULT_SPEC } from "../src/core/default-spec.ts";
-import { quote } from "../src/core/errors.ts";
-import type { Spec } from "../src/core/wire/spec.ts";
+import { DEFAULT_SPEC } from "../model/default-spec.ts";
+import { quote } from "../protocol/errors.ts";
+import type { Spec } from "../protocol/spec.ts";
 
 function namesIn({ roles, skills, genes, weapons }: Spec): [kind: string, name: string][] {
   return Object.entries({ role: roles, skill: skills, gene: Object.keys(genes), weapon: weapons }).flatMap(

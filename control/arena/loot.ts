@@ -1,4 +1,4 @@
-import { WEAPON_IDS } from "../src/core/default-spec.ts";
+import { WEAPON_IDS } from "../model/default-spec.ts";
 import { type CardId, MAX_CARD_LEVEL } from "./cards.ts";
 import { keepInField, within } from "./geometry.ts";
 import { repair } from "./ship.ts";

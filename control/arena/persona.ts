@@ -1,7 +1,7 @@
-import { DEFAULT_SPEC } from "../src/core/default-spec.ts";
-import { convertGenome } from "../src/core/gene-space.ts";
-import type { Random } from "../src/core/random.ts";
-import type { Genome } from "../src/core/wire/genome.ts";
+import { DEFAULT_SPEC } from "../model/default-spec.ts";
+import { convertGenome } from "../model/genes/gene-space.ts";
+import type { Random } from "../model/math/random.ts";
+import type { Genome } from "../protocol/genome.ts";
 import { CARDS, type CardId } from "./cards.ts";
 import type { Game } from "./state.ts";
 

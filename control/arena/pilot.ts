@@ -1,4 +1,4 @@
-import type { Random } from "../src/core/random.ts";
+import type { Random } from "../model/math/random.ts";
 import type { CardId } from "./cards.ts";
 import { advance, distance, FIELD, nearest, type Point, toward, unit, veer } from "./geometry.ts";
 import type { Persona } from "./persona.ts";

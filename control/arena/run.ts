@@ -1,7 +1,7 @@
-import { DEFAULT_SPEC } from "../src/core/default-spec.ts";
-import { type Random, seededRandom } from "../src/core/random.ts";
-import { type RoleCounts, rolePlayed } from "../src/core/role-played.ts";
-import type { Genome } from "../src/core/wire/genome.ts";
+import { DEFAULT_SPEC } from "../model/default-spec.ts";
+import { type Random, seededRandom } from "../model/math/random.ts";
+import { type RoleCounts, rolePlayed } from "../model/role-played.ts";
+import type { Genome } from "../protocol/genome.ts";
 import { CARDS, type CardId } from "./cards.ts";
 import { step } from "./game.ts";
 import { takeCard } from "./loot.ts";

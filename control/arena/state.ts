@@ -1,4 +1,4 @@
-import { type Random, seededRandom } from "../src/core/random.ts";
+import { type Random, seededRandom } from "../model/math/random.ts";
 import type { CardId } from "./cards.ts";
 import { FIELD, type Point } from "./geometry.ts";
 

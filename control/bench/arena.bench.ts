@@ -1,12 +1,12 @@
 // Measures the arena: time and spread of a run, how far a genome can beat the default, and the roles.
 import { flyArena, type RunOutcome } from "../arena/run.ts";
-import { DEFAULT_SPEC } from "../src/core/default-spec.ts";
-import { buildGenome } from "../src/core/gene-space.ts";
-import { canonicalGenome } from "../src/core/genome.ts";
-import { seededRandom } from "../src/core/random.ts";
-import { aggregateOf } from "../src/core/statistics.ts";
-import type { Genome } from "../src/core/wire/genome.ts";
-import { printTable } from "./table.ts";
+import { DEFAULT_SPEC } from "../model/default-spec.ts";
+import { buildGenome } from "../model/genes/gene-space.ts";
+import { canonicalGenome } from "../model/genes/genome.ts";
+import { seededRandom } from "../model/math/random.ts";
+import { aggregateOf } from "../model/math/statistics.ts";
+import type { Genome } from "../protocol/genome.ts";
+import { printTable } from "./shared/table.ts";
 
 const RUNS = 1000;
 

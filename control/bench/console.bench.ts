@@ -4,12 +4,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "playwright-core";
-import { serveWorker } from "../cli/local-worker.ts";
+import { serveWorker } from "../cli/server/local-worker.ts";
 import { Api } from "../client/api.ts";
-import { aggregateOf, intervalAround, standardError } from "../src/core/statistics.ts";
+import { aggregateOf, intervalAround, standardError } from "../model/math/statistics.ts";
 import { runLearner, sleeper } from "./learner/sleeper.ts";
-import { launchChromium } from "./programs.ts";
-import { printTable } from "./table.ts";
+import { launchChromium } from "./shared/programs.ts";
+import { printTable } from "./shared/table.ts";
 
 const RUNS = 12_000;
 const ROUNDS = 6;

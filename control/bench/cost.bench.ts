@@ -1,18 +1,18 @@
 // Reads the cost headers of the main routes, with 30,000 samples of 6,000 genomes stored. Then measures whole ways of
 // working, and prices them.
 
-import { serveWorker } from "../cli/local-worker.ts";
+import { serveWorker } from "../cli/server/local-worker.ts";
 import { Api } from "../client/api.ts";
-import { cellsOf } from "../src/core/cell.ts";
-import { DEFAULT_SPEC } from "../src/core/default-spec.ts";
-import { seededRandom } from "../src/core/random.ts";
-import { ArchiveAnswer } from "../src/core/wire/archives.ts";
-import { ClaimAnswer } from "../src/core/wire/jobs.ts";
-import { BatchAnswer } from "../src/core/wire/results.ts";
+import { cellsOf } from "../model/cell.ts";
+import { DEFAULT_SPEC } from "../model/default-spec.ts";
+import { seededRandom } from "../model/math/random.ts";
+import { ArchiveAnswer } from "../protocol/archives.ts";
+import { ClaimAnswer } from "../protocol/jobs.ts";
+import { BatchAnswer } from "../protocol/results.ts";
 import { FIGURES } from "./cost/plans.ts";
 import { type Usage, usageOf, WAYS } from "./cost/ways.ts";
-import { flyJobs } from "./fly-jobs.ts";
-import { printTable } from "./table.ts";
+import { flyJobs } from "./shared/play-jobs.ts";
+import { printTable } from "./shared/table.ts";
 
 const GENOMES = 6000;
 const CELLS = cellsOf(DEFAULT_SPEC);

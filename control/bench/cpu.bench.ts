@@ -1,17 +1,17 @@
 // The CPU time of the Worker's own code, from V8's profiler inside workerd. The time inside D1 is not counted,
 // as it is not by Cloudflare.
-import { serveWorker } from "../cli/local-worker.ts";
+import { serveWorker } from "../cli/server/local-worker.ts";
 import { Api } from "../client/api.ts";
-import { sum } from "../src/core/vector.ts";
-import { CalibrateAnswer } from "../src/core/wire/calibration.ts";
-import { EpochAnswer } from "../src/core/wire/epochs.ts";
-import { ClaimAnswer, type Job } from "../src/core/wire/jobs.ts";
-import { Personas } from "../src/core/wire/personas.ts";
-import { BatchAnswer } from "../src/core/wire/results.ts";
-import { flyJobs } from "./fly-jobs.ts";
-import { inspectorOf } from "./inspector.ts";
+import { sum } from "../model/math/vector.ts";
+import { CalibrateAnswer } from "../protocol/calibration.ts";
+import { EpochAnswer } from "../protocol/epochs.ts";
+import { ClaimAnswer, type Job } from "../protocol/jobs.ts";
+import { Personas } from "../protocol/personas.ts";
+import { BatchAnswer } from "../protocol/results.ts";
 import { makeWorld, WORLDS } from "./search/worlds.ts";
-import { printTable } from "./table.ts";
+import { inspectorOf } from "./shared/inspector.ts";
+import { flyJobs } from "./shared/play-jobs.ts";
+import { printTable } from "./shared/table.ts";
 
 const INTERVAL_US = 250;
 const WAITING = ["(root)", "(idle)", "(program)"];

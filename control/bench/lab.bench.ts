@@ -1,14 +1,14 @@
 // Snapshots, imports, forks and a replay of an archive that has really learned, at two sizes and in a limited heap.
 import { setTimeout as sleep } from "node:timers/promises";
-import { serveWorker } from "../cli/local-worker.ts";
+import { serveWorker } from "../cli/server/local-worker.ts";
 import { Api } from "../client/api.ts";
-import { Comparison } from "../src/core/wire/compare.ts";
-import { RestoreAnswer, SnapshotAnswer } from "../src/core/wire/snapshots.ts";
-import { ReplayAnswer } from "../src/core/wire/studies.ts";
-import { flyJobs } from "./fly-jobs.ts";
-import { limitHeap } from "./heap-limit.ts";
+import { Comparison } from "../protocol/compare.ts";
+import { RestoreAnswer, SnapshotAnswer } from "../protocol/snapshots.ts";
+import { ReplayAnswer } from "../protocol/studies.ts";
 import { makeWorld, WORLDS } from "./search/worlds.ts";
-import { printTable } from "./table.ts";
+import { limitHeap } from "./shared/heap-limit.ts";
+import { flyJobs } from "./shared/play-jobs.ts";
+import { printTable } from "./shared/table.ts";
 
 const SIZES = [10_000, 100_000];
 const HEAP_MB = Number(process.argv[2] ?? 80);

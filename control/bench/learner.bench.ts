@@ -4,9 +4,9 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { packagePath } from "../cli/package-path.ts";
+import { packagePath } from "../cli/system/package-path.ts";
 import { Api } from "../client/api.ts";
-import { ArchiveAnswer } from "../src/core/wire/archives.ts";
+import { ArchiveAnswer } from "../protocol/archives.ts";
 import { measureMemory } from "./learner/memory.ts";
 import { measureSlots } from "./learner/slots.ts";
 

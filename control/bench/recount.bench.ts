@@ -1,13 +1,13 @@
 // Exclusions, their undoing and the doctor, on an archive that has really learned, in a limited heap.
-import { serveWorker } from "../cli/local-worker.ts";
+import { serveWorker } from "../cli/server/local-worker.ts";
 import { Api } from "../client/api.ts";
 import { examine } from "../client/doctor.ts";
-import { CalibrateAnswer } from "../src/core/wire/calibration.ts";
-import { ExclusionAnswer } from "../src/core/wire/exclusions.ts";
-import { flyJobs } from "./fly-jobs.ts";
-import { limitHeap } from "./heap-limit.ts";
+import { CalibrateAnswer } from "../protocol/calibration.ts";
+import { ExclusionAnswer } from "../protocol/exclusions.ts";
 import { makeWorld, WORLDS } from "./search/worlds.ts";
-import { printTable } from "./table.ts";
+import { limitHeap } from "./shared/heap-limit.ts";
+import { flyJobs } from "./shared/play-jobs.ts";
+import { printTable } from "./shared/table.ts";
 
 const SAMPLES = Number(process.argv[2] ?? 100_000);
 const WORKERS = 10;

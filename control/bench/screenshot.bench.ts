@@ -3,11 +3,11 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { GAME_DEFAULTS, gameOf } from "../cli/evaluator/game.ts";
-import { serveWorker } from "../cli/local-worker.ts";
-import { packagePath } from "../cli/package-path.ts";
+import { serveWorker } from "../cli/server/local-worker.ts";
+import { packagePath } from "../cli/system/package-path.ts";
 import { Api } from "../client/api.ts";
 import { runLearner } from "./learner/sleeper.ts";
-import { launchChromium } from "./programs.ts";
+import { launchChromium } from "./shared/programs.ts";
 
 const RUNS = 8000;
 

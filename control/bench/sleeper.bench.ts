@@ -2,7 +2,7 @@
 import { appendFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { seededRandom } from "../src/core/random.ts";
+import { seededRandom } from "../model/math/random.ts";
 
 const [diary] = process.argv.slice(2);
 const now = (): number => performance.timeOrigin + performance.now();

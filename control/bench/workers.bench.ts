@@ -1,7 +1,7 @@
 // Measures how often a skewed worker is flagged, and how often an honest one is. It prints the tables of docs/workers.md.
 import { Option, program } from "commander";
-import { serveWorker } from "../cli/local-worker.ts";
-import { printTable } from "./table.ts";
+import { serveWorker } from "../cli/server/local-worker.ts";
+import { printTable } from "./shared/table.ts";
 import { HONEST_FLEETS, SKEWED_FLEETS } from "./workers/fleets.ts";
 import { flyServed } from "./workers/served.ts";
 import { type Flags, simulateHonest, simulateSkewed } from "./workers/simulation.ts";

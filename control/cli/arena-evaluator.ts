@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline";
 import { flyArena } from "../arena/run.ts";
-import type { Order } from "../src/core/wire/evaluator.ts";
+import type { Order } from "../protocol/evaluator.ts";
 
 for await (const line of createInterface({ input: process.stdin })) {
   const order: Order = JSON.parse(line);

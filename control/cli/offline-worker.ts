@@ -1,7 +1,7 @@
 // Serves the local Worker of `offline` and `upload`, from when it is told how until its input ends.
 import { once } from "node:events";
 import { createInterface } from "node:readline";
-import { serveWorker } from "./local-worker.ts";
+import { serveWorker } from "./server/local-worker.ts";
 
 const input = createInterface({ input: process.stdin });
 const closed = once(input, "close");

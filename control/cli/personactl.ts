@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError, program } from "commander";
 import { version } from "../../package.json";
-import { withGlobalFlags } from "./command.ts";
 import { addArchives } from "./commands/archives.ts";
 import { addBenchmark } from "./commands/benchmark.ts";
 import { addCalibration } from "./commands/calibration.ts";
@@ -25,8 +24,9 @@ import { addSpec } from "./commands/spec.ts";
 import { addStatus } from "./commands/status.ts";
 import { addUpload } from "./commands/upload.ts";
 import { addWorkers } from "./commands/workers.ts";
-import { badInput, describeFailure, EXIT_HELP, ReportedFailure } from "./exit.ts";
-import { warn } from "./output.ts";
+import { withGlobalFlags } from "./terminal/command.ts";
+import { badInput, describeFailure, EXIT_HELP, ReportedFailure } from "./terminal/exit.ts";
+import { warn } from "./terminal/output.ts";
 
 withGlobalFlags(program)
   .name("personactl")

@@ -1,16 +1,16 @@
 import { join } from "node:path";
 import { program } from "commander";
 import { readArchive } from "../client/archive-view.ts";
-import { SOAK_FINDER } from "../src/core/spec.ts";
-import { Ending } from "./ending.ts";
+import { SOAK_FINDER } from "../model/spec.ts";
 import { GAME_DEFAULTS, gameOf } from "./evaluator/game.ts";
-import { describeFailure } from "./exit.ts";
-import { wholeNumber } from "./flags.ts";
-import { renderGrid } from "./grid.ts";
 import { learn } from "./learner/learner.ts";
 import { progressLine } from "./learner/summary.ts";
-import { showProgress } from "./progress.ts";
-import { type Served, type ServingFlags, serveFolder, withServingFlags } from "./serving.ts";
+import { type Served, type ServingFlags, serveFolder, withServingFlags } from "./server/serving.ts";
+import { Ending } from "./terminal/ending.ts";
+import { describeFailure } from "./terminal/exit.ts";
+import { wholeNumber } from "./terminal/flags.ts";
+import { renderGrid } from "./terminal/grid.ts";
+import { showProgress } from "./terminal/progress.ts";
 
 interface Flags extends ServingFlags {
   runs: number;

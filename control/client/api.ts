@@ -1,10 +1,10 @@
 import pRetry from "p-retry";
 import type { z } from "zod";
-import { ApiError, ErrorCode, Failure, invalid, orFailure } from "../src/core/errors.ts";
-import { tolerant } from "../src/core/tolerant.ts";
-import { validate } from "../src/core/validate.ts";
-import { MAIN_ARCHIVE } from "../src/core/wire/archives.ts";
-import { ArchiveName } from "../src/core/wire/fields.ts";
+import { MAIN_ARCHIVE } from "../protocol/archives.ts";
+import { ApiError, ErrorCode, Failure, invalid, orFailure } from "../protocol/errors.ts";
+import { ArchiveName } from "../protocol/fields.ts";
+import { tolerant } from "../protocol/tolerant.ts";
+import { validate } from "../protocol/validate.ts";
 
 type Request = Omit<RequestInit, "headers"> & { headers?: Record<string, string> };
 

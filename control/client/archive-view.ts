@@ -1,7 +1,7 @@
 import type { z } from "zod";
-import { ApiError } from "../src/core/errors.ts";
-import { Personas } from "../src/core/wire/personas.ts";
-import { Spec, SpecAnswer } from "../src/core/wire/spec.ts";
+import { ApiError } from "../protocol/errors.ts";
+import { Personas } from "../protocol/personas.ts";
+import { Spec, SpecAnswer } from "../protocol/spec.ts";
 import type { Api } from "./api.ts";
 
 /** What a worker needs of an archive to choose its own runs. */

@@ -1,12 +1,12 @@
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
-import { cellOf, splitCell } from "../src/core/cell.ts";
-import type { ClassicPick } from "../src/core/classic-picker.ts";
-import type { Random } from "../src/core/random.ts";
-import { rolePlayed } from "../src/core/role-played.ts";
-import type { RunOutcome } from "../src/core/wire/evaluator.ts";
-import { type Job, SEED_RANGE } from "../src/core/wire/jobs.ts";
-import type { Result } from "../src/core/wire/results.ts";
-import type { Spec } from "../src/core/wire/spec.ts";
+import { cellOf, splitCell } from "../model/cell.ts";
+import type { Random } from "../model/math/random.ts";
+import { rolePlayed } from "../model/role-played.ts";
+import type { RunOutcome } from "../protocol/evaluator.ts";
+import { type Job, SEED_RANGE } from "../protocol/jobs.ts";
+import type { Result } from "../protocol/results.ts";
+import type { Spec } from "../protocol/spec.ts";
+import type { ClassicPick } from "../search/classic/classic-picker.ts";
 
 /** One run to fly, whether the Worker leased it or a local picker chose it. */
 export interface Assignment extends Omit<Job, "lease_until_ms"> {

@@ -1,4 +1,4 @@
-import type { Genome } from "../src/core/wire/genome.ts";
+import type { Genome } from "../protocol/genome.ts";
 
 /** What `personactl export --bundle` writes: bots to ship inside a game. */
 export interface Bundle {

@@ -1,4 +1,4 @@
-import { tolerant } from "../src/core/tolerant.ts";
+import { tolerant } from "../protocol/tolerant.ts";
 import { ArchiveView } from "./archive-view.ts";
 import { uniqueId } from "./assignment.ts";
 import type { Store } from "./store.ts";

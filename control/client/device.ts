@@ -1,9 +1,9 @@
-import { classicPick } from "../src/core/classic-picker.ts";
-import { ApiError } from "../src/core/errors.ts";
-import { seededRandom } from "../src/core/random.ts";
-import { SOAK_FINDER } from "../src/core/spec.ts";
-import type { RunOutcome } from "../src/core/wire/evaluator.ts";
-import { ClaimAnswer, HeartbeatAnswer, ReleaseAnswer } from "../src/core/wire/jobs.ts";
+import { seededRandom } from "../model/math/random.ts";
+import { SOAK_FINDER } from "../model/spec.ts";
+import { ApiError } from "../protocol/errors.ts";
+import type { RunOutcome } from "../protocol/evaluator.ts";
+import { ClaimAnswer, HeartbeatAnswer, ReleaseAnswer } from "../protocol/jobs.ts";
+import { classicPick } from "../search/classic/classic-picker.ts";
 import { Api } from "./api.ts";
 import { type ArchiveView, readArchive } from "./archive-view.ts";
 import { type Assignment, assignPick, type Origin, resultOf, uniqueId } from "./assignment.ts";

@@ -1,7 +1,7 @@
 /** The checks of `personactl doctor` and of the console, and what to do about each fault. */
 import { z } from "zod";
-import { ApiError, type ErrorCode } from "../src/core/errors.ts";
-import { MIN_SHADOW } from "../src/core/judge.ts";
+import { MIN_SHADOW } from "../model/judge/judge.ts";
+import { counted } from "../model/wording.ts";
 import {
   BacklogAnswer,
   LedgerAnswer,
@@ -10,10 +10,10 @@ import {
   RepairAnswer,
   StatisticsAnswer,
   type StatisticsFault,
-} from "../src/core/wire/doctor.ts";
-import { answer } from "../src/core/wire/fields.ts";
-import { SpecAnswer } from "../src/core/wire/spec.ts";
-import { counted } from "../src/core/wording.ts";
+} from "../protocol/doctor.ts";
+import { ApiError, type ErrorCode } from "../protocol/errors.ts";
+import { answer } from "../protocol/fields.ts";
+import { SpecAnswer } from "../protocol/spec.ts";
 import type { Api } from "./api.ts";
 
 interface Verdict {

@@ -1,6 +1,7 @@
 /** What the command and the console say of exclusions, sentence by sentence. */
-import type { ExclusionAnswer } from "../src/core/wire/exclusions.ts";
-import { counted } from "../src/core/wording.ts";
+
+import { counted } from "../model/wording.ts";
+import type { ExclusionAnswer } from "../protocol/exclusions.ts";
 
 export const BEING_EXCLUDED =
   "An exclusion covers these results, so they are stored and count for nothing. See `personactl exclusions`.";

@@ -1,11 +1,12 @@
 // What the package exports in Node and in a browser alike.
-export { ApiError, type ErrorCode } from "../src/core/errors.ts";
-export { rolePlayed } from "../src/core/role-played.ts";
-export type { Order, RunOutcome } from "../src/core/wire/evaluator.ts";
-export type { Genome } from "../src/core/wire/genome.ts";
-export type { Candidate, Elite } from "../src/core/wire/personas.ts";
-export type { ResultAnswer } from "../src/core/wire/results.ts";
-export type { Spec, SpecChanges } from "../src/core/wire/spec.ts";
+
+export { rolePlayed } from "../model/role-played.ts";
+export { ApiError, type ErrorCode } from "../protocol/errors.ts";
+export type { Order, RunOutcome } from "../protocol/evaluator.ts";
+export type { Genome } from "../protocol/genome.ts";
+export type { Candidate, Elite } from "../protocol/personas.ts";
+export type { ResultAnswer } from "../protocol/results.ts";
+export type { Spec, SpecChanges } from "../protocol/spec.ts";
 export type { ArchiveView } from "./archive-view.ts";
 export type { Bundle } from "./bundle.ts";
 export type { PersonaClient } from "./client.ts";

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { PickerOptions } from "../src/core/classic-picker.ts";
-import { validate } from "../src/core/validate.ts";
-import { Cell, Label, optional } from "../src/core/wire/fields.ts";
-import { Genome } from "../src/core/wire/genome.ts";
-import type { SpecChanges } from "../src/core/wire/spec.ts";
+import { Cell, Label, optional } from "../protocol/fields.ts";
+import { Genome } from "../protocol/genome.ts";
+import type { SpecChanges } from "../protocol/spec.ts";
+import { validate } from "../protocol/validate.ts";
+import type { PickerOptions } from "../search/classic/classic-picker.ts";
 import type { Bundle } from "./bundle.ts";
 import type { Verdict } from "./run.ts";
 import type { Store } from "./store.ts";

@@ -5,9 +5,9 @@
  * crash at any point sends it again, and the Worker counts it once. A batch that fails for what it holds is halved
  * until the result at fault is alone, and that one cannot hold back the rest.
  */
-import { ApiError, type ErrorCode } from "../src/core/errors.ts";
-import { LIMITS } from "../src/core/limits.ts";
-import { BatchAnswer, type ResultAnswer } from "../src/core/wire/results.ts";
+import { ApiError, type ErrorCode } from "../protocol/errors.ts";
+import { LIMITS } from "../protocol/limits.ts";
+import { BatchAnswer, type ResultAnswer } from "../protocol/results.ts";
 import type { Api } from "./api.ts";
 import type { PostedResult } from "./assignment.ts";
 import { backoffMs, inBackground } from "./backoff.ts";

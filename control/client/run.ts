@@ -1,7 +1,7 @@
-import { splitCell } from "../src/core/cell.ts";
-import type { RunOutcome } from "../src/core/wire/evaluator.ts";
-import type { Genome } from "../src/core/wire/genome.ts";
-import type { JobKind } from "../src/core/wire/results.ts";
+import { splitCell } from "../model/cell.ts";
+import type { RunOutcome } from "../protocol/evaluator.ts";
+import type { Genome } from "../protocol/genome.ts";
+import type { JobKind } from "../protocol/results.ts";
 import { type Assignment, uniqueId } from "./assignment.ts";
 import type { Delivery } from "./outbox.ts";
 

@@ -1,38 +1,49 @@
 import { Hono } from "hono";
 import { version } from "../../package.json";
-import { newAct } from "./act.ts";
-import { archiveRoutes } from "./archive/routes.ts";
-import { calibrationRoutes } from "./calibration/routes.ts";
-import { consolePages } from "./console/pages.ts";
-import { LIVE_PATH } from "./core/wire/live.ts";
-import { doctorRoutes } from "./doctor/routes.ts";
-import { exclusionRoutes } from "./exclusions/routes.ts";
-import { fleetRoutes } from "./fleet/routes.ts";
+import { LIVE_PATH } from "../protocol/live.ts";
+import { archiveRoutes } from "./features/archive/routes.ts";
+import { calibrationRoutes } from "./features/calibration/routes.ts";
+import { compareRoutes } from "./features/compare/routes.ts";
+import { consolePages } from "./features/console/pages.ts";
+import { doctorRoutes } from "./features/doctor/routes.ts";
+import { epochRoutes } from "./features/epochs/routes.ts";
+import { exclusionRoutes } from "./features/exclusions/routes.ts";
+import { fleetRoutes } from "./features/fleet/routes.ts";
+import { jobRoutes } from "./features/jobs/routes.ts";
+import { keyRoutes } from "./features/keys/routes.ts";
+import { ledgerRoutes } from "./features/ledger/routes.ts";
+import { announce, announcingAfter } from "./features/live/announce.ts";
+import { liveRoutes, openSocket } from "./features/live/routes.ts";
+import { resultRoutes } from "./features/results/routes.ts";
+import { snapshotRoutes } from "./features/snapshots/routes.ts";
+import { studyRoutes } from "./features/studies/routes.ts";
+import { workerRoutes } from "./features/workers/routes.ts";
+import { withCaller } from "./http/authenticate.ts";
 import { readBody } from "./http/body.ts";
+import { actorOf } from "./http/caller.ts";
 import { envelope, preflight } from "./http/envelope.ts";
 import { answerFailure, answerNoRoute } from "./http/failures.ts";
-import { withCaller } from "./http/keys.ts";
 import { openApiDocument } from "./http/openapi.ts";
 import type { AppEnv } from "./http/route.ts";
-import { jobRoutes } from "./jobs/routes.ts";
-import { actorOf } from "./keys/caller.ts";
-import { keyRoutes } from "./keys/routes.ts";
-import { labRoutes } from "./lab/routes.ts";
-import { ledgerRoutes } from "./ledger/routes.ts";
-import { announce, announcingAfter } from "./live/announce.ts";
-import { liveRoutes, openSocket } from "./live/routes.ts";
+import { newAct } from "./store/invocation.ts";
 
+/** In the order of the features. Each may import only those before it, which a test holds. */
 export const routes = [
+  ...keyRoutes,
   ...archiveRoutes,
-  ...jobRoutes,
   ...ledgerRoutes,
+  ...workerRoutes,
   ...calibrationRoutes,
+  ...jobRoutes,
+  ...epochRoutes,
+  ...resultRoutes,
   ...fleetRoutes,
   ...exclusionRoutes,
   ...doctorRoutes,
-  ...labRoutes,
+  ...compareRoutes,
+  ...snapshotRoutes,
+  ...studyRoutes,
   ...liveRoutes,
-  ...keyRoutes,
 ];
 
 export const app = new Hono<AppEnv>({ strict: false });

@@ -1,11 +1,11 @@
-import type { Act } from "./act.ts";
-import { pruneAll } from "./archive/pruning.ts";
-import { calibrateAll } from "./calibration/calibrate.ts";
-import type { Env } from "./env.ts";
-import { tendQueues } from "./jobs/wake.ts";
-import { wakeStudies } from "./lab/studies/waking.ts";
-import { sweep } from "./lab/sweep.ts";
-import { announce } from "./live/announce.ts";
+import { pruneAll } from "./features/archive/pruning.ts";
+import { calibrateAll } from "./features/calibration/calibrate.ts";
+import { tendQueues } from "./features/jobs/wake.ts";
+import { announce } from "./features/live/announce.ts";
+import { wakeStudies } from "./features/studies/waking.ts";
+import { sweep } from "./features/sweep/sweep.ts";
+import type { Env } from "./http/env.ts";
+import type { Act } from "./store/invocation.ts";
 
 /** As in wrangler.toml. Any other trigger is the nightly one, so a studio may move that to its own night. */
 const WAKE_CRON = "*/15 * * * *";

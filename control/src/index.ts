@@ -1,11 +1,11 @@
-import { newAct } from "./act.ts";
 import { app } from "./app.ts";
 import { runCron } from "./cron.ts";
-import { Database } from "./db/database.ts";
-import type { Env } from "./env.ts";
+import type { Env } from "./http/env.ts";
+import { Database } from "./store/database.ts";
+import { newAct } from "./store/invocation.ts";
 
-export { StudyRunner } from "./lab/studies/runner.ts";
-export { LiveFeed } from "./live/feed.ts";
+export { LiveFeed } from "./features/live/feed.ts";
+export { StudyRunner } from "./features/studies/runner.ts";
 
 export default {
   fetch: app.fetch,

@@ -10,7 +10,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { serveWorker } from "../cli/local-worker.ts";
+import { serveWorker } from "../cli/server/local-worker.ts";
 import { KEY } from "./served.ts";
 
 export const FIXTURES = join(import.meta.dirname, "fixtures");

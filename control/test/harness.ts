@@ -1,9 +1,9 @@
 import { createExecutionContext, createScheduledController, waitOnExecutionContext } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { expect } from "vitest";
-import { newAct } from "../src/act.ts";
-import { Database } from "../src/db/database.ts";
 import worker from "../src/index.ts";
+import { Database } from "../src/store/database.ts";
+import { newAct } from "../src/store/invocation.ts";
 
 export const KEY = env.CONTROL_KEY;
 export const NIGHTLY = "0 2 * * *";

@@ -1,6 +1,6 @@
 // npm cannot install these programs, so their tests are skipped where they are missing, but never in CI.
 import { onTestFinished, test } from "vitest";
-import { CHROMIUM, launchChromium, onPath } from "../bench/programs.ts";
+import { CHROMIUM, launchChromium, onPath } from "../bench/shared/programs.ts";
 
 const needing = (program) => test.skipIf(!program && !process.env.CI);
 

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
-import { serveWorker } from "../cli/local-worker.ts";
+import { serveWorker } from "../cli/server/local-worker.ts";
 
 export const KEY = "5ec2e7c0ffee";
 

@@ -1,5 +1,5 @@
 // Cloudflare's allowances and prices in US dollars, from developers.cloudflare.com/workers/platform/pricing/.
-import { sum } from "../../src/core/vector.ts";
+import { sum } from "../../model/math/vector.ts";
 import { RUNS_A_DAY, type Usage } from "./ways.ts";
 
 const [MILLION, GB] = [1e6, 1e9];

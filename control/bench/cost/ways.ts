@@ -1,12 +1,12 @@
 // Ways of working, each measured on a database of its own with everything that it sets off.
 import { Api } from "../../client/api.ts";
 import { createClient, memoryStore } from "../../client/node.ts";
-import { seededRandom } from "../../src/core/random.ts";
-import type { Genome } from "../../src/core/wire/genome.ts";
-import { ClaimAnswer, HeartbeatAnswer, type Job } from "../../src/core/wire/jobs.ts";
-import { BatchAnswer } from "../../src/core/wire/results.ts";
-import { flyJobs } from "../fly-jobs.ts";
-import { serveTapped } from "../tapped-worker.ts";
+import { seededRandom } from "../../model/math/random.ts";
+import type { Genome } from "../../protocol/genome.ts";
+import { ClaimAnswer, HeartbeatAnswer, type Job } from "../../protocol/jobs.ts";
+import { BatchAnswer } from "../../protocol/results.ts";
+import { flyJobs } from "../shared/play-jobs.ts";
+import { serveTapped } from "../shared/tapped-worker.ts";
 
 export const RUNS_A_DAY = 100_000;
 

@@ -1,5 +1,5 @@
 import type { Api } from "../../client/api.ts";
-import { printTable } from "../table.ts";
+import { printTable } from "../shared/table.ts";
 import { runLearner, sleeper } from "./sleeper.ts";
 
 const RUNS = 100_000;

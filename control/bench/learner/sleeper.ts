@@ -1,9 +1,9 @@
-import { Ending } from "../../cli/ending.ts";
 import { GAME_DEFAULTS, type Game, gameOf } from "../../cli/evaluator/game.ts";
 import { shellWord } from "../../cli/evaluator/game-process.ts";
 import { type LearnerOptions, learn, type Summary } from "../../cli/learner/learner.ts";
-import { packagePath } from "../../cli/package-path.ts";
-import { SOAK_FINDER } from "../../src/core/spec.ts";
+import { packagePath } from "../../cli/system/package-path.ts";
+import { Ending } from "../../cli/terminal/ending.ts";
+import { SOAK_FINDER } from "../../model/spec.ts";
 
 export const ORIGIN = { worker: "bench", finder: SOAK_FINDER };
 

@@ -1,15 +1,15 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Ending } from "../../cli/ending.ts";
 import type { Game } from "../../cli/evaluator/game.ts";
 import { flyInSlots } from "../../cli/evaluator/slots.ts";
 import { LeasedJobs } from "../../cli/learner/leased-jobs.ts";
+import { Ending } from "../../cli/terminal/ending.ts";
 import type { Api } from "../../client/api.ts";
 import { type Assignment, type PostedResult, resultOf } from "../../client/assignment.ts";
-import { sum } from "../../src/core/vector.ts";
-import { BatchAnswer } from "../../src/core/wire/results.ts";
-import { SpecAnswer } from "../../src/core/wire/spec.ts";
-import { printTable } from "../table.ts";
+import { sum } from "../../model/math/vector.ts";
+import { BatchAnswer } from "../../protocol/results.ts";
+import { SpecAnswer } from "../../protocol/spec.ts";
+import { printTable } from "../shared/table.ts";
 import { ORIGIN, runLearner, sleeper } from "./sleeper.ts";
 
 const SLOTS = 8;

@@ -1,7 +1,7 @@
 import { flyArena } from "../../arena/run.ts";
-import { cellOf, splitCell } from "../../src/core/cell.ts";
-import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
-import { aggregateOf } from "../../src/core/statistics.ts";
+import { cellOf, splitCell } from "../../model/cell.ts";
+import { DEFAULT_SPEC } from "../../model/default-spec.ts";
+import { aggregateOf } from "../../model/math/statistics.ts";
 import { FRESH_SEEDS, type Task } from "./task.ts";
 
 const JUDGING_RUNS = 40;

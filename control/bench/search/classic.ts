@@ -1,4 +1,4 @@
-import { SEEDS_PER_PICK } from "../../src/core/classic-picker.ts";
+import { SEEDS_PER_PICK } from "../../search/classic/classic-picker.ts";
 import { MemoryArchive } from "./memory-archive.ts";
 import type { Method } from "./search.ts";
 import { FRESH_SEEDS } from "./task.ts";

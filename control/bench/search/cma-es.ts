@@ -1,8 +1,8 @@
 import { EigenvalueDecomposition, Matrix } from "ml-matrix";
-import { cellsOf } from "../../src/core/cell.ts";
-import { axesOf, clampUnit, fromPoint, toPoint } from "../../src/core/gene-space.ts";
-import { defaultGenome } from "../../src/core/genome.ts";
-import { dot, sum } from "../../src/core/vector.ts";
+import { cellsOf } from "../../model/cell.ts";
+import { axesOf, clampUnit, fromPoint, toPoint } from "../../model/genes/gene-space.ts";
+import { defaultGenome } from "../../model/genes/genome.ts";
+import { dot, sum } from "../../model/math/vector.ts";
 import type { Method } from "./search.ts";
 import { FRESH_SEEDS } from "./task.ts";
 

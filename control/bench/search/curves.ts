@@ -1,5 +1,5 @@
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
-import { aggregateOf, standardError } from "../../src/core/statistics.ts";
+import { aggregateOf, standardError } from "../../model/math/statistics.ts";
 import type { TrialResult } from "./trial.ts";
 
 export interface Estimate {

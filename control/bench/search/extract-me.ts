@@ -1,9 +1,9 @@
-import { cellOf, cellsOf } from "../../src/core/cell.ts";
-import { axesOf, fromPoint, toPoint } from "../../src/core/gene-space.ts";
-import { defaultGenome } from "../../src/core/genome.ts";
-import { type Aggregate, aggregateOf } from "../../src/core/statistics.ts";
-import { addScaled } from "../../src/core/vector.ts";
-import type { Genome } from "../../src/core/wire/genome.ts";
+import { cellOf, cellsOf } from "../../model/cell.ts";
+import { axesOf, fromPoint, toPoint } from "../../model/genes/gene-space.ts";
+import { defaultGenome } from "../../model/genes/genome.ts";
+import { type Aggregate, aggregateOf } from "../../model/math/statistics.ts";
+import { addScaled } from "../../model/math/vector.ts";
+import type { Genome } from "../../protocol/genome.ts";
 import type { Method } from "./search.ts";
 import { FRESH_SEEDS } from "./task.ts";
 

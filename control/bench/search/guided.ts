@@ -1,7 +1,7 @@
 import { Api } from "../../client/api.ts";
-import { ArchiveAnswer } from "../../src/core/wire/archives.ts";
-import { type Elite, Personas } from "../../src/core/wire/personas.ts";
-import { flyJobs } from "../fly-jobs.ts";
+import { ArchiveAnswer } from "../../protocol/archives.ts";
+import { type Elite, Personas } from "../../protocol/personas.ts";
+import { flyJobs } from "../shared/play-jobs.ts";
 import type { Search } from "./search.ts";
 import type { Task } from "./task.ts";
 

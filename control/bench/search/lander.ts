@@ -3,12 +3,12 @@
  * readings to four actions, of which the highest is taken. Genes act only together, and rewards may be
  * negative: about −100 to −300 is a crash, and 200 is a good landing.
  */
-import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
-import { axesOf, valueOn } from "../../src/core/gene-space.ts";
-import { seededRandom } from "../../src/core/random.ts";
-import { applySpecChanges } from "../../src/core/spec.ts";
-import { aggregateOf } from "../../src/core/statistics.ts";
-import type { Genome } from "../../src/core/wire/genome.ts";
+import { DEFAULT_SPEC } from "../../model/default-spec.ts";
+import { axesOf, valueOn } from "../../model/genes/gene-space.ts";
+import { seededRandom } from "../../model/math/random.ts";
+import { aggregateOf } from "../../model/math/statistics.ts";
+import { applySpecChanges } from "../../model/spec.ts";
+import type { Genome } from "../../protocol/genome.ts";
 import { FRESH_SEEDS, type Task } from "./task.ts";
 
 const READINGS = ["x", "y", "vx", "vy", "tilt", "spin", "left_leg", "right_leg"];

@@ -1,8 +1,8 @@
-import { classicPick } from "../../src/core/classic-picker.ts";
-import type { Random } from "../../src/core/random.ts";
-import { type Aggregate, merge, NO_SAMPLES, standardError, upperBound } from "../../src/core/statistics.ts";
-import type { Pinned } from "../../src/core/wire/personas.ts";
-import type { Spec } from "../../src/core/wire/spec.ts";
+import type { Random } from "../../model/math/random.ts";
+import { type Aggregate, merge, NO_SAMPLES, standardError, upperBound } from "../../model/math/statistics.ts";
+import type { Pinned } from "../../protocol/personas.ts";
+import type { Spec } from "../../protocol/spec.ts";
+import { classicPick } from "../../search/classic/classic-picker.ts";
 
 export interface Member extends Pinned, Aggregate {
   score: number;

@@ -1,5 +1,5 @@
-import { sum } from "../../src/core/vector.ts";
-import { printTable } from "../table.ts";
+import { sum } from "../../model/math/vector.ts";
+import { printTable } from "../shared/table.ts";
 import { curveOf, type Estimate, estimate, qualityAt, runsToReach } from "./curves.ts";
 import type { TrialResult } from "./trial.ts";
 import { EARLY_MARKS, REPORTED_MARKS } from "./trials.ts";

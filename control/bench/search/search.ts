@@ -1,4 +1,4 @@
-import type { Random } from "../../src/core/random.ts";
+import type { Random } from "../../model/math/random.ts";
 import type { Holding, Task } from "./task.ts";
 
 /** A search in progress. */

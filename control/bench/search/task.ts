@@ -1,5 +1,5 @@
-import type { Genome } from "../../src/core/wire/genome.ts";
-import type { Spec } from "../../src/core/wire/spec.ts";
+import type { Genome } from "../../protocol/genome.ts";
+import type { Spec } from "../../protocol/spec.ts";
 
 /** A game for a search to learn. The search sees only `spec` and what `fly` gives. */
 export interface Task {

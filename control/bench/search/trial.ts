@@ -1,10 +1,10 @@
-import { serveWorker } from "../../cli/local-worker.ts";
-import { cellsOf } from "../../src/core/cell.ts";
-import { defaultGenome } from "../../src/core/genome.ts";
-import { seededRandom } from "../../src/core/random.ts";
-import { aggregateOf } from "../../src/core/statistics.ts";
-import { EventsAnswer } from "../../src/core/wire/events.ts";
-import type { Elite } from "../../src/core/wire/personas.ts";
+import { serveWorker } from "../../cli/server/local-worker.ts";
+import { cellsOf } from "../../model/cell.ts";
+import { defaultGenome } from "../../model/genes/genome.ts";
+import { seededRandom } from "../../model/math/random.ts";
+import { aggregateOf } from "../../model/math/statistics.ts";
+import { EventsAnswer } from "../../protocol/events.ts";
+import type { Elite } from "../../protocol/personas.ts";
 import { ARENA } from "./arena.ts";
 import { classic } from "./classic.ts";
 import { cmaEs } from "./cma-es.ts";

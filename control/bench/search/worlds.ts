@@ -2,13 +2,13 @@
  * Synthetic games whose truth is known. A true mean is top(skill) × exp(−k × loss), where loss is a weighted
  * squared distance from a hidden optimum that each role shifts. Noise is lognormal with a CV of 0.6.
  */
-import { cellOf, splitCell } from "../../src/core/cell.ts";
-import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
-import { axesOf, clampUnit, toPoint } from "../../src/core/gene-space.ts";
-import { defaultGenome } from "../../src/core/genome.ts";
-import { seededRandom } from "../../src/core/random.ts";
-import { applySpecChanges } from "../../src/core/spec.ts";
-import { addScaled, dot, sum } from "../../src/core/vector.ts";
+import { cellOf, splitCell } from "../../model/cell.ts";
+import { DEFAULT_SPEC } from "../../model/default-spec.ts";
+import { axesOf, clampUnit, toPoint } from "../../model/genes/gene-space.ts";
+import { defaultGenome } from "../../model/genes/genome.ts";
+import { seededRandom } from "../../model/math/random.ts";
+import { addScaled, dot, sum } from "../../model/math/vector.ts";
+import { applySpecChanges } from "../../model/spec.ts";
 import type { Task } from "./task.ts";
 
 interface Shape {

@@ -1,5 +1,5 @@
-import { ClaimAnswer } from "../../src/core/wire/jobs.ts";
-import { printTable } from "../table.ts";
+import { ClaimAnswer } from "../../protocol/jobs.ts";
+import { printTable } from "../shared/table.ts";
 import { type Entrant, race, ratio, typical } from "./race.ts";
 import { batchOf, fill, runMaker } from "./runs.ts";
 import { type Server, serveOurs } from "./servers.ts";

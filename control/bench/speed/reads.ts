@@ -1,4 +1,4 @@
-import { printTable } from "../table.ts";
+import { printTable } from "../shared/table.ts";
 import { race, ratio, typical } from "./race.ts";
 import { fill } from "./runs.ts";
 import { serveOurs, serveYardsticks } from "./servers.ts";

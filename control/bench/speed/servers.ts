@@ -2,8 +2,9 @@ import { Agent, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { build } from "esbuild";
 import { Miniflare } from "miniflare";
-import { LOOPBACK, serveWorker } from "../../cli/local-worker.ts";
-import { packagePath } from "../../cli/package-path.ts";
+import { serveWorker } from "../../cli/server/local-worker.ts";
+import { LOOPBACK } from "../../cli/system/address.ts";
+import { packagePath } from "../../cli/system/package-path.ts";
 
 const KEY = "bench";
 

@@ -1,5 +1,5 @@
-import { LIMITS } from "../../src/core/limits.ts";
-import { printTable } from "../table.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import { printTable } from "../shared/table.ts";
 import { type Entrant, race, ratio, typical } from "./race.ts";
 import { batchOf, runMaker } from "./runs.ts";
 import { type Server, serveOurs, serveYardsticks } from "./servers.ts";

@@ -1,5 +1,5 @@
 /** The simulated fleets: who flies which run, and what they report. */
-import { type Random, seededRandom } from "../../src/core/random.ts";
+import { type Random, seededRandom } from "../../model/math/random.ts";
 import { classic, fixedSet, leased, type Run, type Source, usualNoise } from "./sources.ts";
 
 /** Chooses a worker. `luck` is uniform, and the same for all the runs of a turn. `progress` goes from 0 to 1. */

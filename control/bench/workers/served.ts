@@ -1,10 +1,10 @@
 import { Api } from "../../client/api.ts";
-import { seededRandom } from "../../src/core/random.ts";
-import { ArchiveAnswer } from "../../src/core/wire/archives.ts";
-import { CalibrateAnswer } from "../../src/core/wire/calibration.ts";
-import { WorkersAnswer } from "../../src/core/wire/fleet.ts";
-import { flyJobs } from "../fly-jobs.ts";
+import { seededRandom } from "../../model/math/random.ts";
+import { ArchiveAnswer } from "../../protocol/archives.ts";
+import { CalibrateAnswer } from "../../protocol/calibration.ts";
+import { WorkersAnswer } from "../../protocol/fleet.ts";
 import { makeWorld, WORLDS } from "../search/worlds.ts";
+import { flyJobs } from "../shared/play-jobs.ts";
 import { type Flags, noteFlags } from "./simulation.ts";
 
 const WORKERS = 10;

@@ -1,8 +1,8 @@
 /** Runs the Worker's own arithmetic on a simulated fleet, and looks at the flags after every calibration. */
-import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
-import { addFlight, emptyRoster } from "../../src/core/fleet/roster.ts";
-import { findSkews } from "../../src/core/fleet/skew.ts";
-import { seededRandom } from "../../src/core/random.ts";
+import { DEFAULT_SPEC } from "../../model/default-spec.ts";
+import { seededRandom } from "../../model/math/random.ts";
+import { addFlight, emptyRoster } from "../../model/workers/roster.ts";
+import { findSkews } from "../../model/workers/skew.ts";
 import { makeWorld, WORLDS } from "../search/worlds.ts";
 import type { HonestFleet, SkewedFleet } from "./fleets.ts";
 import type { Run, Source } from "./sources.ts";

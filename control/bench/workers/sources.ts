@@ -1,13 +1,13 @@
 /** Where a simulated fleet's runs come from. */
-import { cellsOf } from "../../src/core/cell.ts";
-import { SEEDS_PER_PICK } from "../../src/core/classic-picker.ts";
-import type { Flight } from "../../src/core/fleet/comparisons.ts";
-import { axesOf } from "../../src/core/gene-space.ts";
-import { defaultGenome, identify } from "../../src/core/genome.ts";
-import { plan } from "../../src/core/planner/planner.ts";
-import { type Birth, newPlanner, type Outcome, type PlannerView } from "../../src/core/planner/state.ts";
-import type { Random } from "../../src/core/random.ts";
-import { zeros } from "../../src/core/vector.ts";
+import { cellsOf } from "../../model/cell.ts";
+import { axesOf } from "../../model/genes/gene-space.ts";
+import { defaultGenome, identify } from "../../model/genes/genome.ts";
+import type { Random } from "../../model/math/random.ts";
+import { zeros } from "../../model/math/vector.ts";
+import type { Flight } from "../../model/workers/comparisons.ts";
+import { SEEDS_PER_PICK } from "../../search/classic/classic-picker.ts";
+import { plan } from "../../search/planner.ts";
+import { type Birth, newPlanner, type Outcome, type PlannerView } from "../../search/state.ts";
 import { type Member, MemoryArchive } from "../search/memory-archive.ts";
 import { FRESH_SEEDS, type Task } from "../search/task.ts";
 

@@ -1,6 +1,6 @@
 import { markdownTable } from "markdown-table";
-import { amount, counted } from "../../src/core/wording.ts";
-import { plain } from "../output.ts";
+import { amount, counted } from "../../model/wording.ts";
+import { plain } from "../terminal/output.ts";
 import type { CellReport, Report, Side } from "./report.ts";
 
 const NONE = "–";

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { invalid } from "../../src/core/errors.ts";
-import { validate } from "../../src/core/validate.ts";
-import { Cell } from "../../src/core/wire/fields.ts";
-import { Genome } from "../../src/core/wire/genome.ts";
-import { readJsonFile } from "../json-file.ts";
+import { invalid } from "../../protocol/errors.ts";
+import { Cell } from "../../protocol/fields.ts";
+import { Genome } from "../../protocol/genome.ts";
+import { validate } from "../../protocol/validate.ts";
+import { readJsonFile } from "../files/json-file.ts";
 
 const Flown = z.object({ survival_s: z.number(), role: z.string(), capped: z.boolean() });
 export type Flown = z.infer<typeof Flown>;

@@ -1,6 +1,6 @@
-import { splitCell } from "../../src/core/cell.ts";
-import { holmAdjusted, type PairedTest, pairedTest } from "../../src/core/paired.ts";
-import { aggregateOf, standardDeviation } from "../../src/core/statistics.ts";
+import { splitCell } from "../../model/cell.ts";
+import { holmAdjusted, type PairedTest, pairedTest } from "../../model/math/paired.ts";
+import { aggregateOf, standardDeviation } from "../../model/math/statistics.ts";
 import { type Flown, type Measurements, REPORT_FORMAT, type Runs } from "./measurements.ts";
 
 export interface Side {

@@ -1,14 +1,14 @@
 import type { Command } from "commander";
 import type { Api } from "../../client/api.ts";
-import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
-import { ArchiveAnswer, ArchivesAnswer } from "../../src/core/wire/archives.ts";
-import { ArchiveName, answer } from "../../src/core/wire/fields.ts";
-import type { Spec } from "../../src/core/wire/spec.ts";
-import { action, ask, connect } from "../command.ts";
-import { badInput } from "../exit.ts";
-import { fitting } from "../flags.ts";
-import { type OutputFlags, print, table, timeOf } from "../output.ts";
-import { readSpecFile } from "../spec-file.ts";
+import { DEFAULT_SPEC } from "../../model/default-spec.ts";
+import { ArchiveAnswer, ArchivesAnswer } from "../../protocol/archives.ts";
+import { ArchiveName, answer } from "../../protocol/fields.ts";
+import type { Spec } from "../../protocol/spec.ts";
+import { readSpecFile } from "../files/spec-file.ts";
+import { action, ask, connect } from "../terminal/command.ts";
+import { badInput } from "../terminal/exit.ts";
+import { fitting } from "../terminal/flags.ts";
+import { type OutputFlags, print, table, timeOf } from "../terminal/output.ts";
 
 export function addArchives(program: Command): void {
   const archives = program.command("archives").description("list, create or delete archives");

@@ -1,20 +1,20 @@
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { readArchive } from "../../client/archive-view.ts";
-import { counted } from "../../src/core/wording.ts";
-import { type Elites, readArchiveFile } from "../archive-file.ts";
-import { flyBenchmark } from "../benchmark/flights.ts";
+import { counted } from "../../model/wording.ts";
 import { markdownOf } from "../benchmark/markdown.ts";
 import { type Measurements, readMeasurements } from "../benchmark/measurements.ts";
 import { reportOf } from "../benchmark/report.ts";
-import { action, connect, type GlobalFlags } from "../command.ts";
-import { Ending } from "../ending.ts";
+import { flyBenchmark } from "../benchmark/runs.ts";
 import { type GameFlags, gameOf, withGameFlags } from "../evaluator/game.ts";
-import { badInput, EvaluatorFailed } from "../exit.ts";
-import { wholeNumber } from "../flags.ts";
-import { printOutcome, warn } from "../output.ts";
-import { showProgress } from "../progress.ts";
-import { prepareFile, writeFile } from "../write-file.ts";
+import { type Elites, readArchiveFile } from "../files/archive-file.ts";
+import { prepareFile, writeFile } from "../files/write-file.ts";
+import { action, connect, type GlobalFlags } from "../terminal/command.ts";
+import { Ending } from "../terminal/ending.ts";
+import { badInput, EvaluatorFailed } from "../terminal/exit.ts";
+import { wholeNumber } from "../terminal/flags.ts";
+import { printOutcome, warn } from "../terminal/output.ts";
+import { showProgress } from "../terminal/progress.ts";
 
 interface Flags extends GameFlags, GlobalFlags {
   n: number;

@@ -1,14 +1,9 @@
 import type { Command } from "commander";
-import {
-  CalibrateAnswer,
-  type Judge,
-  JudgeChangeAnswer,
-  JudgesAnswer,
-} from "../../src/core/wire/calibration.ts";
-import { counted } from "../../src/core/wording.ts";
-import { action, connect } from "../command.ts";
-import { anId } from "../flags.ts";
-import { print, table } from "../output.ts";
+import { counted } from "../../model/wording.ts";
+import { CalibrateAnswer, type Judge, JudgeChangeAnswer, JudgesAnswer } from "../../protocol/calibration.ts";
+import { action, connect } from "../terminal/command.ts";
+import { anId } from "../terminal/flags.ts";
+import { print, table } from "../terminal/output.ts";
 
 export function addCalibration(program: Command): void {
   program

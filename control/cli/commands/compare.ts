@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { type CellComparison, Comparison } from "../../src/core/wire/compare.ts";
-import { ArchiveName } from "../../src/core/wire/fields.ts";
-import { amount, counted } from "../../src/core/wording.ts";
-import { action, connect } from "../command.ts";
-import { fitting } from "../flags.ts";
-import { print, table } from "../output.ts";
+import { amount, counted } from "../../model/wording.ts";
+import { type CellComparison, Comparison } from "../../protocol/compare.ts";
+import { ArchiveName } from "../../protocol/fields.ts";
+import { action, connect } from "../terminal/command.ts";
+import { fitting } from "../terminal/flags.ts";
+import { print, table } from "../terminal/output.ts";
 
 export function addCompare(program: Command): void {
   program

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { type Check, examine } from "../../client/doctor.ts";
-import { ApiError } from "../../src/core/errors.ts";
-import { action, connect } from "../command.ts";
-import { printOutcome } from "../output.ts";
+import { ApiError } from "../../protocol/errors.ts";
+import { action, connect } from "../terminal/command.ts";
+import { printOutcome } from "../terminal/output.ts";
 
 export function addDoctor(program: Command): void {
   program

@@ -1,12 +1,12 @@
 import { type Command, Option } from "commander";
 import type { Api } from "../../client/api.ts";
-import { AcceptAnswer, EpochAnswer } from "../../src/core/wire/epochs.ts";
-import { type Spec, SpecAnswer } from "../../src/core/wire/spec.ts";
-import { action, ask, connect } from "../command.ts";
-import { badInput } from "../exit.ts";
-import { collect } from "../flags.ts";
-import { type OutputFlags, print } from "../output.ts";
-import { readSpecFile } from "../spec-file.ts";
+import { AcceptAnswer, EpochAnswer } from "../../protocol/epochs.ts";
+import { type Spec, SpecAnswer } from "../../protocol/spec.ts";
+import { readSpecFile } from "../files/spec-file.ts";
+import { action, ask, connect } from "../terminal/command.ts";
+import { badInput } from "../terminal/exit.ts";
+import { collect } from "../terminal/flags.ts";
+import { type OutputFlags, print } from "../terminal/output.ts";
 
 interface EpochFlags extends OutputFlags {
   note?: string;

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import { isTransient } from "../../client/api.ts";
-import { LIMITS } from "../../src/core/limits.ts";
-import { EventsAnswer, type LedgerEvent } from "../../src/core/wire/events.ts";
-import { action, connect } from "../command.ts";
-import { anId, wholeNumber } from "../flags.ts";
-import { plain, print, timeOf, warn } from "../output.ts";
+import { EventsAnswer, type LedgerEvent } from "../../protocol/events.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import { action, connect } from "../terminal/command.ts";
+import { anId, wholeNumber } from "../terminal/flags.ts";
+import { plain, print, timeOf, warn } from "../terminal/output.ts";
 
 interface Flags {
   after?: number;

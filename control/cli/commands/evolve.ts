@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { userFolder } from "../../client/file-store.ts";
-import { action, connect } from "../command.ts";
-import { Ending } from "../ending.ts";
 import { type LearnerFlags, learnerOf, REQUEST_MS, withLearnerFlags } from "../learner/from-flags.ts";
-import { printOutcome } from "../output.ts";
+import { action, connect } from "../terminal/command.ts";
+import { Ending } from "../terminal/ending.ts";
+import { printOutcome } from "../terminal/output.ts";
 
 export function addEvolve(program: Command): void {
   withLearnerFlags(program.command("evolve"))

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { describeExclusion, describeUndo } from "../../client/exclusion-text.ts";
-import { type Exclusion, ExclusionAnswer, ExclusionsAnswer } from "../../src/core/wire/exclusions.ts";
-import { action, connect } from "../command.ts";
-import { badInput } from "../exit.ts";
-import { anId } from "../flags.ts";
-import { print, table, timeOf } from "../output.ts";
+import { type Exclusion, ExclusionAnswer, ExclusionsAnswer } from "../../protocol/exclusions.ts";
+import { action, connect } from "../terminal/command.ts";
+import { badInput } from "../terminal/exit.ts";
+import { anId } from "../terminal/flags.ts";
+import { print, table, timeOf } from "../terminal/output.ts";
 
 interface AddFlags {
   worker?: string;

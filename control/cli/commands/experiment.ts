@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import type { Api } from "../../client/api.ts";
 import { csvText } from "../../client/csv.ts";
-import { ApiError } from "../../src/core/errors.ts";
-import { expectationText, experimentTable } from "../../src/core/lab/experiment-table.ts";
-import { validate } from "../../src/core/validate.ts";
+import { expectationText, experimentTable } from "../../model/lab/experiment-table.ts";
+import { amount } from "../../model/wording.ts";
+import { ApiError } from "../../protocol/errors.ts";
 import {
   Definition,
   type Experiment,
@@ -11,15 +11,15 @@ import {
   type ExperimentResults,
   ExperimentsAnswer,
   type Holder,
-} from "../../src/core/wire/experiments.ts";
-import { amount } from "../../src/core/wording.ts";
-import { action, connect, type GlobalFlags } from "../command.ts";
-import { type ExportFlags, wantsCsv, withExportFlags, writeExport } from "../export-flags.ts";
-import { anId } from "../flags.ts";
-import { readJsonFile } from "../json-file.ts";
+} from "../../protocol/experiments.ts";
+import { validate } from "../../protocol/validate.ts";
+import { type ExportFlags, wantsCsv, withExportFlags, writeExport } from "../files/export-flags.ts";
+import { readJsonFile } from "../files/json-file.ts";
 import { addStored } from "../lab/stored.ts";
 import { failureOf, untilEnded } from "../lab/waiting.ts";
-import { print, printOutcome, table, timeOf } from "../output.ts";
+import { action, connect, type GlobalFlags } from "../terminal/command.ts";
+import { anId } from "../terminal/flags.ts";
+import { print, printOutcome, table, timeOf } from "../terminal/output.ts";
 
 export function addExperiment(program: Command): void {
   const experiment = addStored(program, "experiment", "ask what would have happened under other rules", {

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { readArchive } from "../../client/archive-view.ts";
-import { counted } from "../../src/core/wording.ts";
-import { archiveFileOf, bundleOf, csvOf } from "../archive-file.ts";
-import { action, connect } from "../command.ts";
-import { badInput } from "../exit.ts";
-import { type ExportFlags, wantsCsv, withExportFlags, writeExport } from "../export-flags.ts";
+import { counted } from "../../model/wording.ts";
+import { archiveFileOf, bundleOf, csvOf } from "../files/archive-file.ts";
+import { type ExportFlags, wantsCsv, withExportFlags, writeExport } from "../files/export-flags.ts";
+import { action, connect } from "../terminal/command.ts";
+import { badInput } from "../terminal/exit.ts";
 
 export function addExport(program: Command): void {
   withExportFlags(program.command("export"))

@@ -1,12 +1,12 @@
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
-import { ApiError } from "../../src/core/errors.ts";
-import { action } from "../command.ts";
+import { ApiError } from "../../protocol/errors.ts";
 import { shellWord } from "../evaluator/game-process.ts";
-import { print } from "../output.ts";
-import { packagePath } from "../package-path.ts";
-import { prepareFile } from "../write-file.ts";
+import { prepareFile } from "../files/write-file.ts";
+import { packagePath } from "../system/package-path.ts";
+import { action } from "../terminal/command.ts";
+import { print } from "../terminal/output.ts";
 
 const PYTHON = {
   files: { "spec.json": "starter/spec.json", "evaluator.py": "starter/evaluator.py" },

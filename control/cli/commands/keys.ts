@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
-import { Label } from "../../src/core/wire/fields.ts";
-import { KeyAnswer, KeyScope, KeysAnswer, NewKeyAnswer } from "../../src/core/wire/keys.ts";
-import { action, connect } from "../command.ts";
-import { fitting } from "../flags.ts";
-import { print, table, timeOf, warn } from "../output.ts";
+import { Label } from "../../protocol/fields.ts";
+import { KeyAnswer, KeyScope, KeysAnswer, NewKeyAnswer } from "../../protocol/keys.ts";
+import { action, connect } from "../terminal/command.ts";
+import { fitting } from "../terminal/flags.ts";
+import { print, table, timeOf, warn } from "../terminal/output.ts";
 
 export function addKeys(program: Command): void {
   const keys = program.command("keys").description("list, create or revoke keys");

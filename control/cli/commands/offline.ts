@@ -1,8 +1,5 @@
 import type { Command } from "commander";
 import type { Api } from "../../client/api.ts";
-import { action, connect, type GlobalFlags } from "../command.ts";
-import { badInput } from "../exit.ts";
-import { wholeNumber } from "../flags.ts";
 import { type LearnerFlags, learnerOf, REQUEST_MS, withLearnerFlags } from "../learner/from-flags.ts";
 import { goOn, startAfresh } from "../offline/beginning.ts";
 import { readIfReachable } from "../offline/live.ts";
@@ -12,7 +9,10 @@ import { nextStep, planReport, planText } from "../offline/plan-report.ts";
 import { contestOf, SOURCE_FILE, type Source } from "../offline/source.ts";
 import { type StateFlags, StateFolder, withStateFlags } from "../offline/state-folder.ts";
 import { checkPortIsFree } from "../offline/worker-process.ts";
-import { type Outcome, printOutcome, warn } from "../output.ts";
+import { action, connect, type GlobalFlags } from "../terminal/command.ts";
+import { badInput } from "../terminal/exit.ts";
+import { wholeNumber } from "../terminal/flags.ts";
+import { type Outcome, printOutcome, warn } from "../terminal/output.ts";
 
 interface Flags extends LearnerFlags, StateFlags, GlobalFlags {
   fresh?: boolean;

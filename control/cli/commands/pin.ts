@@ -1,15 +1,15 @@
 import { type Command, Option } from "commander";
 import type { Api } from "../../client/api.ts";
 import { readArchive } from "../../client/archive-view.ts";
-import { checkCell } from "../../src/core/cell.ts";
-import { ApiError } from "../../src/core/errors.ts";
-import { validate } from "../../src/core/validate.ts";
-import { PostedGenome } from "../../src/core/wire/genome.ts";
-import { Personas, PinAnswer, UnpinAnswer } from "../../src/core/wire/personas.ts";
-import { action, connect } from "../command.ts";
-import { badInput } from "../exit.ts";
-import { readJsonFile } from "../json-file.ts";
-import { print } from "../output.ts";
+import { checkCell } from "../../model/cell.ts";
+import { ApiError } from "../../protocol/errors.ts";
+import { PostedGenome } from "../../protocol/genome.ts";
+import { Personas, PinAnswer, UnpinAnswer } from "../../protocol/personas.ts";
+import { validate } from "../../protocol/validate.ts";
+import { readJsonFile } from "../files/json-file.ts";
+import { action, connect } from "../terminal/command.ts";
+import { badInput } from "../terminal/exit.ts";
+import { print } from "../terminal/output.ts";
 
 export function addPin(program: Command): void {
   program

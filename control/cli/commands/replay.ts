@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { Api } from "../../client/api.ts";
-import { differences, differenceText } from "../../src/core/lab/differences.ts";
+import { differences, differenceText } from "../../model/differences.ts";
+import { counted } from "../../model/wording.ts";
 import {
   type Replay,
   ReplayAnswer,
@@ -8,13 +9,12 @@ import {
   type Step,
   StepsAnswer,
   StepVerdict,
-} from "../../src/core/wire/studies.ts";
-import { counted } from "../../src/core/wording.ts";
-import { action, connect, type GlobalFlags } from "../command.ts";
-import { anId, wholeNumber } from "../flags.ts";
+} from "../../protocol/studies.ts";
 import { addStored } from "../lab/stored.ts";
 import { failureOf, untilEnded } from "../lab/waiting.ts";
-import { print, printOutcome, table, timeOf } from "../output.ts";
+import { action, connect, type GlobalFlags } from "../terminal/command.ts";
+import { anId, wholeNumber } from "../terminal/flags.ts";
+import { print, printOutcome, table, timeOf } from "../terminal/output.ts";
 
 export function addReplay(program: Command): void {
   const replay = addStored(program, "replay", "check that the ledger gives the same decisions again", {

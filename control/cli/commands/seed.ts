@@ -1,13 +1,13 @@
 import type { Command } from "commander";
-import { LIMITS } from "../../src/core/limits.ts";
-import { warningsField } from "../../src/core/posted-genome.ts";
-import { SeedsAnswer } from "../../src/core/wire/epochs.ts";
-import { SpecAnswer } from "../../src/core/wire/spec.ts";
-import { counted } from "../../src/core/wording.ts";
-import { inChunks } from "../chunks.ts";
-import { action, connect } from "../command.ts";
-import { printOutcome } from "../output.ts";
-import { readSeedFile } from "../seed-file.ts";
+import { warningsField } from "../../model/genes/posted-genome.ts";
+import { counted } from "../../model/wording.ts";
+import { SeedsAnswer } from "../../protocol/epochs.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import { SpecAnswer } from "../../protocol/spec.ts";
+import { readSeedFile } from "../files/seed-file.ts";
+import { inChunks } from "../system/chunks.ts";
+import { action, connect } from "../terminal/command.ts";
+import { printOutcome } from "../terminal/output.ts";
 
 export function addSeed(program: Command): void {
   program

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { action } from "../command.ts";
-import { LOOPBACK } from "../local-worker.ts";
-import { print } from "../output.ts";
-import { type ServingFlags, serveFolder, withServingFlags } from "../serving.ts";
+import { type ServingFlags, serveFolder, withServingFlags } from "../server/serving.ts";
+import { LOOPBACK } from "../system/address.ts";
+import { action } from "../terminal/command.ts";
+import { print } from "../terminal/output.ts";
 
 export function addServe(program: Command): void {
   withServingFlags(program.command("serve"))

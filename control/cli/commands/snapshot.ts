@@ -1,15 +1,15 @@
 import type { Command } from "commander";
-import { LIMITS } from "../../src/core/limits.ts";
-import { ArchiveName, Note, Title } from "../../src/core/wire/fields.ts";
-import { RestoreAnswer, SnapshotAnswer, SnapshotsAnswer } from "../../src/core/wire/snapshots.ts";
-import { counted } from "../../src/core/wording.ts";
-import { action, connect } from "../command.ts";
-import { writeExport } from "../export-flags.ts";
-import { anId, fitting } from "../flags.ts";
+import { counted } from "../../model/wording.ts";
+import { ArchiveName, Note, Title } from "../../protocol/fields.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import { RestoreAnswer, SnapshotAnswer, SnapshotsAnswer } from "../../protocol/snapshots.ts";
+import { writeExport } from "../files/export-flags.ts";
+import { readText } from "../files/text.ts";
+import { prepareFile } from "../files/write-file.ts";
 import { addStored } from "../lab/stored.ts";
-import { type OutputFlags, print, timeOf, warn } from "../output.ts";
-import { readText } from "../text.ts";
-import { prepareFile } from "../write-file.ts";
+import { action, connect } from "../terminal/command.ts";
+import { anId, fitting } from "../terminal/flags.ts";
+import { type OutputFlags, print, timeOf, warn } from "../terminal/output.ts";
 
 const NEW_ARCHIVE = ["<name>", "the new archive", fitting(ArchiveName)] as const;
 

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Command } from "commander";
-import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
-import { ApiError } from "../../src/core/errors.ts";
-import { SpecAnswer } from "../../src/core/wire/spec.ts";
-import { action, connect } from "../command.ts";
-import { print } from "../output.ts";
-import { readSpecFile } from "../spec-file.ts";
+import { DEFAULT_SPEC } from "../../model/default-spec.ts";
+import { ApiError } from "../../protocol/errors.ts";
+import { SpecAnswer } from "../../protocol/spec.ts";
+import { readSpecFile } from "../files/spec-file.ts";
+import { action, connect } from "../terminal/command.ts";
+import { print } from "../terminal/output.ts";
 import { createArchive } from "./archives.ts";
 import { startEpoch } from "./epoch.ts";
 

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { readArchive } from "../../client/archive-view.ts";
-import { action, connect } from "../command.ts";
-import { renderGrid } from "../grid.ts";
-import { print, timeOf } from "../output.ts";
+import { action, connect } from "../terminal/command.ts";
+import { renderGrid } from "../terminal/grid.ts";
+import { print, timeOf } from "../terminal/output.ts";
 
 export function addStatus(program: Command): void {
   program

@@ -1,7 +1,5 @@
 import type { Command } from "commander";
-import { ApiError } from "../../src/core/errors.ts";
-import { action, connect, type GlobalFlags } from "../command.ts";
-import { badInput } from "../exit.ts";
+import { ApiError } from "../../protocol/errors.ts";
 import { REQUEST_MS } from "../learner/from-flags.ts";
 import { readLive } from "../offline/live.ts";
 import { flushSpool, withLocalArchive } from "../offline/local-archive.ts";
@@ -11,7 +9,9 @@ import { hasStaleBuild, sendSamples } from "../offline/send-samples.ts";
 import { sendSeeds } from "../offline/send-seeds.ts";
 import { contestOf, SOURCE_FILE } from "../offline/source.ts";
 import { type StateFlags, StateFolder, withStateFlags } from "../offline/state-folder.ts";
-import { type Outcome, printOutcome } from "../output.ts";
+import { action, connect, type GlobalFlags } from "../terminal/command.ts";
+import { badInput } from "../terminal/exit.ts";
+import { type Outcome, printOutcome } from "../terminal/output.ts";
 
 interface Flags extends StateFlags, GlobalFlags {
   apply?: boolean;

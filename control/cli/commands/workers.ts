@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { omissionsOf, skewText } from "../../src/core/fleet/wording.ts";
-import { type WorkerReport, WorkersAnswer } from "../../src/core/wire/fleet.ts";
-import { counted } from "../../src/core/wording.ts";
-import { action, connect } from "../command.ts";
-import { print, table, timeOf } from "../output.ts";
+import { counted } from "../../model/wording.ts";
+import { omissionsOf, skewText } from "../../model/workers/wording.ts";
+import { type WorkerReport, WorkersAnswer } from "../../protocol/fleet.ts";
+import { action, connect } from "../terminal/command.ts";
+import { print, table, timeOf } from "../terminal/output.ts";
 
 const HEAD = [
   "worker",

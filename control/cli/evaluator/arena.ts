@@ -1,7 +1,7 @@
 import { whyNotArena } from "../../arena/fit.ts";
-import { ApiError } from "../../src/core/errors.ts";
-import type { Spec } from "../../src/core/wire/spec.ts";
-import { packagePath } from "../package-path.ts";
+import { ApiError } from "../../protocol/errors.ts";
+import type { Spec } from "../../protocol/spec.ts";
+import { packagePath } from "../system/package-path.ts";
 import { shellWord } from "./game-process.ts";
 
 /** The bundled game is an evaluator like any other. */

@@ -1,8 +1,8 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync, watch, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Order } from "../../src/core/wire/evaluator.ts";
-import { textOf } from "../text.ts";
+import type { Order } from "../../protocol/evaluator.ts";
+import { textOf } from "../files/text.ts";
 import { GameProcess, shellWord } from "./game-process.ts";
 import {
   type Answer,

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { Duplex } from "node:stream";
 import split2 from "split2";
-import { atMost } from "../deadline.ts";
+import { atMost } from "../system/deadline.ts";
 
 const IS_WINDOWS = process.platform === "win32";
 const KEPT_LINES = 12;

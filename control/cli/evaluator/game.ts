@@ -1,8 +1,8 @@
 import { availableParallelism } from "node:os";
 import type { Command } from "commander";
-import type { Spec } from "../../src/core/wire/spec.ts";
-import { badInput } from "../exit.ts";
-import { positiveNumber, wholeNumber } from "../flags.ts";
+import type { Spec } from "../../protocol/spec.ts";
+import { badInput } from "../terminal/exit.ts";
+import { positiveNumber, wholeNumber } from "../terminal/flags.ts";
 import { ARENA_COMMAND, checkIsArena } from "./arena.ts";
 import { FileEvaluator } from "./file-evaluator.ts";
 import { LineEvaluator } from "./line-evaluator.ts";

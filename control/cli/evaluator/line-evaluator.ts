@@ -1,4 +1,4 @@
-import type { Order } from "../../src/core/wire/evaluator.ts";
+import type { Order } from "../../protocol/evaluator.ts";
 import { GameProcess } from "./game-process.ts";
 import {
   type Answer,

@@ -1,6 +1,6 @@
-import { ApiError, orFailure } from "../../src/core/errors.ts";
-import { validate } from "../../src/core/validate.ts";
-import { type Order, RunOutcome } from "../../src/core/wire/evaluator.ts";
+import { ApiError, orFailure } from "../../protocol/errors.ts";
+import { type Order, RunOutcome } from "../../protocol/evaluator.ts";
+import { validate } from "../../protocol/validate.ts";
 
 /** `error` is a whole sentence. */
 export type Answer = { outcome: RunOutcome } | { error: string };

@@ -1,10 +1,10 @@
 import { type Assignment, roleOf } from "../../client/assignment.ts";
-import { splitCell } from "../../src/core/cell.ts";
-import { ApiError, invalid, orFailure, quote } from "../../src/core/errors.ts";
-import { checkBetween } from "../../src/core/spec.ts";
-import type { Order, RunOutcome } from "../../src/core/wire/evaluator.ts";
-import type { Ending } from "../ending.ts";
-import { EvaluatorFailed } from "../exit.ts";
+import { splitCell } from "../../model/cell.ts";
+import { checkBetween } from "../../model/spec.ts";
+import { ApiError, invalid, orFailure, quote } from "../../protocol/errors.ts";
+import type { Order, RunOutcome } from "../../protocol/evaluator.ts";
+import type { Ending } from "../terminal/ending.ts";
+import { EvaluatorFailed } from "../terminal/exit.ts";
 import type { Game } from "./game.ts";
 import { type Answer, type Evaluator, unusable } from "./protocol.ts";
 import { BusyClock, type Utilisation } from "./utilisation.ts";

@@ -1,10 +1,10 @@
 /** What the commands for snapshots, replays and experiments have in common. */
 import type { Command } from "commander";
 import type { z } from "zod";
-import { answer } from "../../src/core/wire/fields.ts";
-import { action, connect } from "../command.ts";
-import { anId } from "../flags.ts";
-import { print, table } from "../output.ts";
+import { answer } from "../../protocol/fields.ts";
+import { action, connect } from "../terminal/command.ts";
+import { anId } from "../terminal/flags.ts";
+import { print, table } from "../terminal/output.ts";
 
 type Noun = "snapshot" | "replay" | "experiment";
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isTransient } from "../../client/api.ts";
-import type { Replay } from "../../src/core/wire/studies.ts";
-import { showProgress } from "../progress.ts";
+import type { Replay } from "../../protocol/studies.ts";
+import { showProgress } from "../terminal/progress.ts";
 
 type Study = Pick<Replay, "id" | "status" | "progress" | "error">;
 

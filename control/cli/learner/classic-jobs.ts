@@ -1,8 +1,8 @@
 import { type Api, isTransient } from "../../client/api.ts";
 import { type ArchiveView, readArchive } from "../../client/archive-view.ts";
 import { type Assignment, assignPick } from "../../client/assignment.ts";
-import { type ClassicPick, classicPick } from "../../src/core/classic-picker.ts";
-import type { Random } from "../../src/core/random.ts";
+import type { Random } from "../../model/math/random.ts";
+import { type ClassicPick, classicPick } from "../../search/classic/classic-picker.ts";
 import type { JobSource } from "./job-source.ts";
 
 export interface Round {

@@ -9,15 +9,15 @@ import {
   uniqueId,
 } from "../../client/assignment.ts";
 import { backoffMs } from "../../client/backoff.ts";
-import { checkBuild, checkFinder } from "../../src/core/admission.ts";
-import { cellsOf } from "../../src/core/cell.ts";
-import { seededRandom } from "../../src/core/random.ts";
-import { SpecAnswer } from "../../src/core/wire/spec.ts";
-import { atMost } from "../deadline.ts";
-import type { Ending } from "../ending.ts";
+import { checkBuild, checkFinder } from "../../model/admission.ts";
+import { cellsOf } from "../../model/cell.ts";
+import { seededRandom } from "../../model/math/random.ts";
+import { SpecAnswer } from "../../protocol/spec.ts";
 import type { Game } from "../evaluator/game.ts";
 import { flyInSlots, type Work } from "../evaluator/slots.ts";
 import type { Utilisation } from "../evaluator/utilisation.ts";
+import { atMost } from "../system/deadline.ts";
+import type { Ending } from "../terminal/ending.ts";
 import { ClassicJobs, type Round } from "./classic-jobs.ts";
 import { LeasedJobs } from "./leased-jobs.ts";
 import { LONGEST_BACKOFF_MS, Poster, type PosterOptions, spoolOf } from "./poster.ts";

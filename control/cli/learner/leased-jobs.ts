@@ -1,9 +1,9 @@
 import type { Api } from "../../client/api.ts";
 import type { Assignment, Origin } from "../../client/assignment.ts";
-import { LIMITS } from "../../src/core/limits.ts";
-import { ClaimAnswer, HeartbeatAnswer, ReleaseAnswer } from "../../src/core/wire/jobs.ts";
-import { type Spec, SpecAnswer } from "../../src/core/wire/spec.ts";
-import { inChunks } from "../chunks.ts";
+import { ClaimAnswer, HeartbeatAnswer, ReleaseAnswer } from "../../protocol/jobs.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import { type Spec, SpecAnswer } from "../../protocol/spec.ts";
+import { inChunks } from "../system/chunks.ts";
 import type { JobSource } from "./job-source.ts";
 
 /** Short, so that the jobs of a learner that was killed soon return. */

@@ -6,12 +6,12 @@ import type { Assignment, PostedResult } from "../../client/assignment.ts";
 import { BEING_EXCLUDED } from "../../client/exclusion-text.ts";
 import { fileStore } from "../../client/file-store.ts";
 import { type Delivery, Outbox } from "../../client/outbox.ts";
-import { ApiError } from "../../src/core/errors.ts";
-import type { ResultAnswer } from "../../src/core/wire/results.ts";
-import type { SpecAnswer } from "../../src/core/wire/spec.ts";
-import { counted } from "../../src/core/wording.ts";
-import { atMost } from "../deadline.ts";
-import type { Ending } from "../ending.ts";
+import { counted } from "../../model/wording.ts";
+import { ApiError } from "../../protocol/errors.ts";
+import type { ResultAnswer } from "../../protocol/results.ts";
+import type { SpecAnswer } from "../../protocol/spec.ts";
+import { atMost } from "../system/deadline.ts";
+import type { Ending } from "../terminal/ending.ts";
 
 export const LONGEST_BACKOFF_MS = 5000;
 /** Runs that land within this of each other share a request. */

@@ -1,4 +1,4 @@
-import { counted } from "../../src/core/wording.ts";
+import { counted } from "../../model/wording.ts";
 import type { Progress, Summary } from "./learner.ts";
 
 export function progressLine({ runs, cells, cells_filled, failed, waiting }: Progress): string {

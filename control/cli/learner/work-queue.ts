@@ -1,6 +1,6 @@
 import type { Assignment } from "../../client/assignment.ts";
-import type { Ending } from "../ending.ts";
 import type { Game } from "../evaluator/game.ts";
+import type { Ending } from "../terminal/ending.ts";
 import type { JobSource } from "./job-source.ts";
 
 interface WorkQueueOptions {

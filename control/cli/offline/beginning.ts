@@ -1,6 +1,6 @@
 import type { Api } from "../../client/api.ts";
-import { AcceptAnswer } from "../../src/core/wire/epochs.ts";
-import { warn } from "../output.ts";
+import { AcceptAnswer } from "../../protocol/epochs.ts";
+import { warn } from "../terminal/output.ts";
 import { type Live, readIfReachable, readLive } from "./live.ts";
 import { flushSpool, startFrom, withLocalArchive } from "./local-archive.ts";
 import { isDelivered, planUpload } from "./plan.ts";

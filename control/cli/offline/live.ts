@@ -1,9 +1,9 @@
 import { type Api, isTransient } from "../../client/api.ts";
-import { ApiError } from "../../src/core/errors.ts";
-import { JudgesAnswer } from "../../src/core/wire/calibration.ts";
-import { Personas } from "../../src/core/wire/personas.ts";
-import { SpecAnswer } from "../../src/core/wire/spec.ts";
-import { warn } from "../output.ts";
+import { JudgesAnswer } from "../../protocol/calibration.ts";
+import { ApiError } from "../../protocol/errors.ts";
+import { Personas } from "../../protocol/personas.ts";
+import { SpecAnswer } from "../../protocol/spec.ts";
+import { warn } from "../terminal/output.ts";
 
 /** A reading of the live archive, of which a `learn` key may make every part. */
 export interface Live {

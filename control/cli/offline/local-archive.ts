@@ -1,12 +1,12 @@
 import { Api } from "../../client/api.ts";
-import { startingFile } from "../../src/core/lab/starting-file.ts";
-import { answer } from "../../src/core/wire/fields.ts";
-import { SpecAnswer } from "../../src/core/wire/spec.ts";
-import { counted } from "../../src/core/wording.ts";
-import { Ending } from "../ending.ts";
+import { counted } from "../../model/wording.ts";
+import { answer } from "../../protocol/fields.ts";
+import { SpecAnswer } from "../../protocol/spec.ts";
+import { startingFile } from "../../snapshot/starting-file.ts";
 import { REQUEST_MS } from "../learner/from-flags.ts";
 import { Poster, spoolOf } from "../learner/poster.ts";
-import { warn } from "../output.ts";
+import { Ending } from "../terminal/ending.ts";
+import { warn } from "../terminal/output.ts";
 import type { Live } from "./live.ts";
 import type { StateFolder } from "./state-folder.ts";
 import { startWorker } from "./worker-process.ts";

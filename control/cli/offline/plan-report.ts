@@ -1,5 +1,5 @@
-import { amount, counted } from "../../src/core/wording.ts";
-import { table } from "../output.ts";
+import { amount, counted } from "../../model/wording.ts";
+import { table } from "../terminal/output.ts";
 import type { Plan } from "./plan.ts";
 import type { Contest } from "./source.ts";
 import { unsentSeqs } from "./winners.ts";

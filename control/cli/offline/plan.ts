@@ -5,7 +5,7 @@
  */
 import { z } from "zod";
 import type { Api } from "../../client/api.ts";
-import { Personas } from "../../src/core/wire/personas.ts";
+import { Personas } from "../../protocol/personas.ts";
 import type { Rival } from "./source.ts";
 import type { StateFile, StateFolder } from "./state-folder.ts";
 import { findWinners, unsentSeqs, Winner } from "./winners.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Api } from "../../client/api.ts";
-import { ApiError } from "../../src/core/errors.ts";
-import { Elite } from "../../src/core/wire/personas.ts";
+import { ApiError } from "../../protocol/errors.ts";
+import { Elite } from "../../protocol/personas.ts";
 import type { Live } from "./live.ts";
 import type { StateFile } from "./state-folder.ts";
 

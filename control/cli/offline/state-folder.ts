@@ -11,12 +11,12 @@ import type { Command } from "commander";
 import type { z } from "zod";
 import type { Api } from "../../client/api.ts";
 import { userFolder } from "../../client/file-store.ts";
-import { messageOf } from "../../src/core/errors.ts";
-import { tolerant } from "../../src/core/tolerant.ts";
-import { validate } from "../../src/core/validate.ts";
-import { holdDataDir } from "../data-dir.ts";
-import { badInput } from "../exit.ts";
-import { writeFile } from "../write-file.ts";
+import { messageOf } from "../../protocol/errors.ts";
+import { tolerant } from "../../protocol/tolerant.ts";
+import { validate } from "../../protocol/validate.ts";
+import { writeFile } from "../files/write-file.ts";
+import { holdDataDir } from "../system/data-dir.ts";
+import { badInput } from "../terminal/exit.ts";
 
 const CONTENTS = "local-archive";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Api } from "../../client/api.ts";
-import { LIMITS } from "../../src/core/limits.ts";
-import { tolerant } from "../../src/core/tolerant.ts";
-import { Elite, GenomeAnswer, Sample } from "../../src/core/wire/personas.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import { Elite, GenomeAnswer, Sample } from "../../protocol/personas.ts";
+import { tolerant } from "../../protocol/tolerant.ts";
 import type { Rival } from "./source.ts";
 
 /** A local elite that beats its live cell. */

@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { createConnection } from "node:net";
-import { ownKey } from "../data-dir.ts";
 import { GameProcess, shellWord } from "../evaluator/game-process.ts";
-import { badInput } from "../exit.ts";
-import { LOOPBACK } from "../local-worker.ts";
-import { packagePath } from "../package-path.ts";
+import { LOOPBACK } from "../system/address.ts";
+import { ownKey } from "../system/data-dir.ts";
+import { packagePath } from "../system/package-path.ts";
+import { badInput } from "../terminal/exit.ts";
 
 const COMMAND = [process.execPath, packagePath("dist/bin/offline-worker.js")].map(shellWord).join(" ");
 const STOP_MS = 5000;

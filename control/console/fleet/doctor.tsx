@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { type Check, examine } from "../../client/doctor.ts";
-import { archiveName } from "../address.ts";
-import { moment } from "../format.ts";
 import { Button } from "../parts/form.tsx";
+import { moment } from "../parts/format.ts";
 import { Badge, Card, type Tone } from "../parts/layout.tsx";
 import { Table } from "../parts/table.tsx";
-import { api } from "../session.ts";
+import { archiveName } from "../state/address.ts";
+import { api } from "../state/session.ts";
 
 const TONES: Record<Check["status"], Tone> = { ok: "good", repaired: "good", skipped: "warn", fault: "bad" };
 

@@ -1,16 +1,21 @@
 import type { JSX } from "preact";
 import { describeExclusion, describeUndo } from "../../client/exclusion-text.ts";
-import { EXCLUDABLE, type Excludable } from "../../src/core/exclusion.ts";
-import { LIMITS } from "../../src/core/limits.ts";
-import { type Exclusion, ExclusionAnswer, ExclusionsAnswer } from "../../src/core/wire/exclusions.ts";
-import { moment, whole } from "../format.ts";
-import { overview } from "../live.ts";
+import {
+  EXCLUDABLE,
+  type Excludable,
+  type Exclusion,
+  ExclusionAnswer,
+  ExclusionsAnswer,
+} from "../../protocol/exclusions.ts";
+import { LIMITS } from "../../protocol/limits.ts";
 import { Awaited } from "../parts/awaited.tsx";
 import { Ask, Field, type Values } from "../parts/form.tsx";
+import { moment, whole } from "../parts/format.ts";
 import { Badge, Card } from "../parts/layout.tsx";
 import { Table } from "../parts/table.tsx";
-import { useReading } from "../reading.ts";
-import { api } from "../session.ts";
+import { overview } from "../state/live.ts";
+import { useReading } from "../state/reading.ts";
+import { api } from "../state/session.ts";
 
 const NOUNS: Record<Excludable, string> = {
   worker: "worker",

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
-import { omissionsOf, skewText } from "../../src/core/fleet/wording.ts";
-import { WorkersAnswer } from "../../src/core/wire/fleet.ts";
-import type { Spec } from "../../src/core/wire/spec.ts";
-import { moment, NONE, whole } from "../format.ts";
+import { omissionsOf, skewText } from "../../model/workers/wording.ts";
+import { WorkersAnswer } from "../../protocol/fleet.ts";
+import type { Spec } from "../../protocol/spec.ts";
 import { Awaited } from "../parts/awaited.tsx";
+import { moment, NONE, whole } from "../parts/format.ts";
 import { Badge, Card } from "../parts/layout.tsx";
 import { Table } from "../parts/table.tsx";
-import { useReading } from "../reading.ts";
+import { useReading } from "../state/reading.ts";
 import { ExcludeButton } from "./exclusions.tsx";
 
 export function Skews({ seq, spec }: { seq: number; spec: Spec }): JSX.Element {

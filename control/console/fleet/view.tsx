@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
-import { type ActiveWorker, FleetAnswer, RECENT_RUNS } from "../../src/core/wire/fleet.ts";
-import type { Overview } from "../../src/core/wire/live.ts";
-import { counted } from "../../src/core/wording.ts";
-import { moment, NONE, whole } from "../format.ts";
+import { counted } from "../../model/wording.ts";
+import { type ActiveWorker, FleetAnswer, RECENT_RUNS } from "../../protocol/fleet.ts";
+import type { Overview } from "../../protocol/live.ts";
 import { Awaited } from "../parts/awaited.tsx";
+import { moment, NONE, whole } from "../parts/format.ts";
 import { Card, Facts, Heading } from "../parts/layout.tsx";
 import { Table } from "../parts/table.tsx";
-import { useReading, useTicks } from "../reading.ts";
+import { useReading, useTicks } from "../state/reading.ts";
 import { Doctor } from "./doctor.tsx";
 import { Exclusions } from "./exclusions.tsx";
 import { Skews } from "./skews.tsx";

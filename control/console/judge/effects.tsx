@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { axesOf } from "../../src/core/gene-space.ts";
-import { effectOf, signalsOf, toCoefficients } from "../../src/core/judge.ts";
-import type { Judge } from "../../src/core/wire/calibration.ts";
-import type { Spec } from "../../src/core/wire/spec.ts";
-import { geneValue } from "../format.ts";
+import { axesOf } from "../../model/genes/gene-space.ts";
+import { effectOf, signalsOf, toCoefficients } from "../../model/judge/judge.ts";
+import type { Judge } from "../../protocol/calibration.ts";
+import type { Spec } from "../../protocol/spec.ts";
+import { geneValue } from "../parts/format.ts";
 import { Card } from "../parts/layout.tsx";
 
 const SHOWN = 12;

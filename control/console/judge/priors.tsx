@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
-import { type Prior, PriorsAnswer } from "../../src/core/wire/calibration.ts";
-import { counted } from "../../src/core/wording.ts";
+import { counted } from "../../model/wording.ts";
+import { type Prior, PriorsAnswer } from "../../protocol/calibration.ts";
 import { Awaited } from "../parts/awaited.tsx";
 import { Card } from "../parts/layout.tsx";
 import { Table } from "../parts/table.tsx";
-import { useReading, useTicks } from "../reading.ts";
-import { whyNot } from "../session.ts";
+import { useReading, useTicks } from "../state/reading.ts";
+import { whyNot } from "../state/session.ts";
 
 /** Other archives move the priors too, and their changes are not pushed here. */
 const OTHERS_MS = 30_000;

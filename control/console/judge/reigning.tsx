@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
-import { axesOf } from "../../src/core/gene-space.ts";
-import { byAxis, MIN_IMPROVEMENT, MIN_SHADOW } from "../../src/core/judge.ts";
-import { type Judge, JudgeChangeAnswer } from "../../src/core/wire/calibration.ts";
-import type { Spec } from "../../src/core/wire/spec.ts";
-import { moment, NONE, percent, whole } from "../format.ts";
+import { axesOf } from "../../model/genes/gene-space.ts";
+import { byAxis, MIN_IMPROVEMENT, MIN_SHADOW } from "../../model/judge/judge.ts";
+import { type Judge, JudgeChangeAnswer } from "../../protocol/calibration.ts";
+import type { Spec } from "../../protocol/spec.ts";
 import { Button } from "../parts/form.tsx";
+import { moment, NONE, percent, whole } from "../parts/format.ts";
 import { Badge, Card, Facts } from "../parts/layout.tsx";
 import { Table } from "../parts/table.tsx";
-import { api } from "../session.ts";
+import { api } from "../state/session.ts";
 
 const CHANGES_SHOWN = 5;
 

@@ -1,20 +1,15 @@
 import "./judge.css";
 import type { JSX } from "preact";
-import {
-  CalibrateAnswer,
-  type Judge,
-  JudgeChangeAnswer,
-  JudgesAnswer,
-} from "../../src/core/wire/calibration.ts";
-import type { Overview } from "../../src/core/wire/live.ts";
-import { counted } from "../../src/core/wording.ts";
-import { moment, NONE, percent, whole } from "../format.ts";
+import { counted } from "../../model/wording.ts";
+import { CalibrateAnswer, type Judge, JudgeChangeAnswer, JudgesAnswer } from "../../protocol/calibration.ts";
+import type { Overview } from "../../protocol/live.ts";
 import { Awaited } from "../parts/awaited.tsx";
 import { Ask, Button } from "../parts/form.tsx";
+import { moment, NONE, percent, whole } from "../parts/format.ts";
 import { Badge, Card, Heading } from "../parts/layout.tsx";
 import { Table } from "../parts/table.tsx";
-import { useReading } from "../reading.ts";
-import { api } from "../session.ts";
+import { useReading } from "../state/reading.ts";
+import { api } from "../state/session.ts";
 import { Effects } from "./effects.tsx";
 import { Priors } from "./priors.tsx";
 import { Reigning } from "./reigning.tsx";

@@ -1,22 +1,16 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { LIMITS } from "../../src/core/limits.ts";
-import {
-  KeyAnswer,
-  type KeyScope,
-  type KeySummary,
-  KeysAnswer,
-  NewKeyAnswer,
-} from "../../src/core/wire/keys.ts";
-import { archiveName } from "../address.ts";
-import { moment } from "../format.ts";
-import { listsVersion } from "../live.ts";
+import { KeyAnswer, type KeyScope, type KeySummary, KeysAnswer, NewKeyAnswer } from "../../protocol/keys.ts";
+import { LIMITS } from "../../protocol/limits.ts";
 import { Awaited } from "../parts/awaited.tsx";
 import { Ask, Field, type Values } from "../parts/form.tsx";
+import { moment } from "../parts/format.ts";
 import { Badge, Card, Heading } from "../parts/layout.tsx";
 import { Table } from "../parts/table.tsx";
-import { useArchiveNames, useReading } from "../reading.ts";
-import { api, ownKey, whyNot } from "../session.ts";
+import { archiveName } from "../state/address.ts";
+import { listsVersion } from "../state/live.ts";
+import { useArchiveNames, useReading } from "../state/reading.ts";
+import { api, ownKey, whyNot } from "../state/session.ts";
 
 const USES: Record<KeyScope, string> = {
   learn: "for game builds and learners",

@@ -1,16 +1,16 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { type CellComparison, Comparison } from "../../src/core/wire/compare.ts";
-import type { Elite } from "../../src/core/wire/personas.ts";
-import { counted } from "../../src/core/wording.ts";
-import { adjust, archiveName, param, queryOf } from "../address.ts";
-import { figure, NONE, signed, whole } from "../format.ts";
+import { counted } from "../../model/wording.ts";
+import { type CellComparison, Comparison } from "../../protocol/compare.ts";
+import type { Elite } from "../../protocol/personas.ts";
 import { Awaited } from "../parts/awaited.tsx";
 import { Field } from "../parts/form.tsx";
+import { figure, NONE, signed, whole } from "../parts/format.ts";
 import { Badge, Card, Heading } from "../parts/layout.tsx";
 import { Table } from "../parts/table.tsx";
-import { useArchiveNames, useReading } from "../reading.ts";
-import { whyNot } from "../session.ts";
+import { adjust, archiveName, param, queryOf } from "../state/address.ts";
+import { useArchiveNames, useReading } from "../state/reading.ts";
+import { whyNot } from "../state/session.ts";
 
 type Sides = Pick<Comparison, "a" | "b">;
 type Differences = Comparison["spec"]["differences"];

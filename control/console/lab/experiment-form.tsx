@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { LIMITS } from "../../src/core/limits.ts";
-import { ARCHIVE_METRICS, CELL_METRICS, ExperimentAnswer } from "../../src/core/wire/experiments.ts";
-import type { Snapshot } from "../../src/core/wire/snapshots.ts";
-import { go, linkTo } from "../address.ts";
+import { ARCHIVE_METRICS, CELL_METRICS, ExperimentAnswer } from "../../protocol/experiments.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import type { Snapshot } from "../../protocol/snapshots.ts";
 import { Ask, Field, type Values } from "../parts/form.tsx";
-import { api } from "../session.ts";
+import { go, linkTo } from "../state/address.ts";
+import { api } from "../state/session.ts";
 import { chosenText, FileField } from "./files.tsx";
 import { numberIn, SnapshotField } from "./stored.tsx";
 

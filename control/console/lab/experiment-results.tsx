@@ -1,21 +1,21 @@
 import type { JSX } from "preact";
 import { csvText } from "../../client/csv.ts";
-import { expectationText, experimentTable } from "../../src/core/lab/experiment-table.ts";
+import { expectationText, experimentTable } from "../../model/lab/experiment-table.ts";
+import { counted } from "../../model/wording.ts";
 import {
   ExperimentAnswer,
   type ExperimentResults,
   type ExperimentSummary,
   type Holder,
-} from "../../src/core/wire/experiments.ts";
-import { counted } from "../../src/core/wording.ts";
-import { figure, NONE, shortHash, whole } from "../format.ts";
+} from "../../protocol/experiments.ts";
 import { Awaited } from "../parts/awaited.tsx";
 import { Button } from "../parts/form.tsx";
+import { figure, NONE, shortHash, whole } from "../parts/format.ts";
 import { Badge, Card, Facts } from "../parts/layout.tsx";
 import { Table } from "../parts/table.tsx";
 import { Unfolding } from "../parts/unfolding.tsx";
-import { useReading } from "../reading.ts";
-import { api } from "../session.ts";
+import { useReading } from "../state/reading.ts";
+import { api } from "../state/session.ts";
 import { saveFile } from "./files.tsx";
 
 export function ExperimentDetail({

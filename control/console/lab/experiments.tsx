@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
-import { ExperimentsAnswer } from "../../src/core/wire/experiments.ts";
-import { linkTo, param } from "../address.ts";
-import { moment, NONE } from "../format.ts";
+import { ExperimentsAnswer } from "../../protocol/experiments.ts";
 import { Awaited } from "../parts/awaited.tsx";
+import { moment, NONE } from "../parts/format.ts";
 import { Card, Heading } from "../parts/layout.tsx";
 import { Table } from "../parts/table.tsx";
+import { linkTo, param } from "../state/address.ts";
 import { DefineExperiment } from "./experiment-form.tsx";
 import { ExperimentDetail, Met } from "./experiment-results.tsx";
 import { Delete, Status, useSnapshots, useStudies } from "./stored.tsx";

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { differences, differenceText } from "../../src/core/lab/differences.ts";
+import { differences, differenceText } from "../../model/differences.ts";
 import {
   type Replay,
   ReplayAnswer,
@@ -7,16 +7,16 @@ import {
   type Step,
   StepsAnswer,
   StepVerdict,
-} from "../../src/core/wire/studies.ts";
-import { adjust, go, linkTo, linkWith, param, queryOf } from "../address.ts";
-import { moment, whole } from "../format.ts";
+} from "../../protocol/studies.ts";
 import { Awaited } from "../parts/awaited.tsx";
 import { Ask, Field, type Values } from "../parts/form.tsx";
+import { moment, whole } from "../parts/format.ts";
 import { Badge, Card, Facts, Heading, type Tone } from "../parts/layout.tsx";
 import { Table } from "../parts/table.tsx";
 import { Unfolding } from "../parts/unfolding.tsx";
-import { useReading } from "../reading.ts";
-import { api } from "../session.ts";
+import { adjust, go, linkTo, linkWith, param, queryOf } from "../state/address.ts";
+import { useReading } from "../state/reading.ts";
+import { api } from "../state/session.ts";
 import { Delete, numberIn, SnapshotField, Status, useSnapshots, useStudies } from "./stored.tsx";
 
 const PAGE = 50;

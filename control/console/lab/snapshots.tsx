@@ -1,14 +1,14 @@
 import type { JSX } from "preact";
-import type { Rule } from "../../src/core/access.ts";
-import { LIMITS } from "../../src/core/limits.ts";
-import { RestoreAnswer, type Snapshot, SnapshotAnswer } from "../../src/core/wire/snapshots.ts";
-import { archiveName, queryOf } from "../address.ts";
-import { moment, whole } from "../format.ts";
+import type { Rule } from "../../protocol/access.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import { RestoreAnswer, type Snapshot, SnapshotAnswer } from "../../protocol/snapshots.ts";
 import { Awaited } from "../parts/awaited.tsx";
 import { Ask, Button, Field, type Values } from "../parts/form.tsx";
+import { moment, whole } from "../parts/format.ts";
 import { Card, Heading } from "../parts/layout.tsx";
 import { Table } from "../parts/table.tsx";
-import { api } from "../session.ts";
+import { archiveName, queryOf } from "../state/address.ts";
+import { api } from "../state/session.ts";
 import { chosenText, FileField, saveFile } from "./files.tsx";
 import { Delete, useSnapshots } from "./stored.tsx";
 

@@ -2,15 +2,15 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { z } from "zod";
-import { answer } from "../../src/core/wire/fields.ts";
-import { type Snapshot, SnapshotsAnswer } from "../../src/core/wire/snapshots.ts";
-import type { Replay } from "../../src/core/wire/studies.ts";
-import { adjust, param } from "../address.ts";
-import { listsVersion } from "../live.ts";
+import { answer } from "../../protocol/fields.ts";
+import { type Snapshot, SnapshotsAnswer } from "../../protocol/snapshots.ts";
+import type { Replay } from "../../protocol/studies.ts";
 import { Ask, Field } from "../parts/form.tsx";
 import { Badge, type Tone } from "../parts/layout.tsx";
-import { type Reading, useReading, useTicks } from "../reading.ts";
-import { api } from "../session.ts";
+import { adjust, param } from "../state/address.ts";
+import { listsVersion } from "../state/live.ts";
+import { type Reading, useReading, useTicks } from "../state/reading.ts";
+import { api } from "../state/session.ts";
 
 type Study = Pick<Replay, "status" | "progress">;
 

@@ -1,8 +1,8 @@
-import { EXCLUDABLE } from "../../src/core/exclusion.ts";
-import type { LedgerEvent } from "../../src/core/wire/events.ts";
-import type { Spec } from "../../src/core/wire/spec.ts";
-import { counted } from "../../src/core/wording.ts";
-import { inUnit } from "../format.ts";
+import { counted } from "../../model/wording.ts";
+import type { LedgerEvent } from "../../protocol/events.ts";
+import { EXCLUDABLE } from "../../protocol/exclusions.ts";
+import type { Spec } from "../../protocol/spec.ts";
+import { inUnit } from "../parts/format.ts";
 
 /** An event in one line. */
 export function summaryOf(spec: Spec, { kind, data }: LedgerEvent): string {

@@ -1,17 +1,17 @@
 import type { JSX } from "preact";
-import { EVENT_KINDS, EventsAnswer, type LedgerEvent } from "../../src/core/wire/events.ts";
-import type { Overview } from "../../src/core/wire/live.ts";
-import { Sample } from "../../src/core/wire/personas.ts";
-import { counted } from "../../src/core/wording.ts";
-import { adjust, linkWith, param, queryOf } from "../address.ts";
-import { moment } from "../format.ts";
+import { counted } from "../../model/wording.ts";
+import { EVENT_KINDS, EventsAnswer, type LedgerEvent } from "../../protocol/events.ts";
+import type { Overview } from "../../protocol/live.ts";
+import { Sample } from "../../protocol/personas.ts";
 import { Awaited } from "../parts/awaited.tsx";
 import { Field } from "../parts/form.tsx";
+import { moment } from "../parts/format.ts";
 import { Badge, Card, Heading } from "../parts/layout.tsx";
 import { Table } from "../parts/table.tsx";
 import { Unfolding } from "../parts/unfolding.tsx";
 import { WatchLink } from "../parts/watch-link.tsx";
-import { useReading } from "../reading.ts";
+import { adjust, linkWith, param, queryOf } from "../state/address.ts";
+import { useReading } from "../state/reading.ts";
 import { summaryOf } from "./summary.ts";
 
 const PAGE = 30;

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Reading } from "../reading.ts";
+import type { Reading } from "../state/reading.ts";
 
 interface Props<Value> {
   reading: Reading<Value | undefined>;

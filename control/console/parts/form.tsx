@@ -1,10 +1,10 @@
 /** Acts: each runs once at a time, says what came of it, and then reads the archive again. */
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
-import type { Rule } from "../../src/core/access.ts";
-import { refresh } from "../live.ts";
-import { explain, whyNot } from "../session.ts";
-import { notify } from "../shell/notices.tsx";
+import type { Rule } from "../../protocol/access.ts";
+import { refresh } from "../state/live.ts";
+import { notify } from "../state/notices.tsx";
+import { explain, whyNot } from "../state/session.ts";
 
 /** A form's text fields by name, without those left blank. */
 export type Values = Record<string, string | undefined>;

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import type { Sample } from "../../src/core/wire/personas.ts";
-import { linkTo } from "../address.ts";
-import { isArena } from "../live.ts";
+import type { Sample } from "../../protocol/personas.ts";
+import { linkTo } from "../state/address.ts";
+import { isArena } from "../state/live.ts";
 
 type RecordedRun = Pick<Sample, "genome_hash" | "cell" | "seed" | "survival_s" | "capped">;
 

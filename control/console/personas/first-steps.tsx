@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { linkTo } from "../address.ts";
-import { isArena } from "../live.ts";
 import { Card } from "../parts/layout.tsx";
-import { api, whyNot } from "../session.ts";
+import { linkTo } from "../state/address.ts";
+import { isArena } from "../state/live.ts";
+import { api, whyNot } from "../state/session.ts";
 
 export function FirstSteps(): JSX.Element {
   const { url, archive } = api();

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { type Axis, axesOf, geneChanges, valueOn } from "../../src/core/gene-space.ts";
-import { defaultGenome } from "../../src/core/genome.ts";
-import type { Genome } from "../../src/core/wire/genome.ts";
-import type { Spec } from "../../src/core/wire/spec.ts";
-import { geneValue, NONE } from "../format.ts";
+import { type Axis, axesOf, geneChanges, valueOn } from "../../model/genes/gene-space.ts";
+import { defaultGenome } from "../../model/genes/genome.ts";
+import type { Genome } from "../../protocol/genome.ts";
+import type { Spec } from "../../protocol/spec.ts";
+import { geneValue, NONE } from "../parts/format.ts";
 import { Table } from "../parts/table.tsx";
 
 const SHOWN = 8;

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { cellOf, splitCell } from "../../src/core/cell.ts";
-import type { Overview } from "../../src/core/wire/live.ts";
-import { counted } from "../../src/core/wording.ts";
-import { briefFigure, figure, inUnit } from "../format.ts";
+import { cellOf, splitCell } from "../../model/cell.ts";
+import { counted } from "../../model/wording.ts";
+import type { Overview } from "../../protocol/live.ts";
+import { briefFigure, figure, inUnit } from "../parts/format.ts";
 import { Scrolling } from "../parts/layout.tsx";
 import { type Scale, type Standing, scaleOf } from "./standing.ts";
 

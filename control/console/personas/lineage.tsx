@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { geneChanges } from "../../src/core/gene-space.ts";
-import type { GenomeAnswer } from "../../src/core/wire/personas.ts";
-import type { Spec } from "../../src/core/wire/spec.ts";
-import { geneValue, shortHash } from "../format.ts";
+import { geneChanges } from "../../model/genes/gene-space.ts";
+import type { GenomeAnswer } from "../../protocol/personas.ts";
+import type { Spec } from "../../protocol/spec.ts";
+import { geneValue, shortHash } from "../parts/format.ts";
 import { Table } from "../parts/table.tsx";
 
 export function Lineage({ spec, genome }: { spec: Spec; genome: GenomeAnswer }): JSX.Element {

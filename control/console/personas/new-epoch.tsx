@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
-import { LIMITS } from "../../src/core/limits.ts";
-import { EpochAnswer } from "../../src/core/wire/epochs.ts";
-import type { Overview } from "../../src/core/wire/live.ts";
-import { counted } from "../../src/core/wording.ts";
+import { counted } from "../../model/wording.ts";
+import { EpochAnswer } from "../../protocol/epochs.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import type { Overview } from "../../protocol/live.ts";
 import { Ask, Field, type Values } from "../parts/form.tsx";
-import { api } from "../session.ts";
+import { api } from "../state/session.ts";
 
 export function NewEpoch({ overview: { terms, personas } }: { overview: Overview }): JSX.Element {
   const start = async ({ note, builds }: Values): Promise<string> => {

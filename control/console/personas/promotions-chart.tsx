@@ -2,10 +2,10 @@ import "uplot/dist/uPlot.min.css";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import Chart from "uplot";
-import type { Promotion } from "../../src/core/wire/personas.ts";
-import type { Spec } from "../../src/core/wire/spec.ts";
-import { counted } from "../../src/core/wording.ts";
-import { inUnit, moment } from "../format.ts";
+import { counted } from "../../model/wording.ts";
+import type { Promotion } from "../../protocol/personas.ts";
+import type { Spec } from "../../protocol/spec.ts";
+import { inUnit, moment } from "../parts/format.ts";
 
 const HEIGHT = 170;
 const DARK = matchMedia("(prefers-color-scheme: dark)");

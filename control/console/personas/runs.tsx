@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import type { Sample } from "../../src/core/wire/personas.ts";
-import type { Spec } from "../../src/core/wire/spec.ts";
-import { inUnit, moment } from "../format.ts";
+import type { Sample } from "../../protocol/personas.ts";
+import type { Spec } from "../../protocol/spec.ts";
+import { inUnit, moment } from "../parts/format.ts";
 import { Table } from "../parts/table.tsx";
 import { WatchLink } from "../parts/watch-link.tsx";
 

@@ -1,6 +1,6 @@
-import { cellsOf } from "../../src/core/cell.ts";
-import type { Overview } from "../../src/core/wire/live.ts";
-import type { Candidate, Elite } from "../../src/core/wire/personas.ts";
+import { cellsOf } from "../../model/cell.ts";
+import type { Overview } from "../../protocol/live.ts";
+import type { Candidate, Elite } from "../../protocol/personas.ts";
 
 /** What a cell shows: its elite, or else its best candidate. */
 export interface Standing {

@@ -1,13 +1,13 @@
 import "./personas.css";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Overview } from "../../src/core/wire/live.ts";
-import { UnpinAnswer } from "../../src/core/wire/personas.ts";
-import { adjust, param } from "../address.ts";
-import { shortHash } from "../format.ts";
+import type { Overview } from "../../protocol/live.ts";
+import { UnpinAnswer } from "../../protocol/personas.ts";
 import { Button } from "../parts/form.tsx";
+import { shortHash } from "../parts/format.ts";
 import { Card, Heading } from "../parts/layout.tsx";
-import { api } from "../session.ts";
+import { adjust, param } from "../state/address.ts";
+import { api } from "../state/session.ts";
 import { Detail } from "./detail.tsx";
 import { FirstSteps } from "./first-steps.tsx";
 import { Grid } from "./grid.tsx";

@@ -1,14 +1,14 @@
 import type { JSX } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
-import { MAIN_ARCHIVE } from "../../src/core/wire/archives.ts";
-import { archiveName, linkTo, view } from "../address.ts";
-import { moment } from "../format.ts";
-import { createdMs, currentAt, link, overview, trouble } from "../live.ts";
+import { MAIN_ARCHIVE } from "../../protocol/archives.ts";
 import { Awaited } from "../parts/awaited.tsx";
-import { useLoaded } from "../reading.ts";
-import { key, ownKey } from "../session.ts";
+import { moment } from "../parts/format.ts";
+import { archiveName, linkTo, view } from "../state/address.ts";
+import { createdMs, currentAt, link, overview, trouble } from "../state/live.ts";
+import { Notices } from "../state/notices.tsx";
+import { useLoaded } from "../state/reading.ts";
+import { key, ownKey } from "../state/session.ts";
 import { Header } from "./header.tsx";
-import { Notices } from "./notices.tsx";
 import { SignIn } from "./sign-in.tsx";
 import { VIEWS, type View } from "./views.ts";
 

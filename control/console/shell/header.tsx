@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
-import { archiveName, go, linkTo, view } from "../address.ts";
-import icon from "../icon.svg";
-import { link } from "../live.ts";
 import { Badge } from "../parts/layout.tsx";
-import { useArchiveNames } from "../reading.ts";
-import { ownKey, signOut } from "../session.ts";
+import { archiveName, go, linkTo, view } from "../state/address.ts";
+import { link } from "../state/live.ts";
+import { useArchiveNames } from "../state/reading.ts";
+import { ownKey, signOut } from "../state/session.ts";
+import icon from "./icon.svg";
 import { VIEWS } from "./views.ts";
 
 const LINK_TEXT = { connecting: "Connecting", live: "Live", stale: "Stale" };

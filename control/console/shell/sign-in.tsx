@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { Api } from "../../client/api.ts";
-import icon from "../icon.svg";
 import { Field, Form, type Values } from "../parts/form.tsx";
-import { describeKey, refusal, signIn, WORKER_URL } from "../session.ts";
+import { describeKey, refusal, signIn, WORKER_URL } from "../state/session.ts";
+import icon from "./icon.svg";
 
 async function tryKey({ key = "", remember }: Values): Promise<undefined> {
   refusal.value = undefined;

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Overview } from "../../src/core/wire/live.ts";
+import type { Overview } from "../../protocol/live.ts";
 import { PersonasView } from "../personas/view.tsx";
 
 export type View = (props: { overview: Overview }) => JSX.Element;

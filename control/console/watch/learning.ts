@@ -1,7 +1,7 @@
 /** The tab as a device: it claims a job, flies it, posts it, and goes on after a pause. */
 import { type Signal, signal } from "@preact/signals";
 import { createClient } from "../../client/browser.ts";
-import { api, explain, key } from "../session.ts";
+import { api, explain, key } from "../state/session.ts";
 import { Playing } from "./playing.ts";
 import type { Programme } from "./show.ts";
 import { verdictText } from "./verdict-text.ts";

@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
-import { cellOf, cellTitle, splitCell } from "../../src/core/cell.ts";
-import { geneChanges } from "../../src/core/gene-space.ts";
-import { defaultGenome } from "../../src/core/genome.ts";
-import type { Overview } from "../../src/core/wire/live.ts";
-import { GenomeAnswer } from "../../src/core/wire/personas.ts";
-import { geneValue, inUnit, NONE } from "../format.ts";
-import { useReading } from "../reading.ts";
+import { cellOf, cellTitle, splitCell } from "../../model/cell.ts";
+import { geneChanges } from "../../model/genes/gene-space.ts";
+import { defaultGenome } from "../../model/genes/genome.ts";
+import type { Overview } from "../../protocol/live.ts";
+import { GenomeAnswer } from "../../protocol/personas.ts";
+import { geneValue, inUnit, NONE } from "../parts/format.ts";
+import { useReading } from "../state/reading.ts";
 import type { Show } from "./show.ts";
 
 const CHANGES_SHOWN = 3;

@@ -2,10 +2,10 @@
 import { signal } from "@preact/signals";
 import { DEFAULT_MAX_TICKS } from "../../arena/run.ts";
 import { TICKS_PER_SECOND } from "../../arena/state.ts";
-import { splitCell } from "../../src/core/cell.ts";
-import { GenomeAnswer } from "../../src/core/wire/personas.ts";
-import { figure } from "../format.ts";
-import { api } from "../session.ts";
+import { splitCell } from "../../model/cell.ts";
+import { GenomeAnswer } from "../../protocol/personas.ts";
+import { figure } from "../parts/format.ts";
+import { api } from "../state/session.ts";
 import { Playing } from "./playing.ts";
 import type { Programme } from "./show.ts";
 

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { adjust, param } from "../address.ts";
 import { Field } from "../parts/form.tsx";
+import { adjust, param } from "../state/address.ts";
 import { CORNERS } from "./panel.tsx";
 
 const SPEEDS = { Paused: 0, "1×": 1, "2×": 2, "4×": 4, "16×": 16, Fastest: 10_000 };

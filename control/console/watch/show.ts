@@ -1,5 +1,5 @@
 import type { Signal } from "@preact/signals";
-import type { Genome } from "../../src/core/wire/genome.ts";
+import type { Genome } from "../../protocol/genome.ts";
 import type { Playing } from "./playing.ts";
 
 /** A run on the stage, with what the panel says of it. */

@@ -1,5 +1,5 @@
 import type { Verdict } from "../../client/run.ts";
-import { figure } from "../format.ts";
+import { figure } from "../parts/format.ts";
 
 export function verdictText(verdict: Verdict): string {
   if (verdict.status === "queued") return "Queued, until the Worker answers.";

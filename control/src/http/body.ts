@@ -1,4 +1,4 @@
-import { ApiError, tooLarge } from "../core/errors.ts";
+import { ApiError, tooLarge } from "../../protocol/errors.ts";
 
 /**
  * How much of an unwanted body is read and thrown away. Answering before a body has arrived resets the

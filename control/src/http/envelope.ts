@@ -1,6 +1,6 @@
 import type { MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
-import { Database } from "../db/database.ts";
+import { Database } from "../store/database.ts";
 import { drain } from "./body.ts";
 import type { AppEnv } from "./route.ts";
 

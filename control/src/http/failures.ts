@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import { ApiError, type ErrorCode, quote } from "../core/errors.ts";
-import { logFailure } from "../log.ts";
+import { ApiError, type ErrorCode, quote } from "../../protocol/errors.ts";
+import { logFailure } from "../store/log.ts";
 
 const STATUS: Record<ErrorCode, ContentfulStatusCode> = {
   invalid: 400,

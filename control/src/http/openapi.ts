@@ -1,8 +1,8 @@
 import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
 import { z } from "zod";
-import { SCOPES_WITH } from "../core/access.ts";
-import { Failure } from "../core/errors.ts";
-import { answer } from "../core/wire/fields.ts";
+import { SCOPES_WITH } from "../../protocol/access.ts";
+import { Failure } from "../../protocol/errors.ts";
+import { answer } from "../../protocol/fields.ts";
 import { ArchiveQuery, type Route } from "./route.ts";
 
 function json(description: string, schema: z.ZodType) {

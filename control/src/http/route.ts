@@ -1,15 +1,15 @@
 import type { Context } from "hono";
 import { z } from "zod";
-import type { Act } from "../act.ts";
-import type { Rule } from "../core/access.ts";
-import { LIMITS } from "../core/limits.ts";
-import { validate } from "../core/validate.ts";
-import { MAIN_ARCHIVE } from "../core/wire/archives.ts";
-import { ArchiveName, withDefault } from "../core/wire/fields.ts";
-import type { Database } from "../db/database.ts";
-import type { Env } from "../env.ts";
-import { type Caller, checkReach, checkRule } from "../keys/caller.ts";
+import type { Rule } from "../../protocol/access.ts";
+import { MAIN_ARCHIVE } from "../../protocol/archives.ts";
+import { ArchiveName, withDefault } from "../../protocol/fields.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import { validate } from "../../protocol/validate.ts";
+import type { Database } from "../store/database.ts";
+import type { Act } from "../store/invocation.ts";
 import { parseBody } from "./body.ts";
+import { type Caller, checkReach, checkRule } from "./caller.ts";
+import type { Env } from "./env.ts";
 
 export interface AppEnv {
   Bindings: Env;

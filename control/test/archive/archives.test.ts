@@ -1,7 +1,7 @@
 import { env } from "cloudflare:workers";
 import { expect, test, vi } from "vitest";
-import { ARCHIVE_TABLES } from "../../src/archive/tables.ts";
-import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
+import { DEFAULT_SPEC } from "../../model/default-spec.ts";
+import { ARCHIVE_TABLES } from "../../src/store/tables.ts";
 import { call, cron, genome, interceptedD1, newArchive, WAKE } from "../harness.ts";
 
 async function usedArchive() {

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
-import { cellsOf } from "../../src/core/cell.ts";
-import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
-import { seededRandom } from "../../src/core/random.ts";
+import { cellsOf } from "../../model/cell.ts";
+import { DEFAULT_SPEC } from "../../model/default-spec.ts";
+import { seededRandom } from "../../model/math/random.ts";
 import { genome, newArchive } from "../harness.ts";
 
 const CELLS = cellsOf(DEFAULT_SPEC);

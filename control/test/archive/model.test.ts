@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
-import { canonicalGenome, identify } from "../../src/core/genome.ts";
+import { DEFAULT_SPEC } from "../../model/default-spec.ts";
+import { canonicalGenome, identify } from "../../model/genes/genome.ts";
 import { genome, newArchive } from "../harness.ts";
 import { Model } from "./model.ts";
 

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { buildSync } from "esbuild";
 import { expect, test } from "vitest";
-import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
-import { axesOf } from "../../src/core/gene-space.ts";
-import { canonicalGenome } from "../../src/core/genome.ts";
-import { aggregateOf, difference } from "../../src/core/statistics.ts";
+import { DEFAULT_SPEC } from "../../model/default-spec.ts";
+import { axesOf } from "../../model/genes/gene-space.ts";
+import { canonicalGenome } from "../../model/genes/genome.ts";
+import { aggregateOf, difference } from "../../model/math/statistics.ts";
 
 // Bundled, as it ships. Vitest reaches every import through a getter, which slows the game's inner loops severalfold.
 const [bundle] = buildSync({

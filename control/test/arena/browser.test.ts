@@ -1,9 +1,9 @@
 import { build } from "esbuild";
 import { expect } from "vitest";
 import { flyArena } from "../../arena/run.ts";
-import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
-import { buildGenome } from "../../src/core/gene-space.ts";
-import { seededRandom } from "../../src/core/random.ts";
+import { DEFAULT_SPEC } from "../../model/default-spec.ts";
+import { buildGenome } from "../../model/genes/gene-space.ts";
+import { seededRandom } from "../../model/math/random.ts";
 
 import { browserTest, openBrowser } from "../programs.ts";
 

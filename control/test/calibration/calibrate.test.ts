@@ -1,7 +1,7 @@
 import { env } from "cloudflare:workers";
 import { expect, test, vi } from "vitest";
-import { calibrate } from "../../src/calibration/calibrate.ts";
-import { Database } from "../../src/db/database.ts";
+import { calibrate } from "../../src/features/calibration/calibrate.ts";
+import { Database } from "../../src/store/database.ts";
 import { actAt, cron, genome, interceptedD1, NIGHTLY, newArchive } from "../harness.ts";
 
 /** Genomes that each score 80, 100 and 120 times a size of their own, so the CV is exactly 0.2. */

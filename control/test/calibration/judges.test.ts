@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { seededRandom } from "../../src/core/random.ts";
-import { claimJobs } from "../../src/jobs/claim.ts";
+import { seededRandom } from "../../model/math/random.ts";
+import { claimJobs } from "../../src/features/jobs/claim.ts";
 import { actAt, call, cron, interceptedD1, NIGHTLY, newArchive } from "../harness.ts";
 
 const range = { min: 0, max: 1, default: 0.5 };

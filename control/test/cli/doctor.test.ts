@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fileText } from "../../src/core/lab/file.ts";
+import { fileText } from "../../snapshot/file.ts";
 import { failure, gatewayTo, useWorker } from "../served.ts";
 import { deskFor } from "./personactl.ts";
 

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readArchiveFile } from "../../cli/archive-file.ts";
-import { readSeedFile } from "../../cli/seed-file.ts";
-import { readSpecFile } from "../../cli/spec-file.ts";
-import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
-import { applySpecChanges } from "../../src/core/spec.ts";
+import { readArchiveFile } from "../../cli/files/archive-file.ts";
+import { readSeedFile } from "../../cli/files/seed-file.ts";
+import { readSpecFile } from "../../cli/files/spec-file.ts";
+import { DEFAULT_SPEC } from "../../model/default-spec.ts";
+import { applySpecChanges } from "../../model/spec.ts";
 import { deskFor } from "./personactl.ts";
 
 const changes = {

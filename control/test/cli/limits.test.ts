@@ -1,10 +1,10 @@
 import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Ending } from "../../cli/ending.ts";
 import { flyInSlots } from "../../cli/evaluator/slots.ts";
-import { readSpecFile } from "../../cli/spec-file.ts";
-import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
+import { readSpecFile } from "../../cli/files/spec-file.ts";
+import { Ending } from "../../cli/terminal/ending.ts";
+import { DEFAULT_SPEC } from "../../model/default-spec.ts";
 import { deskFor } from "./personactl.ts";
 
 const MOST_BYTES = 64 * 2 ** 20;

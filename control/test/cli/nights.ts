@@ -1,6 +1,6 @@
 import { utimesSync } from "node:fs";
 import { join } from "node:path";
-import { serveWorker } from "../../cli/local-worker.ts";
+import { serveWorker } from "../../cli/server/local-worker.ts";
 import { archiveAt, gatewayTo, KEY } from "../served.ts";
 import { deskFor, fakeGame } from "./personactl.ts";
 

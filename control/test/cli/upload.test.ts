@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { inChunks } from "../../cli/chunks.ts";
+import { inChunks } from "../../cli/system/chunks.ts";
 import { fileStore } from "../../client/file-store.ts";
 import { ResultQueue } from "../../client/result-queue.ts";
 import { failure, useWorker } from "../served.ts";

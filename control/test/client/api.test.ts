@@ -4,7 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { Api } from "../../client/api.ts";
 import { backoffMs } from "../../client/backoff.ts";
-import { EpochAnswer } from "../../src/core/wire/epochs.ts";
+import { EpochAnswer } from "../../protocol/epochs.ts";
 import { failure, gatewayTo } from "../served.ts";
 
 const FINE = { status: 200, body: '{"ok": true, "epoch": 3}' };

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { afterAll, expect, onTestFinished } from "vitest";
-import { launchChromium } from "../../bench/programs.ts";
-import { seededRandom } from "../../src/core/random.ts";
+import { launchChromium } from "../../bench/shared/programs.ts";
+import { seededRandom } from "../../model/math/random.ts";
 import { KEY } from "../served.ts";
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { flyArena } from "../../arena/run.ts";
-import { splitCell } from "../../src/core/cell.ts";
+import { splitCell } from "../../model/cell.ts";
 import { browserTest } from "../programs.ts";
 import { useWorker } from "../served.ts";
 import { useTabs } from "./browsing.ts";

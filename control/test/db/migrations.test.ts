@@ -1,7 +1,7 @@
 import { applyD1Migrations } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { expect, test } from "vitest";
-import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
+import { DEFAULT_SPEC } from "../../model/default-spec.ts";
 import { call } from "../harness.ts";
 
 test("an archive from before jobs and judges gets its first champion, can lease, and keeps an approval", async () => {

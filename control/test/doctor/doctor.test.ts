@@ -1,8 +1,8 @@
 import { applyD1Migrations } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { expect, test } from "vitest";
-import { startingFile } from "../../src/core/lab/starting-file.ts";
-import { checkBacklog } from "../../src/doctor/backlog.ts";
+import { startingFile } from "../../snapshot/starting-file.ts";
+import { checkBacklog } from "../../src/features/doctor/backlog.ts";
 import { aggregatesOf, archiveWith, exclude, mixedRuns, undo } from "../exclusions/fleet.ts";
 import { actAt, call, interceptedD1, newArchive, succeed } from "../harness.ts";
 import { ended, fork, imported, rowsOf, snapshotOf } from "../lab/lab.ts";

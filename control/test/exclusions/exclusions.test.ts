@@ -1,6 +1,6 @@
 import { env } from "cloudflare:workers";
 import { expect, test } from "vitest";
-import { LIMITS } from "../../src/core/limits.ts";
+import { LIMITS } from "../../protocol/limits.ts";
 import { faultsOf } from "../doctor/faults.ts";
 import { genome, interceptedD1, newArchive } from "../harness.ts";
 import { learn, rowsOf } from "../lab/lab.ts";

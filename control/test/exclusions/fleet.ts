@@ -1,4 +1,4 @@
-import { seededRandom } from "../../src/core/random.ts";
+import { seededRandom } from "../../model/math/random.ts";
 import { genome, newArchive } from "../harness.ts";
 import { rowsOf } from "../lab/lab.ts";
 

@@ -1,8 +1,8 @@
 import { env } from "cloudflare:workers";
 import { expect, test } from "vitest";
-import { calibrateChunk } from "../../src/calibration/calibrate.ts";
-import { planCommit, planRead } from "../../src/calibration/chunk.ts";
-import { recordExclusion } from "../../src/exclusions/exclusions.ts";
+import { calibrateChunk } from "../../src/features/calibration/calibrate.ts";
+import { planCommit, planRead } from "../../src/features/calibration/chunk.ts";
+import { recordExclusion } from "../../src/features/exclusions/exclusions.ts";
 import { actAt, call, cron, NIGHTLY } from "../harness.ts";
 import { compare, rowsOf } from "../lab/lab.ts";
 import { archiveWith, exclude, honest, mixedRuns, undo } from "./fleet.ts";

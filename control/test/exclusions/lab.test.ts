@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { actorOfKey } from "../../src/core/actor.ts";
-import { Result } from "../../src/core/wire/results.ts";
-import { recordExclusion } from "../../src/exclusions/exclusions.ts";
-import { postResults } from "../../src/results/post.ts";
+import { actorOfKey } from "../../protocol/actor.ts";
+import { Result } from "../../protocol/results.ts";
+import { recordExclusion } from "../../src/features/exclusions/exclusions.ts";
+import { postResults } from "../../src/features/results/post.ts";
 import { faultsOf } from "../doctor/faults.ts";
 import { actAt, call, newArchive, succeed } from "../harness.ts";
 import { compare, download, ended, fork, imported, rowsOf, signed, snapshotOf } from "../lab/lab.ts";

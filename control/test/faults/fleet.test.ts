@@ -2,7 +2,7 @@
 // request each one meets. A test goes on until each of its faults has fired often enough, however slow the machine.
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { seededRandom } from "../../src/core/random.ts";
+import { seededRandom } from "../../model/math/random.ts";
 import { SMALL_SPEC } from "../cli/personactl.ts";
 import { archiveAt, gatewayTo } from "../served.ts";
 import { expectEachRunOnce, verdictsIn } from "./audit.ts";

@@ -2,8 +2,8 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished } from "vitest";
-import { Ending } from "../../cli/ending.ts";
 import { learn } from "../../cli/learner/learner.ts";
+import { Ending } from "../../cli/terminal/ending.ts";
 import { Api } from "../../client/api.ts";
 import { createClient, memoryStore } from "../../client/node.ts";
 import { scratchDir } from "../processes.ts";

@@ -1,7 +1,7 @@
 // A connection that breaks says nothing of whether the Worker has acted.
 import { expect, test } from "vitest";
 import { Api } from "../../client/api.ts";
-import { answer } from "../../src/core/wire/fields.ts";
+import { answer } from "../../protocol/fields.ts";
 import { gatewayTo, KEY, useWorker } from "../served.ts";
 
 const newArchive = useWorker();

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll } from "vitest";
-import { serveTapped } from "../../bench/tapped-worker.ts";
+import { serveTapped } from "../../bench/shared/tapped-worker.ts";
 import { KEY } from "../served.ts";
 
 const newestWorkerd = () =>

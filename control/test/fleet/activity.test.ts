@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readFleet } from "../../src/fleet/activity.ts";
+import { readFleet } from "../../src/features/fleet/activity.ts";
 import { actAt, newArchive } from "../harness.ts";
 
 test("the fleet lists who holds leases and who has flown, and a lease that has run out counts as ready", async () => {

@@ -1,8 +1,8 @@
 import { env } from "cloudflare:workers";
 import { beforeAll, expect, test } from "vitest";
 import { usualNoise } from "../../bench/workers/sources.ts";
-import { LIMITS } from "../../src/core/limits.ts";
-import { seededRandom } from "../../src/core/random.ts";
+import { seededRandom } from "../../model/math/random.ts";
+import { LIMITS } from "../../protocol/limits.ts";
 import { archiveNamed, call, cron, genome, interceptedD1, NIGHTLY, newArchive } from "../harness.ts";
 
 /** Runs of three genomes by five workers in turn, of whom `w0` reports three times the truth. */

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { cellsOf } from "../../src/core/cell.ts";
-import { classicPick } from "../../src/core/classic-picker.ts";
-import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
-import { buildGenome } from "../../src/core/gene-space.ts";
-import { identify } from "../../src/core/genome.ts";
-import { seededRandom } from "../../src/core/random.ts";
-import { rolePlayed } from "../../src/core/role-played.ts";
+import { cellsOf } from "../../model/cell.ts";
+import { DEFAULT_SPEC } from "../../model/default-spec.ts";
+import { buildGenome } from "../../model/genes/gene-space.ts";
+import { identify } from "../../model/genes/genome.ts";
+import { seededRandom } from "../../model/math/random.ts";
+import { rolePlayed } from "../../model/role-played.ts";
+import { classicPick } from "../../search/classic/classic-picker.ts";
 import { godotTest as test } from "../programs.ts";
 import { newGame } from "./game.ts";
 

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { cellsOf } from "../../src/core/cell.ts";
-import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
-import { canonicalGenome, defaultGenome, identify } from "../../src/core/genome.ts";
-import { seededRandom } from "../../src/core/random.ts";
-import { claimJobs } from "../../src/jobs/claim.ts";
+import { cellsOf } from "../../model/cell.ts";
+import { DEFAULT_SPEC } from "../../model/default-spec.ts";
+import { canonicalGenome, defaultGenome, identify } from "../../model/genes/genome.ts";
+import { seededRandom } from "../../model/math/random.ts";
+import { claimJobs } from "../../src/features/jobs/claim.ts";
 import { actAt, genome, interceptedD1, newArchive } from "../harness.ts";
 
 const idsOf = (jobs) => jobs.map((job) => job.job_id);

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { MemoryArchive } from "../../bench/search/memory-archive.ts";
 import { makeWorld, WORLDS } from "../../bench/search/worlds.ts";
-import { classicPick } from "../../src/core/classic-picker.ts";
-import { DEFAULT_SPEC } from "../../src/core/default-spec.ts";
-import { seededRandom } from "../../src/core/random.ts";
-import { claimJobs } from "../../src/jobs/claim.ts";
+import { DEFAULT_SPEC } from "../../model/default-spec.ts";
+import { seededRandom } from "../../model/math/random.ts";
+import { classicPick } from "../../search/classic/classic-picker.ts";
+import { claimJobs } from "../../src/features/jobs/claim.ts";
 import { actAt, newArchive } from "../harness.ts";
 
 /** Flies `runs` leased jobs with seeded planning, and gives them all. */

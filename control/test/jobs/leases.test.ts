@@ -1,9 +1,9 @@
 import { env } from "cloudflare:workers";
 import { expect, test } from "vitest";
-import { seededRandom } from "../../src/core/random.ts";
+import { seededRandom } from "../../model/math/random.ts";
 import { runCron } from "../../src/cron.ts";
-import { claimJobs } from "../../src/jobs/claim.ts";
-import { heartbeat } from "../../src/jobs/leases.ts";
+import { claimJobs } from "../../src/features/jobs/claim.ts";
+import { heartbeat } from "../../src/features/jobs/leases.ts";
 import { actAt, newArchive, WAKE } from "../harness.ts";
 
 const idsOf = (jobs) => jobs.map((job) => job.job_id);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { beforeAll, expect, test, vi } from "vitest";
-import { LIMITS } from "../../src/core/limits.ts";
-import { sweep } from "../../src/lab/sweep.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import { sweep } from "../../src/features/sweep/sweep.ts";
 import { actAt, archiveNamed, call, interceptedD1, succeed } from "../harness.ts";
 import {
   archiveCount,

@@ -1,11 +1,11 @@
 import { env } from "cloudflare:workers";
 import { expect } from "vitest";
 import { makeWorld, WORLDS } from "../../bench/search/worlds.ts";
-import { fileText } from "../../src/core/lab/file.ts";
-import { TABLE_NAMES } from "../../src/core/lab/tables.ts";
-import { seededRandom } from "../../src/core/random.ts";
-import { Database } from "../../src/db/database.ts";
-import { advanceStudy } from "../../src/lab/studies/advance.ts";
+import { seededRandom } from "../../model/math/random.ts";
+import { fileText } from "../../snapshot/file.ts";
+import { TABLE_NAMES } from "../../snapshot/tables.ts";
+import { advanceStudy } from "../../src/features/studies/advance.ts";
+import { Database } from "../../src/store/database.ts";
 import { archiveNamed, call, genome, interceptedD1, newArchive, succeed } from "../harness.ts";
 
 const world = makeWorld(WORLDS.smooth, "lab");

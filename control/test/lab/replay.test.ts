@@ -1,8 +1,8 @@
 import { env } from "cloudflare:workers";
 import { beforeAll, expect, test, vi } from "vitest";
-import { Database } from "../../src/db/database.ts";
-import { tendQueues } from "../../src/jobs/wake.ts";
-import { advanceStudy } from "../../src/lab/studies/advance.ts";
+import { tendQueues } from "../../src/features/jobs/wake.ts";
+import { advanceStudy } from "../../src/features/studies/advance.ts";
+import { Database } from "../../src/store/database.ts";
 import { actAt, call, cron, genome, interceptedD1, NIGHTLY, newArchive, succeed, WAKE } from "../harness.ts";
 import { archiveCount, ended, fork, learn, NO_RUNNER, rowsOf, runWithDeaths, snapshotOf } from "./lab.ts";
 

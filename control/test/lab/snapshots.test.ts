@@ -1,11 +1,11 @@
 import { env } from "cloudflare:workers";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { STATE_TABLES } from "../../src/archive/tables.ts";
-import { startingFile } from "../../src/core/lab/starting-file.ts";
-import { TABLE_NAMES, TABLES } from "../../src/core/lab/tables.ts";
-import { LIMITS } from "../../src/core/limits.ts";
-import { sweep } from "../../src/lab/sweep.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import { startingFile } from "../../snapshot/starting-file.ts";
+import { TABLE_NAMES, TABLES } from "../../snapshot/tables.ts";
+import { sweep } from "../../src/features/sweep/sweep.ts";
+import { STATE_TABLES } from "../../src/store/tables.ts";
 import { actAt, call, genome, interceptedD1, KEY, newArchive, succeed } from "../harness.ts";
 import {
   busyArchive,

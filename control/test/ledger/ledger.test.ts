@@ -1,6 +1,6 @@
 import { env } from "cloudflare:workers";
 import { beforeAll, describe, expect, test, vi } from "vitest";
-import { seededRandom } from "../../src/core/random.ts";
+import { seededRandom } from "../../model/math/random.ts";
 import { genome, newArchive } from "../harness.ts";
 
 test("every act is an event, numbered from 1 in each archive", async () => {

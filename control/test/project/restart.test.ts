@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
-import { serveWorker } from "../../cli/local-worker.ts";
+import { serveWorker } from "../../cli/server/local-worker.ts";
 import { scratchDir } from "../processes.ts";
 import { archiveAt, KEY } from "../served.ts";
 

@@ -1,0 +1,83 @@
+import { cellOf, splitCell } from "../../model/cell.ts";
+import { defaultGenome } from "../../model/genes/genome.ts";
+import type { Genome } from "../../protocol/genome.ts";
+import { SEED_RANGE } from "../../protocol/jobs.ts";
+import type { Game } from "../evaluator/game.ts";
+import { type Flyable, flyInSlots, type Work } from "../evaluator/slots.ts";
+import type { Elites } from "../files/archive-file.ts";
+import type { Ending } from "../terminal/ending.ts";
+import type { ProgressView } from "../terminal/progress.ts";
+import type { Measurements, Runs } from "./measurements.ts";
+
+const TRIES = 3;
+
+interface Flight extends Flyable {
+  /** Where its outcome goes. */
+  runs: Runs;
+  index: number;
+  tries: number;
+}
+
+/** Flies each elite, and the default genome once for each of their skills, on the same `n` seeds. */
+export async function flyBenchmark(
+  { spec, elites: subjects }: Elites,
+  n: number,
+  game: Game,
+  ending: Ending,
+  view: ProgressView,
+): Promise<Pick<Measurements, "seeds" | "defaults" | "elites"> & { missing: number }> {
+  const seeds = Array.from({ length: n }, (_, index) => SEED_RANGE + index);
+  const unflown = (): Runs => seeds.map(() => null);
+  const elites = subjects.map(({ cell, name, genome_hash, genome }) => ({
+    cell,
+    name,
+    genome_hash,
+    genome,
+    runs: unflown(),
+  }));
+  const defaults = spec.skills
+    .filter((skill) => elites.some(({ cell }) => splitCell(cell).skill === skill))
+    .map((skill) => ({ skill, runs: unflown() }));
+  const flyers: { cell: string; genome: Genome; runs: Runs }[] = [
+    ...defaults.map(({ skill, runs }) => ({
+      cell: cellOf(spec.roles[0] ?? "", skill),
+      genome: defaultGenome(spec),
+      runs,
+    })),
+    ...elites,
+  ];
+  // Seed by seed, so that a benchmark that is cut short still has pairs for every cell.
+  const queue = seeds.flatMap((seed, index) =>
+    flyers.map(
+      ({ cell, genome, runs }, flyer): Flight => ({
+        job_id: `benchmark-${flyer}-${index}`,
+        cell,
+        genome,
+        spec,
+        seed,
+        runs,
+        index,
+        tries: 0,
+      }),
+    ),
+  );
+
+  const total = queue.length;
+  let flown = 0;
+  const work: Work<Flight> = {
+    take: async () =>
+      ending.windingDown.aborted
+        ? []
+        : queue.splice(0, Math.min(game.lotSize, Math.ceil(queue.length / game.slots))),
+    finished({ runs, index }, { survival_s, role, capped = false }) {
+      runs[index] = { survival_s, role, capped };
+      view.update(`${++flown}/${total} runs`, flown / total);
+    },
+    failed(flight) {
+      if (++flight.tries < TRIES) queue.unshift(flight);
+    },
+    unflown() {},
+  };
+  await flyInSlots(game, work, ending, view.notice);
+  return { seeds, defaults, elites, missing: total - flown };
+}

@@ -1,0 +1,113 @@
+// The forms in which elites leave an archive, and the way back in.
+import { basename } from "node:path";
+import { z } from "zod";
+import type { ArchiveView } from "../../client/archive-view.ts";
+import type { Bundle } from "../../client/bundle.ts";
+import { csvText } from "../../client/csv.ts";
+import { cellTitle, checkCell, splitCell } from "../../model/cell.ts";
+import { DEFAULT_SPEC } from "../../model/default-spec.ts";
+import { axesOf } from "../../model/genes/gene-space.ts";
+import { defaultGenome } from "../../model/genes/genome.ts";
+import { admitGenome } from "../../model/genes/posted-genome.ts";
+import { applySpecChanges } from "../../model/spec.ts";
+import { invalid } from "../../protocol/errors.ts";
+import { Cell, optional } from "../../protocol/fields.ts";
+import { PostedGenome } from "../../protocol/genome.ts";
+import type { Elite } from "../../protocol/personas.ts";
+import { type Spec, SpecChanges } from "../../protocol/spec.ts";
+import { validate } from "../../protocol/validate.ts";
+import { readJsonFile } from "./json-file.ts";
+import { readSpecFile } from "./spec-file.ts";
+
+export function archiveFileOf(archive: string, { epoch, spec, elites }: ArchiveView): object {
+  return { format: "persona-control/archive", version: 1, archive, epoch, spec, elites };
+}
+
+export function bundleOf({ epoch, spec, elites }: ArchiveView): Bundle {
+  const bots = elites.map(({ name, cell, genome }) => ({ name, cell, genome }));
+  return { format: "persona-control/bundle", version: 1, epoch, default_genome: defaultGenome(spec), bots };
+}
+
+const CSV_FIELDS = [
+  "name",
+  "epoch",
+  "genome_hash",
+  "parent_id",
+  "generation",
+  "samples",
+  "capped_samples",
+  "mean_s",
+  "score_s",
+  "mean_gold",
+  "verified_s",
+  "verified_se",
+  "verified_samples",
+  "finder",
+  "build",
+] as const;
+
+/** A row for each elite and a column for each gene. */
+export function csvOf({ spec, elites }: ArchiveView, { bom }: { bom: boolean }): string {
+  const axes = axesOf(spec);
+  const head = [
+    "cell",
+    "role",
+    "skill",
+    ...CSV_FIELDS,
+    "vs_default",
+    "vs_default_low",
+    "vs_default_high",
+    ...axes.map(({ group, name }) => `${group}.${name}`),
+  ];
+  const rows = elites.map((elite) => [
+    elite.cell,
+    ...Object.values(splitCell(elite.cell)),
+    ...CSV_FIELDS.map((field) => elite[field]),
+    elite.vs_default?.diff,
+    elite.vs_default?.low,
+    elite.vs_default?.high,
+    ...axes.map(({ group, name, default: usual }) =>
+      Object.hasOwn(elite.genome[group], name) ? elite.genome[group][name] : usual,
+    ),
+  ]);
+  return csvText([head, ...rows], { bom });
+}
+
+export interface Elites {
+  archive: string;
+  epoch: number | null;
+  spec: Spec;
+  elites: Pick<Elite, "cell" | "name" | "genome" | "genome_hash">[];
+}
+
+const ArchiveFile = z.object({
+  version: optional(z.literal(1, "must be 1; a later personactl wrote this file")),
+  archive: optional(z.string()),
+  epoch: optional(z.int()),
+  spec: optional(SpecChanges),
+  elites: z.array(z.object({ cell: Cell, name: optional(z.string()), genome: PostedGenome })),
+});
+
+/** Reads what `export` wrote, or a saved `GET /personas`, which has no spec. */
+export function readArchiveFile(path: string, specPath?: string): Elites {
+  const given = specPath === undefined ? undefined : readSpecFile(specPath, DEFAULT_SPEC);
+  return readJsonFile(path, (value) => {
+    const file = validate(ArchiveFile, value, "the file");
+    const spec = given ?? applySpecChanges(DEFAULT_SPEC, file.spec);
+    const isGuessed = !given && !file.spec;
+    const elites = file.elites.map(({ cell, name, genome: posted }, index) => {
+      const field = `elites.${index}`;
+      const { genome, hash, warnings } = admitGenome(spec, posted, `${field}.genome`);
+      // The default genome would be the wrong game's.
+      if (isGuessed && warnings.length > 0) {
+        throw invalid(field, `is not the arena's (${warnings[0]}), and the file has no spec. Give --spec.`);
+      }
+      checkCell(spec, cell, `${field}.cell`);
+      if (file.elites.findIndex((other) => other.cell === cell) < index) {
+        throw invalid(`${field}.cell`, "has an elite already, earlier in the file");
+      }
+      return { cell, name: name ?? cellTitle(cell), genome, genome_hash: hash };
+    });
+    return { archive: file.archive ?? basename(path), epoch: file.epoch ?? null, spec, elites };
+  });
+}

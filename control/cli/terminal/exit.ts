@@ -1,0 +1,49 @@
+import { ApiError, type ErrorCode, messageOf } from "../../protocol/errors.ts";
+
+const EXIT = { failure: 1, badInput: 2, unreachable: 3, badKey: 4, refused: 5, evaluator: 6 } as const;
+
+export const EXIT_HELP = `
+Exit codes:
+  0 done              2 bad flag, file or value   4 key missing or refused     6 evaluator keeps failing
+  1 anything else     3 Worker unreachable        5 refused by the archive   130 interrupted`;
+
+type Code = ErrorCode | "evaluator_failed" | "failed";
+
+const EXIT_OF: Record<Code, number> = {
+  invalid: EXIT.badInput,
+  too_large: EXIT.badInput,
+  unavailable: EXIT.unreachable,
+  rate_limited: EXIT.unreachable,
+  unauthorized: EXIT.badKey,
+  forbidden: EXIT.badKey,
+  not_found: EXIT.refused,
+  conflict: EXIT.refused,
+  stale_epoch: EXIT.refused,
+  stale_build: EXIT.refused,
+  evaluator_failed: EXIT.evaluator,
+  internal: EXIT.failure,
+  failed: EXIT.failure,
+};
+
+export class EvaluatorFailed extends Error {}
+
+/** Flags that do not go together, or a file that cannot be used. */
+export function badInput(message: string, cause?: unknown): ApiError {
+  return new ApiError("invalid", message, { cause });
+}
+
+export function describeFailure(error: unknown): { code: Code; error: string; exitCode: number } {
+  const code =
+    error instanceof ApiError ? error.code : error instanceof EvaluatorFailed ? "evaluator_failed" : "failed";
+  return { code, error: messageOf(error), exitCode: EXIT_OF[code] };
+}
+
+/** A failure after work worth telling of. With `--json`, the two make one answer. */
+export class ReportedFailure extends Error {
+  readonly report: object;
+
+  constructor(cause: Error, report: object) {
+    super(cause.message, { cause });
+    this.report = report;
+  }
+}

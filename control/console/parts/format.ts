@@ -1,0 +1,59 @@
+import { amount } from "../../model/wording.ts";
+import type { Spec } from "../../protocol/spec.ts";
+
+export const NONE = "–";
+
+export function figure(value: number | null | undefined): string {
+  return value === null || value === undefined ? NONE : amount(value).replace("-", "−");
+}
+
+const BRIEF = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+/** For a cell. From `from` up it keeps three digits, as in 342 or 1.41M. */
+export function briefFigure(value: number, from: number): string {
+  return Math.abs(value) < from ? figure(value) : BRIEF.format(value).replace("-", "−");
+}
+
+/** A longer unit is a word, which may go on the next line. */
+const SYMBOL_LENGTH = 3;
+
+export function inUnit({ objective: { unit } }: Spec, value: number | null | undefined): string {
+  const space = unit.length > SYMBOL_LENGTH ? " " : "\u00a0";
+  return typeof value === "number" ? `${figure(value)}${space}${unit}`.trim() : NONE;
+}
+
+export function signed(value: number): string {
+  return value > 0 ? `+${figure(value)}` : figure(value);
+}
+
+export function percent(share: number): string {
+  return `${(100 * share).toFixed(1).replace("-", "−")}%`;
+}
+
+export function whole(count: number): string {
+  return count.toLocaleString("en");
+}
+
+/** A gene's value, with all its digits. */
+export function geneValue(value: number): string {
+  return String(value).replace("-", "−");
+}
+
+export function shortHash(hash: string): string {
+  return hash.slice(0, 8);
+}
+
+const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
+const CALENDAR = new Intl.DateTimeFormat(undefined, {
+  dateStyle: "medium",
+  timeStyle: "short",
+  hourCycle: "h23",
+});
+const HALF_A_DAY = 12 * 3600_000;
+
+export function moment(ms: number): string {
+  const date = new Date(ms);
+  // An imported file may hold a time that no calendar has.
+  if (Number.isNaN(date.getTime())) return NONE;
+  return (Math.abs(Date.now() - ms) < HALF_A_DAY ? CLOCK : CALENDAR).format(date);
+}

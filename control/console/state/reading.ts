@@ -1,0 +1,73 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { z } from "zod";
+import { isTransient } from "../../client/api.ts";
+import { ArchivesAnswer } from "../../protocol/archives.ts";
+import { archiveName } from "./address.ts";
+import { link, listsVersion } from "./live.ts";
+import { api, explain } from "./session.ts";
+
+const RETRY_MS = 3000;
+
+export interface Reading<Value> {
+  value?: Value;
+  error?: string;
+  /** The error is one that may pass by itself. */
+  mayPass?: boolean;
+}
+
+/**
+ * Loads again when `subject` or `version` changes. While only the version has, the last value stays on show. A failure
+ * that may pass is tried again every few seconds while the page is live.
+ */
+export function useLoaded<Value>(
+  subject: string,
+  load: () => Promise<Value>,
+  version?: unknown,
+): Reading<Value> {
+  const [loaded, setLoaded] = useState<Reading<Value> & { subject?: string; turn: number }>({ turn: 0 });
+  const turns = useRef(0);
+  const retries = useTicks(loaded.mayPass && link.value === "live" ? RETRY_MS : undefined);
+  useEffect(() => {
+    const turn = ++turns.current;
+    // Answers may overtake each other.
+    const settle = (reading: Reading<Value>): void =>
+      setLoaded((last) => {
+        const kept = last.subject === subject ? last.value : undefined;
+        return last.turn > turn ? last : { value: kept, ...reading, subject, turn };
+      });
+    load().then(
+      (value) => settle({ value }),
+      (error) => settle({ error: explain(error), mayPass: isTransient(error) }),
+    );
+  }, [subject, version, retries]);
+  return loaded.subject === subject ? loaded : {};
+}
+
+/** A GET of the API. Without a path it reads nothing. */
+export function useReading<Value>(
+  path: string | undefined,
+  answer: z.ZodType<Value>,
+  version?: unknown,
+): Reading<Value | undefined> {
+  return useLoaded(
+    `${archiveName.value} ${path}`,
+    async () => (path ? api().get(path, answer) : undefined),
+    version,
+  );
+}
+
+/** Goes up every `ms` while that is given. */
+export function useTicks(ms: number | undefined): number {
+  const [ticks, setTicks] = useState(0);
+  useEffect(() => {
+    const timer = ms && setInterval(() => document.hidden || setTicks((count) => count + 1), ms);
+    return () => clearInterval(timer);
+  }, [ms]);
+  return ticks;
+}
+
+export function useArchiveNames(): string[] {
+  return (
+    useReading("/archives", ArchivesAnswer, listsVersion.value).value?.archives.map(({ name }) => name) ?? []
+  );
+}

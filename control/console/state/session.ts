@@ -1,0 +1,71 @@
+import { computed, effect, signal } from "@preact/signals";
+import { Api } from "../../client/api.ts";
+import { type Rule, whyForbidden } from "../../protocol/access.ts";
+import { ApiError, messageOf, orFailure } from "../../protocol/errors.ts";
+import { SelfAnswer } from "../../protocol/keys.ts";
+import { adjust, archiveName, param } from "./address.ts";
+
+const STORED = "persona-control key";
+
+export const WORKER_URL = new URL(".", location.href).href;
+export const key = signal(sessionStorage.getItem(STORED) ?? localStorage.getItem(STORED));
+/** What the Worker says of the key, once it has been asked. */
+export const ownKey = signal<SelfAnswer>();
+/** Why the last key was given up. */
+export const refusal = signal<string>();
+
+/** An ApiError when the address names no possible archive. */
+export const connection = computed(() =>
+  orFailure(() => new Api(WORKER_URL, key.value ?? "", archiveName.value)),
+);
+
+export function api(): Api {
+  if (connection.value instanceof ApiError) throw connection.value;
+  return connection.value;
+}
+
+export function signIn(given: string, { remember }: { remember: boolean }): void {
+  signOut();
+  (remember ? localStorage : sessionStorage).setItem(STORED, given);
+  key.value = given;
+}
+
+export function signOut(why?: string): void {
+  for (const storage of [sessionStorage, localStorage]) storage.removeItem(STORED);
+  refusal.value = why;
+  key.value = null;
+  ownKey.value = undefined;
+}
+
+/** Asks what a key may do. One that cannot read is of no use here, and is refused like a wrong one. */
+export async function describeKey(asking: Api): Promise<SelfAnswer> {
+  const described = await asking.get("/keys/self", SelfAnswer);
+  const why = whyForbidden(described, { access: "read" });
+  if (why) throw new ApiError("unauthorized", why);
+  return described;
+}
+
+/** Why the tab's key may not do what has this rule. Until that is known, it is left to the Worker to refuse. */
+export function whyNot(rule: Rule): string | undefined {
+  return ownKey.value && whyForbidden(ownKey.value, rule);
+}
+
+/** A failure as a sentence. A refused key signs the tab out. */
+export function explain(error: unknown): string {
+  if (error instanceof ApiError && error.code === "unauthorized") signOut(error.message);
+  return messageOf(error);
+}
+
+// A link may carry the key after its #, which no server sees. It leaves the address bar before anything is drawn.
+effect(() => {
+  const linked = param("key");
+  if (!linked) return;
+  adjust({ key: undefined });
+  signIn(linked, { remember: true });
+});
+
+// A key that is held to one archive opens on that one.
+effect(() => {
+  const archive = ownKey.value?.archive;
+  if (archive && !param("archive")) adjust({ archive });
+});

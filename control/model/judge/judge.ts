@@ -1,0 +1,63 @@
+/** A judge predicts how a genome does within a cell, from each gene and its square. */
+
+import type { Weights } from "../../protocol/calibration.ts";
+import type { Spec } from "../../protocol/spec.ts";
+import { type Axis, axesOf } from "../genes/gene-space.ts";
+import { scaled, type Vector } from "../math/vector.ts";
+
+/** A challenger is crowned once it has shadowed this many outcomes, and beaten the champion by this much. */
+export const MIN_SHADOW = 100;
+export const MIN_IMPROVEMENT = 0.02;
+
+export const NO_WEIGHTS: Weights = { genes: {}, weapon_pref: {} };
+
+/** Every gene, centred on the middle of its range, and then every gene's square. */
+export function featuresOf(point: Vector): number[] {
+  const centred = point.map((value) => value - 0.5);
+  return [...centred, ...centred.map((value) => value * value)];
+}
+
+/** What is stored by gene name, so that it carries over to another spec. */
+export function byAxis<T>(
+  values: Record<Axis["group"], Record<string, T>>,
+  { group, name }: Axis,
+): T | undefined {
+  return Object.hasOwn(values[group], name) ? values[group][name] : undefined;
+}
+
+function byName<T>(spec: Spec, valueAt: (index: number) => T): Record<Axis["group"], Record<string, T>> {
+  const values: Record<Axis["group"], Record<string, T>> = { genes: {}, weapon_pref: {} };
+  for (const [index, { group, name }] of axesOf(spec).entries()) values[group][name] = valueAt(index);
+  return values;
+}
+
+/** Weights in the order of the features. A gene that the judge never saw weighs nothing. */
+export function toCoefficients(spec: Spec, weights: Weights): number[] {
+  const terms = axesOf(spec).map((axis) => byAxis(weights, axis));
+  return [...terms.map((term) => term?.linear ?? 0), ...terms.map((term) => term?.square ?? 0)];
+}
+
+export function toWeights(spec: Spec, coefficients: Vector): Weights {
+  const genes = axesOf(spec).length;
+  return byName(spec, (index) => ({
+    linear: coefficients[index] ?? 0,
+    square: coefficients[genes + index] ?? 0,
+  }));
+}
+
+/** One gene's part in the prediction. */
+export function effectOf(coefficients: Vector, index: number, value: number): number {
+  const centred = value - 0.5;
+  return (
+    centred * ((coefficients[index] ?? 0) + centred * (coefficients[coefficients.length / 2 + index] ?? 0))
+  );
+}
+
+/** The standard deviation of each gene's effect over its whole range, as a share of the largest. */
+export function signalsOf(coefficients: Vector): number[] {
+  const genes = coefficients.length / 2;
+  const effects = coefficients
+    .slice(0, genes)
+    .map((linear, index) => Math.sqrt(linear ** 2 / 12 + (coefficients[genes + index] ?? 0) ** 2 / 180));
+  return scaled(effects, 1 / (Math.max(...effects) || 1));
+}

@@ -1,0 +1,28 @@
+import type { CellComparison } from "../../protocol/compare.ts";
+import type { Elite } from "../../protocol/personas.ts";
+import { differences } from "../differences.ts";
+import { difference, eliteAggregate } from "../math/statistics.ts";
+
+export function compareCell(cell: string, a: Elite | null, b: Elite | null): CellComparison {
+  const same = differences(a && figuresOf(a), b && figuresOf(b)).length === 0;
+  if (!a || !b) return { cell, same, a, b, genes: [], gap: null };
+  const means = difference(eliteAggregate(b), eliteAggregate(a));
+  const [score_s, noise] = [b.score_s - a.score_s, means ? means.high - means.diff : 0];
+  const genes = differences(a.genome, b.genome).map(({ path, ...values }) =>
+    // A genome leaves out a preference of 0.
+    path.startsWith("weapon_pref.") ? { path, a: values.a ?? 0, b: values.b ?? 0 } : { path, ...values },
+  );
+  return { cell, same, a, b, genes, gap: { score_s, noise, exceeds_noise: Math.abs(score_s) > noise } };
+}
+
+function figuresOf({
+  genome_hash,
+  samples,
+  mean_s,
+  score_s,
+  mean_gold,
+  verified_s,
+  verified_samples,
+}: Elite) {
+  return { genome_hash, samples, mean_s, score_s, mean_gold, verified_s, verified_samples };
+}

@@ -1,0 +1,56 @@
+import { z } from "zod";
+import { answer, Cell, Label, Note, optional, request, text, withDefault } from "./fields.ts";
+import { PostedGenome, Warnings } from "./genome.ts";
+import { LIMITS } from "./limits.ts";
+import { SpecChanges } from "./spec.ts";
+
+export const AcceptedBuilds = z.array(Label).max(LIMITS.acceptedBuilds);
+export const AcceptedPatches = z.array(text(LIMITS.labelLength)).max(LIMITS.acceptedBuilds);
+
+const acceptedFields = {
+  builds: withDefault(AcceptedBuilds, []),
+  patch_ids: withDefault(AcceptedPatches, []),
+};
+
+export const EpochRequest = request({
+  note: optional(Note),
+  spec: optional(SpecChanges),
+  ...acceptedFields,
+  expect_epoch: optional(z.int()).describe("The current epoch; any other is answered with 409"),
+});
+export type EpochRequest = z.infer<typeof EpochRequest>;
+
+export const EpochAnswer = answer({
+  epoch: z.int(),
+  warnings: z.array(z.string()).optional().describe("The exclusions that lapsed"),
+});
+export type EpochAnswer = z.infer<typeof EpochAnswer>;
+
+export const AcceptRequest = request(acceptedFields);
+export type AcceptRequest = z.infer<typeof AcceptRequest>;
+
+export const AcceptAnswer = answer({
+  epoch: z.int(),
+  builds: z.array(z.string()),
+  patch_ids: z.array(z.string()),
+});
+export type AcceptAnswer = z.infer<typeof AcceptAnswer>;
+
+export const Seed = z.object({ cell: Cell, genome: PostedGenome, mean_s: optional(z.number()) });
+export type Seed = z.infer<typeof Seed>;
+
+export const SeedsRequest = request({ seeds: z.array(Seed) });
+export type SeedsRequest = z.infer<typeof SeedsRequest>;
+
+export const SeedsAnswer = answer({
+  added: z.int(),
+  seeds: z.array(
+    z.object({
+      cell: Cell,
+      genome_hash: z.string(),
+      added: z.boolean().describe("False when it is a seed already, or has samples in that cell"),
+    }),
+  ),
+  warnings: Warnings,
+});
+export type SeedsAnswer = z.infer<typeof SeedsAnswer>;

@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { answer, Cell, Label, optional, request, withDefault } from "./fields.ts";
+import { lineageFields } from "./genome.ts";
+import { LIMITS } from "./limits.ts";
+import { JobKind } from "./results.ts";
+
+/** Learning flies seeds from 0 to just below this, so those from here up are free for benchmarks. */
+export const SEED_RANGE = 2 ** 31;
+
+export const ClaimRequest = request({
+  worker: Label,
+  count: withDefault(z.int().min(1).max(LIMITS.claimedJobs), 1),
+  lease_s: withDefault(z.int().min(1).max(3600), 600),
+  build: optional(Label),
+  patch_id: optional(Label),
+  pins: withDefault(z.boolean(), false).describe("Set on a device that a person watches"),
+});
+export type ClaimRequest = z.infer<typeof ClaimRequest>;
+
+export const Job = z
+  .object({
+    job_id: z.string(),
+    job: JobKind,
+    cell: Cell,
+    seed: z.int(),
+    ...lineageFields,
+    label: z.string(),
+    lease_until_ms: z.int(),
+  })
+  .meta({ id: "Job" });
+export type Job = z.infer<typeof Job>;
+
+export const ClaimAnswer = answer({ epoch: z.int(), jobs: z.array(Job) });
+export type ClaimAnswer = z.infer<typeof ClaimAnswer>;
+
+const heldFields = { worker: Label, job_ids: z.array(Label).max(LIMITS.heldJobs) };
+
+export const HeartbeatRequest = request(heldFields);
+export type HeartbeatRequest = z.infer<typeof HeartbeatRequest>;
+
+export const HeartbeatAnswer = answer({
+  lost: z.array(z.string()).describe("The jobs that this worker no longer holds"),
+});
+export type HeartbeatAnswer = z.infer<typeof HeartbeatAnswer>;
+
+export const ReleaseRequest = request({
+  ...heldFields,
+  // A long stack trace must not keep a job from being handed back.
+  error: optional(z.string().transform((error) => error.slice(0, LIMITS.noteLength))),
+});
+export type ReleaseRequest = z.infer<typeof ReleaseRequest>;
+
+export const ReleaseAnswer = answer({ released: z.array(z.string()), retired: z.array(z.string()) });
+export type ReleaseAnswer = z.infer<typeof ReleaseAnswer>;

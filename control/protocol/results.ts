@@ -1,0 +1,78 @@
+import { z } from "zod";
+import { Failure, quote } from "./errors.ts";
+import { answer, Cell, GenomeHash, Label, optional, request, withDefault } from "./fields.ts";
+import { PostedGenome, Warnings } from "./genome.ts";
+import { LIMITS } from "./limits.ts";
+
+export const JobKind = z.enum(["mutate", "candidate", "elite", "pinned", "audit"]);
+export type JobKind = z.infer<typeof JobKind>;
+
+function isSeed(seed: number | string): boolean {
+  if (typeof seed === "number") return Number.isSafeInteger(seed);
+  // Engines print 64 bits as signed or as unsigned.
+  return /^-?\d{1,64}$/.test(seed) && BigInt(seed) >= -(2n ** 63n) && BigInt(seed) < 2n ** 64n;
+}
+
+function seedRule({ input }: { input: unknown }): string {
+  if (input === undefined) return "is required";
+  return `must be a whole number below 2^53, or a string of decimal digits for up to 64 bits (got ${quote(input)})`;
+}
+
+const Seed = z
+  .union([z.number(), z.string()], { error: seedRule })
+  .refine(isSeed, { error: seedRule })
+  .transform((seed) => BigInt(seed).toString());
+
+/** A seed as it is stored. */
+export const SeedText = z
+  .string()
+  .refine((seed) => isSeed(seed) && BigInt(seed).toString() === seed, { error: seedRule });
+
+export const resultFields = {
+  epoch: z.int(),
+  cell: Cell,
+  genome: PostedGenome,
+  seed: Seed,
+  survival_s: z.number().describe("The objective; higher is better"),
+  finder: z.string(),
+  job: withDefault(JobKind, "mutate"),
+  gold: withDefault(z.number().min(0).max(LIMITS.gold), 0),
+  target_cell: optional(Cell),
+  genome_hash: optional(GenomeHash),
+  parent_id: optional(Label),
+  generation: optional(z.int().min(0)),
+  build: optional(Label),
+  patch_id: optional(Label),
+  worker: optional(Label),
+  job_id: optional(Label),
+  capped: withDefault(z.boolean(), false),
+  uploaded: withDefault(z.boolean(), false),
+};
+
+export const Result = request(resultFields).meta({ id: "Result" });
+export type Result = z.infer<typeof Result>;
+
+export const ResultAnswer = answer({
+  duplicate: z.boolean(),
+  promoted: z.boolean(),
+  cell: Cell,
+  genome_hash: z.string(),
+  samples: z.int(),
+  mean_s: z.number().nullable(),
+  score_s: z.number().nullable(),
+  ucb_s: z.number().nullable(),
+  mean_gold: z.number().nullable(),
+  min_samples: z.int(),
+  elite_score_s: z.number().nullable(),
+  elite_hash: z.string().nullable(),
+  excluded: z.literal(true).optional().describe("An exclusion covers this run, so it counts for nothing"),
+  warnings: Warnings,
+}).meta({ id: "ResultAnswer" });
+export type ResultAnswer = z.infer<typeof ResultAnswer>;
+
+/** Its items are parsed one by one, so that a bad one does not stop the rest. */
+export const Batch = z.object({ results: z.array(z.unknown()) });
+export const DocumentedBatch = z.object({ results: z.array(Result).max(LIMITS.batchResults) });
+
+export const BatchAnswer = answer({ results: z.array(z.union([ResultAnswer, Failure])) });
+export type BatchAnswer = z.infer<typeof BatchAnswer>;

@@ -1,0 +1,178 @@
+/**
+ * The evolution strategy: one Gaussian shared by all cells, whose centre each role shifts. Points have each
+ * gene scaled from 0 to 1.
+ *
+ * Children come in mirrored pairs on one seed, so that a pair's difference shows the slope along one
+ * direction, free of the curvature and of whatever luck the seed holds. Unlike CMA-ES, how widely it samples
+ * (`width`) and how far it moves (`gain`) adapt apart: a noisy game needs wide children and small steps.
+ */
+import { clampUnit } from "../model/genes/gene-space.ts";
+import { seededRandom } from "../model/math/random.ts";
+import { addScaled, blend, dot, meanOf, scaled, sum, type Vector, zeros } from "../model/math/vector.ts";
+import { TUNING } from "./tuning.ts";
+
+export interface RoleCentre {
+  offset: number[];
+  /** The centre, averaged over the last generation or so, and over a good part of all learning. */
+  recent: number[];
+  settled: number[];
+}
+
+export interface Strategy {
+  centre: number[];
+  roles: RoleCentre[];
+  /** A square root of the covariance, scaled to unit size. */
+  shape: number[][];
+  width: number;
+  gain: number;
+  /** A fading sum of steps. It is long while they agree, and short while they undo each other. */
+  path: number[];
+  pairs: number;
+}
+
+/** A mirrored pair that has landed. */
+export interface Pair {
+  seed: number;
+  role: number;
+  /** Each child's result, less what is usual in the cell that it played. */
+  plus: number;
+  minus: number;
+  /** Positive when only the plus child played the role, negative when only the other did. */
+  pull: number;
+}
+
+/** `starts` has one point for each role. */
+export function newStrategy(starts: number[][]): Strategy {
+  const centre = meanOf(starts);
+  return {
+    centre,
+    roles: starts.map((start) => ({ offset: addScaled(start, centre, -1), recent: start, settled: start })),
+    shape: centre.map((_, row) => centre.map((_, column) => Number(row === column))),
+    width: TUNING.firstWidth,
+    gain: TUNING.firstGain * TUNING.firstWidth,
+    path: zeros(centre.length),
+    pairs: 0,
+  };
+}
+
+/** A pair's direction comes from its seed, so that no job has to store it. */
+function directionOf(seed: number, genes: number): number[] {
+  return Array.from({ length: genes }, seededRandom("direction", seed).gaussian);
+}
+
+function shaped({ shape }: Strategy, direction: Vector): number[] {
+  return shape.map((row) => dot(row, direction));
+}
+
+export function mirroredChildren(strategy: Strategy, role: RoleCentre, seed: number): [number[], number[]] {
+  const centre = addScaled(strategy.centre, role.offset);
+  const step = shaped(strategy, directionOf(seed, centre.length));
+  return [addScaled(centre, step, strategy.width), addScaled(centre, step, -strategy.width)];
+}
+
+/** Takes one step, from however many pairs have landed. */
+export function advance(strategy: Strategy, pairs: Pair[]): void {
+  const genes = strategy.centre.length;
+  const utility = utilities(pairs.flatMap(({ plus, minus }) => [plus, minus]));
+  const probes = pairs.map((pair) => ({
+    ...pair,
+    direction: directionOf(pair.seed, genes),
+    slope: (utility(pair.plus) - utility(pair.minus)) * Math.SQRT1_2,
+    bend: (utility(pair.plus) + utility(pair.minus)) * Math.SQRT1_2,
+  }));
+  const weighted = (weightOf: (probe: Probe) => number): number[] =>
+    probes.reduce((total, probe) => addScaled(total, probe.direction, weightOf(probe)), zeros(genes));
+
+  // Pairs that were all drawn around one centre say less and less once they outnumber the genes.
+  const generations = pairs.length / genes;
+  const discount = 1 / (1 + generations);
+  const stepAlong = (point: Vector, gradient: Vector): number[] =>
+    addScaled(point, shaped(strategy, gradient), strategy.gain * discount);
+
+  const gradient = weighted((probe) => probe.slope);
+  strategy.pairs += pairs.length;
+  strategy.centre = stepAlong(strategy.centre, gradient).map(clampUnit);
+  for (const [index, role] of strategy.roles.entries()) {
+    const own = weighted(({ role, slope, pull }) => {
+      const isOwn = Number(role === index);
+      return TUNING.roleGain * slope * (isOwn - 1 / strategy.roles.length) + TUNING.pull * pull * isOwn;
+    });
+    const centre = addScaled(strategy.centre, stepAlong(role.offset, own)).map(clampUnit);
+    role.offset = addScaled(centre, strategy.centre, -1);
+    role.recent = blend(role.recent, centre, 1 - Math.exp(-generations));
+    role.settled = blend(
+      role.settled,
+      centre,
+      1 - Math.exp(-pairs.length / (TUNING.settling * strategy.pairs)),
+    );
+  }
+  adaptGain(strategy, gradient, sum(probes.map(({ slope }) => slope * slope)), generations);
+  adaptShape(strategy, probes, (TUNING.shapeRate * discount) / Math.max(genes, 8) ** 2);
+}
+
+interface Probe extends Pair {
+  direction: number[];
+  slope: number;
+  bend: number;
+}
+
+/**
+ * Results by rank, so that no scale or outlier matters. Part is symmetric, which gets the most from noisy
+ * results. Part rewards only the better half, as CMA-ES does, which finds the way out of a plateau.
+ */
+function utilities(results: number[]): (result: number) => number {
+  const sorted = [...results].sort((a, b) => a - b);
+  return (result) => {
+    const below = (sorted.indexOf(result) + sorted.lastIndexOf(result) + 1) / 2 / sorted.length;
+    const symmetric = Math.log(below / (1 - below)) / 1.7;
+    const betterHalf = 1.9 * Math.max(0, Math.log(0.5 / (1 - below)));
+    return symmetric + TUNING.betterHalf * (betterHalf - symmetric);
+  };
+}
+
+/** Cumulative step-size adaptation. Under pure noise the path's squared length is one for each gene. */
+function adaptGain(strategy: Strategy, gradient: Vector, energy: number, generations: number): void {
+  const genes = gradient.length;
+  if (energy > 0) {
+    const fade = 1 - Math.exp(-generations);
+    strategy.path = addScaled(
+      scaled(strategy.path, 1 - fade),
+      gradient,
+      Math.sqrt((fade * (2 - fade)) / energy),
+    );
+    strategy.gain *= Math.exp(
+      TUNING.gainRate * fade * Math.min(1, dot(strategy.path, strategy.path) / genes - 1),
+    );
+  }
+  const least = (TUNING.minGain * strategy.width) / Math.sqrt(TUNING.minGainDelay + strategy.pairs / genes);
+  strategy.gain = Math.min(TUNING.maxGain * strategy.width, Math.max(least, strategy.gain));
+}
+
+/** Stretches the Gaussian along directions in which both children did well. It needs no decomposition. */
+function adaptShape(strategy: Strategy, probes: Probe[], rate: number): void {
+  const usual = sum(probes.map(({ bend }) => bend)) / probes.length;
+  const rows = strategy.shape.map((row) =>
+    probes.reduce(
+      (next, { direction, bend }) => addScaled(next, direction, rate * (bend - usual) * dot(row, direction)),
+      row,
+    ),
+  );
+  const size = Math.sqrt(sum(rows.map((row) => dot(row, row))) / rows.length);
+  // Rounded, because the state is stored with every claim.
+  strategy.shape = rows.map((row) => row.map((value) => Math.round((1e6 * value) / size) / 1e6));
+}
+
+/**
+ * Widens or narrows until children do about one standard deviation of noise worse than the centre. Closer in,
+ * they would show little but noise; further out, little about the centre.
+ */
+export function adaptWidth(strategy: Strategy, dropInDeviations: number, pairs: number): void {
+  const room = Math.max(-1, Math.min(1, TUNING.drop - dropInDeviations));
+  const factor = Math.exp(TUNING.widthRate * room * Math.min(3, pairs / strategy.centre.length));
+  strategy.width = Math.min(TUNING.maxWidth, Math.max(0.002, strategy.width * factor));
+}
+
+/** Moves one role to a point that has proved better than its centre. */
+export function recentre(strategy: Strategy, role: RoleCentre, point: number[]): void {
+  Object.assign(role, { offset: addScaled(point, strategy.centre, -1), recent: point, settled: point });
+}

@@ -1,0 +1,94 @@
+/** The kinds of value in a snapshot, and how each differs between the database and the file. */
+import { z } from "zod";
+import { axesOf } from "../model/genes/gene-space.ts";
+import { canonicalText, roundGene } from "../model/genes/genome.ts";
+import { joinDouble, splitDouble } from "../model/math/double.ts";
+import { applySpecChanges } from "../model/spec.ts";
+import { Label, named } from "../protocol/fields.ts";
+import { GeneValue, type Genome } from "../protocol/genome.ts";
+import { LIMITS } from "../protocol/limits.ts";
+import { Spec } from "../protocol/spec.ts";
+
+export interface Column {
+  /** How it crosses SQL's JSON: as it is, as JSON of its own, or as a `Double`. */
+  travels: "plain" | "json" | "double";
+  /** What an imported file may hold. */
+  schema(spec: Spec): z.ZodType;
+  /** Its value where a snapshot is of a format that did not have it. */
+  absent?: number | null;
+  toFile?(stored: never, spec: Spec): unknown;
+  toStored?(value: never, spec: Spec): unknown;
+}
+
+export function plain(schema: z.ZodType): Column {
+  return { travels: "plain", schema: () => schema };
+}
+
+/** A column that came after the first format. */
+export function added(column: Column, absent: number | null): Column {
+  return { ...column, absent };
+}
+
+export function json(schema: (spec: Spec) => z.ZodType): Column {
+  return { travels: "json", schema };
+}
+
+export function double(schema: z.ZodType): Column {
+  return { travels: "double", schema: () => schema, toFile: joinDouble, toStored: splitDouble };
+}
+
+/** The order of genes gives meaning to lists of values, and must survive a tool that sorts keys. */
+const FileSpec = Spec.extend({ gene_order: z.array(Label) }).refine(
+  ({ genes, gene_order }) =>
+    JSON.stringify([...gene_order].sort()) === JSON.stringify(Object.keys(genes).sort()),
+  { path: ["gene_order"], error: "must name each of the spec's genes once" },
+);
+
+export function specFromFile({ gene_order, ...spec }: z.infer<typeof FileSpec>): Spec {
+  const genes = Object.entries(spec.genes).sort(([a], [b]) => gene_order.indexOf(a) - gene_order.indexOf(b));
+  return applySpecChanges(spec, { ...spec, genes: Object.fromEntries(genes) });
+}
+
+export const SPEC: Column = {
+  ...json(() => FileSpec),
+  toFile: (spec: Spec) => ({ ...spec, gene_order: Object.keys(spec.genes) }),
+  toStored: specFromFile,
+};
+
+const Rounded = GeneValue.refine((value) => roundGene(value) === value, "must be a multiple of 0.001");
+
+const NamedGenome = z.strictObject({
+  v: z.int(),
+  genes: named(Rounded),
+  weapon_pref: named(Rounded.refine((value) => value !== 0, "must be left out when it is 0")),
+});
+
+export function genomeFromFile(value: Genome | number[], spec: Spec): Genome {
+  if (!Array.isArray(value)) return value;
+  const genome: Genome = { v: spec.genome_version, genes: {}, weapon_pref: {} };
+  for (const [index, { group, name }] of axesOf(spec).entries()) {
+    const gene = value[index] ?? 0;
+    if (group === "genes" || gene !== 0) genome[group][name] = gene;
+  }
+  return genome;
+}
+
+/** A genome that has just the current spec's genes is the list of its values, which halves a file. */
+export const GENOME: Column = {
+  travels: "json",
+  schema: (spec) =>
+    z.union([z.array(Rounded).max(LIMITS.genesAndWeapons).length(axesOf(spec).length), NamedGenome], {
+      error: `must be a genome, or a list of ${axesOf(spec).length} values, each a multiple of 0.001`,
+    }),
+  toFile(genome: Genome, spec: Spec) {
+    const axes = axesOf(spec);
+    const given = axes.filter(({ group, name }) => Object.hasOwn(genome[group], name));
+    const fits =
+      genome.v === spec.genome_version &&
+      given.length === Object.keys(genome.genes).length + Object.keys(genome.weapon_pref).length &&
+      Object.keys(genome.genes).length === axes.length - spec.weapons.length;
+    if (!fits) return genome;
+    return axes.map(({ group, name }) => (Object.hasOwn(genome[group], name) ? genome[group][name] : 0));
+  },
+  toStored: (value: Genome | number[], spec: Spec) => canonicalText(genomeFromFile(value, spec)),
+};

@@ -1,0 +1,95 @@
+/** Checks the rows of an imported file, each by itself. What needs two tables is checked in the database. */
+import { z } from "zod";
+import { checkFinder } from "../model/admission.ts";
+import { cellsOf, checkCell } from "../model/cell.ts";
+import { DEFAULT_SPEC } from "../model/default-spec.ts";
+import { byteLength, identify } from "../model/genes/genome.ts";
+import { checkBetween } from "../model/spec.ts";
+import { ApiError, invalid, orFailure } from "../protocol/errors.ts";
+import type { Genome } from "../protocol/genome.ts";
+import { LIMITS } from "../protocol/limits.ts";
+import type { Spec } from "../protocol/spec.ts";
+import { validate } from "../protocol/validate.ts";
+import { genomeFromFile, specFromFile } from "./columns.ts";
+import { arranger, columnsOf, type TableName } from "./tables.ts";
+
+/** The columns that have rules beyond their types, in whichever tables have them. */
+interface Row {
+  epoch?: number;
+  spec?: Parameters<typeof specFromFile>[0];
+  cell?: string;
+  target_cell?: string | null;
+  cell_index?: number;
+  finder?: string;
+  survival_s?: number;
+  genome?: Genome | number[];
+  genome_hash?: string;
+  number?: number;
+  [column: string]: unknown;
+}
+
+const SEQ_COLUMNS = ["seq", "promoted_seq", "consumed_seq", "relearn_after", "touched_seq", "version"];
+
+export class RowCheck {
+  #spec: Spec = DEFAULT_SPEC;
+  #epoch = 0;
+  /** The furthest place in the ledger that any row speaks of. */
+  lastSeq = 0;
+
+  /** Gives a check for the table's rows, which returns each in the order of the format's columns. */
+  forTable(table: TableName, given: string[]): (values: unknown[], index: number) => unknown[] {
+    if (table !== "epochs" && this.#epoch === 0) throw invalid("tables", "must start with the epochs");
+    const columns = columnsOf(table);
+    const schema = z.object(
+      Object.fromEntries(columns.map(([name, column]) => [name, column.schema(this.#spec)])),
+    );
+    const arrange = arranger(table, given);
+    return (values, index) => {
+      const arranged = arrange(values);
+      const row = orFailure(() => {
+        const parsed: Row = validate(
+          schema,
+          Object.fromEntries(columns.map(([name], at) => [name, arranged[at]])),
+        );
+        this.#checkRules(parsed);
+        return parsed;
+      });
+      if (!(row instanceof ApiError)) return columns.map(([name]) => row[name]);
+      const message = `Row ${index + 1} of ${table}: ${row.message}.`;
+      throw new ApiError("invalid", message, { field: `tables.${table}.rows.${index}.${row.body.field}` });
+    };
+  }
+
+  #checkRules(row: Row): void {
+    for (const column of SEQ_COLUMNS) this.lastSeq = Math.max(this.lastSeq, Number(row[column] ?? 0));
+    this.lastSeq = Math.max(this.lastSeq, Math.floor((row.number ?? 0) / 1000));
+
+    const { epoch = this.#epoch } = row;
+    if (row.spec) {
+      if (epoch <= this.#epoch) throw invalid("epoch", "must be above that of the row before");
+      [this.#epoch, this.#spec] = [epoch, specFromFile(row.spec)];
+    }
+    if (epoch > this.#epoch)
+      throw invalid("epoch", `must be at most ${this.#epoch}, the last epoch (got ${epoch})`);
+    if (row.genome) this.#checkGenome(row.genome, row.genome_hash);
+    if (epoch === this.#epoch) this.#checkAgainstSpec(row);
+  }
+
+  #checkGenome(genome: Genome | number[], given?: string): void {
+    const { text, hash } = identify(genomeFromFile(genome, this.#spec));
+    if (byteLength(text) > LIMITS.genomeBytes)
+      throw invalid("genome", `must be at most ${LIMITS.genomeBytes} bytes`);
+    if (hash !== given) throw invalid("genome_hash", `must be ${hash}, the hash of its genome`);
+  }
+
+  #checkAgainstSpec({ cell, target_cell, cell_index, finder, survival_s }: Row): void {
+    const spec = this.#spec;
+    if (cell) checkCell(spec, cell, "cell");
+    if (target_cell) checkCell(spec, target_cell, "target_cell");
+    if (finder) checkFinder(spec, finder);
+    if (survival_s !== undefined) checkBetween(spec.objective, survival_s, "survival_s");
+    if (cell_index !== undefined && cellsOf(spec)[cell_index] !== cell) {
+      throw invalid("cell_index", "must be the place of its cell in the spec");
+    }
+  }
+}

@@ -1,0 +1,84 @@
+import { cellsOf } from "../../../model/cell.ts";
+import { type Statistics, upperBound } from "../../../model/math/statistics.ts";
+import type { Candidate, Personas } from "../../../protocol/personas.ts";
+import { type Head, type Moment, type Plan, type Scope, scopeOf } from "../../store/archive-context.ts";
+import { GENOME_COLUMNS, type GenomeRow, parseGenome } from "../../store/genome-sql.ts";
+import { query } from "../../store/query.ts";
+
+const LISTED = 20;
+
+export function planCandidates(head: Head): Plan<Pick<Personas, "candidates" | "cell_candidates">> {
+  const overall = [true, false].map((single) => selectBest({ ...scopeOf(head), single }));
+  const perCell = planCellCandidates(head);
+  return {
+    statements: [...overall, ...perCell.statements],
+    finish(rows, moment) {
+      const { candidates, seeds } = perCell.finish(rows, moment);
+      return {
+        candidates: [...ranked(overall.flatMap(rows), moment).slice(0, LISTED), ...seeds].sort(byPromise),
+        cell_candidates: firstOfEachCell(head, [...candidates, ...seeds]),
+      };
+    },
+  };
+}
+
+/** Each cell's best candidate, and every open seed. */
+export function planCellCandidates(head: Head): Plan<{ candidates: Candidate[]; seeds: Candidate[] }> {
+  const cells = JSON.stringify(cellsOf(head.spec));
+  const best = [true, false].map((single) => selectCellBest({ ...scopeOf(head), single, cells }));
+  const seeds = selectSeeds(scopeOf(head));
+  return {
+    statements: [...best, seeds],
+    finish: (rows, moment) => ({
+      candidates: firstOfEachCell(head, ranked(best.flatMap(rows), moment)),
+      seeds: ranked(rows(seeds), moment).map((seed) => ({ ...seed, seed: true })),
+    }),
+  };
+}
+
+function ranked(list: CandidateRow[], { cvPrior }: Moment): Candidate[] {
+  return list
+    .map(({ se, ...row }) => ({ ...parseGenome(row), ucb_s: upperBound(row.mean_s, se, cvPrior) }))
+    .sort(byPromise);
+}
+
+function firstOfEachCell({ spec }: Head, list: Candidate[]): Candidate[] {
+  return cellsOf(spec).flatMap((cell) => list.find((candidate) => candidate.cell === cell) ?? []);
+}
+
+/** Highest upper bound first, then more samples, as in the indexes. A seed with no mean goes before all. */
+function byPromise(a: Candidate, b: Candidate): number {
+  const bound = ({ ucb_s }: Candidate): number => (ucb_s === null ? Infinity : Math.round(ucb_s * 1e9));
+  const name = ({ genome_hash, cell }: Candidate): string => genome_hash + cell;
+  return bound(b) - bound(a) || b.samples - a.samples || (name(a) < name(b) ? -1 : 1);
+}
+
+interface CandidateRow extends GenomeRow, Statistics {
+  cell: string;
+}
+
+const CANDIDATE_COLUMNS = `s.cell, ${GENOME_COLUMNS}, s.samples, s.mean_s, s.se, s.score_s, s.mean_gold`;
+
+/** Walks an index from its top. A one-sample row cannot be an elite, so it is spared the look-up. */
+const BEST_FIRST = `
+  s.archive_id = @archive AND s.epoch = @epoch AND s.ranked AND s.single = @single
+  AND (@single OR s.genome_hash IS NOT (
+    SELECT genome_hash FROM elites e WHERE e.archive_id = @archive AND e.epoch = @epoch AND e.cell = s.cell))
+  ORDER BY s.rank_s DESC, s.samples DESC, s.genome_hash`;
+
+const selectBest = query<Scope & { single: boolean }, CandidateRow>(`
+  SELECT ${CANDIDATE_COLUMNS}
+  FROM stats s INDEXED BY stats_by_rank CROSS JOIN genomes g USING (archive_id, genome_hash)
+  WHERE ${BEST_FIRST} LIMIT ${LISTED}`);
+
+const selectCellBest = query<Scope & { single: boolean; cells: string }, CandidateRow>(`
+  SELECT ${CANDIDATE_COLUMNS}
+  FROM json_each(@cells) cells CROSS JOIN stats s CROSS JOIN genomes g USING (archive_id, genome_hash)
+  WHERE s.archive_id = @archive AND s.epoch = @epoch AND s.cell = cells.value AND s.genome_hash = (
+    SELECT genome_hash FROM stats s INDEXED BY stats_by_cell_rank
+    WHERE s.cell = cells.value AND ${BEST_FIRST} LIMIT 1)`);
+
+const selectSeeds = query<Scope, CandidateRow>(`
+  SELECT s.cell, ${GENOME_COLUMNS}, 0 AS samples, s.mean_s, NULL AS se, NULL AS score_s, NULL AS mean_gold
+  FROM seeds s CROSS JOIN genomes g USING (archive_id, genome_hash)
+  WHERE s.archive_id = @archive AND s.epoch = @epoch`);

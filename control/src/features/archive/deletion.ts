@@ -1,0 +1,95 @@
+/** Marking an archive hides it and frees its name at once. Its rows then go in chunks. */
+
+import { MAIN_ARCHIVE } from "../../../protocol/archives.ts";
+import { ApiError } from "../../../protocol/errors.ts";
+import { type Scope, scopeOf, transact } from "../../store/archive-context.ts";
+import { CHUNK_ROWS, type Database } from "../../store/database.ts";
+import type { Act } from "../../store/invocation.ts";
+import { eventsAfter, recordChange } from "../../store/ledger.ts";
+import { logFailure } from "../../store/log.ts";
+import { query } from "../../store/query.ts";
+import { ARCHIVE_TABLES, deleteChunkSql } from "../../store/tables.ts";
+import { revokeKeysOfDeleted } from "../keys/store.ts";
+import { CHUNKS_PER_REQUEST } from "./pruning.ts";
+
+export async function deleteArchive(act: Act, name: string): Promise<void> {
+  if (name === MAIN_ARCHIVE) {
+    throw new ApiError(
+      "conflict",
+      `The archive ${MAIN_ARCHIVE} cannot be deleted. A new epoch empties its grid.`,
+    );
+  }
+  const archive = await transact(act, name, (head) => {
+    const forks = selectForks(head);
+    return {
+      repeatable: false,
+      statements: [
+        markDeleting(scopeOf(head)),
+        recordChange(act, head.archive, "archive_deletion", { name }),
+        revokeKeysOfDeleted({ archive: head.archive, now: act.now, actor: act.actor }),
+        forks,
+      ],
+      finish(rows) {
+        const names = rows(forks).map((fork) => fork.name);
+        if (names.length === 0) return head.archive;
+        throw new ApiError(
+          "conflict",
+          `Forks share the history of ${name}. Delete them first: ${names.join(", ")}.`,
+        );
+      },
+    };
+  });
+  await purge(act.db, archive, CHUNKS_PER_REQUEST).catch((error: unknown) =>
+    logFailure("purging a deleted archive", error, { archive: name }),
+  );
+}
+
+/** Removes an archive that was never finished. */
+export async function discard(db: Database, archive: number): Promise<void> {
+  const marking = markDiscarded({ archive });
+  if ((await db.batch([marking])).changes(marking) > 0) await purge(db, archive, CHUNKS_PER_REQUEST);
+}
+
+export async function purgeAll(db: Database): Promise<void> {
+  for (const { id } of await db.all(selectDeleting({}))) await purge(db, id, Infinity);
+}
+
+async function purge(db: Database, archive: number, maxChunks: number): Promise<void> {
+  for (let chunk = 0; chunk < maxChunks && db.hasTripsLeft; chunk++) {
+    const left = selectArchive({ archive });
+    const rows = await db.batch([...purgeSteps.map((step) => step({ archive })), left]);
+    if (rows(left).length === 0) return;
+  }
+}
+
+const FORKS = `
+  SELECT name FROM ancestry CROSS JOIN archives ON archives.id = archive_id WHERE source_id = @archive AND state = 'live'`;
+
+const selectForks = query<{ archive: number }, { name: string }>(`${FORKS} ORDER BY name LIMIT 20`);
+
+const markDeleting = query<Scope>(`
+  UPDATE archives SET state = 'deleting', stamp = NULL
+  WHERE id = @archive AND stamp = @stamp AND NOT EXISTS (${FORKS})`);
+
+const markDiscarded = query<{ archive: number }>(`
+  UPDATE archives SET state = 'deleting' WHERE id = @archive AND state = 'building'`);
+
+const OWN_EVENTS = `SELECT id FROM events WHERE ${eventsAfter("0")}`;
+const IS_EMPTY = [
+  OWN_EVENTS,
+  ...Object.keys(ARCHIVE_TABLES).map((t) => `SELECT 1 FROM ${t} WHERE archive_id = @archive`),
+]
+  .map((rows) => `NOT EXISTS (${rows})`)
+  .join(" AND ");
+
+const purgeSteps = [
+  ...Object.entries(ARCHIVE_TABLES).map(([table, key]) => deleteChunkSql(table, key, "true")),
+  `DELETE FROM events WHERE id IN (${OWN_EVENTS} LIMIT ${CHUNK_ROWS})`,
+  `DELETE FROM archives WHERE id = @archive AND ${IS_EMPTY}`,
+].map((sql) => query<{ archive: number }>(sql));
+
+const selectArchive = query<{ archive: number }, { id: number }>(
+  "SELECT id FROM archives WHERE id = @archive",
+);
+
+const selectDeleting = query<object, { id: number }>("SELECT id FROM archives WHERE state = 'deleting'");

@@ -1,0 +1,46 @@
+import { CHUNK_ROWS } from "../../store/database.ts";
+import type { Act } from "../../store/invocation.ts";
+import { appendSql } from "../../store/ledger.ts";
+import { query } from "../../store/query.ts";
+import { deleteChunkSql, STATE_TABLES } from "../../store/tables.ts";
+
+/** How much a request tidies before it answers. The wake does the rest. */
+export const CHUNKS_PER_REQUEST = 20;
+
+/** Deletes samples older than the previous epoch, with their aggregates. Elites, seeds and genomes stay. */
+export async function prune({ db, now, actor }: Act, archive: number, maxChunks = Infinity): Promise<void> {
+  for (let chunk = 0; chunk < maxChunks && db.hasTripsLeft; chunk++) {
+    const event = appendPrune({ archive, now, actor });
+    const rows = await db.batch([event, ...deleteOld.map((deletion) => deletion({ archive }))]);
+    if (rows(event).length === 0) return;
+  }
+}
+
+export async function pruneAll(act: Act): Promise<void> {
+  for (const { id } of await act.db.all(selectUnpruned({}))) await prune(act, id);
+}
+
+const PREVIOUS_EPOCH = "(SELECT epoch - 1 FROM archives WHERE id = @archive AND state <> 'deleting')";
+const OLD = `epoch < ${PREVIOUS_EPOCH}`;
+const OLD_SAMPLES = `SELECT 1 FROM samples WHERE archive_id = @archive AND ${OLD}`;
+
+const PRUNED = ["samples", "stats", "audits", "bases"] as const;
+
+/** An aggregate has a sample or a base, and there are few bases, so the aggregates go with the samples. */
+const deleteOld = PRUNED.map((table) =>
+  query<{ archive: number }>(deleteChunkSql(table, STATE_TABLES[table], OLD)),
+);
+
+const appendPrune = query<{ archive: number; now: number; actor: string }, { seq: number }>(
+  appendSql(
+    "'prune'",
+    `json_object(
+      'before_epoch', ${PREVIOUS_EPOCH},
+      'samples', (SELECT count(*) FROM (${OLD_SAMPLES} LIMIT ${CHUNK_ROWS})))`,
+    `WHERE EXISTS (${OLD_SAMPLES}) RETURNING seq`,
+  ),
+);
+
+const selectUnpruned = query<object, { id: number }>(`
+  SELECT id FROM archives a
+  WHERE state = 'live' AND EXISTS (SELECT 1 FROM samples WHERE archive_id = a.id AND epoch < a.epoch - 1)`);

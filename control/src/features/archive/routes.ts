@@ -1,0 +1,105 @@
+import { z } from "zod";
+import { ArchiveAnswer, ArchiveRequest, ArchivesAnswer } from "../../../protocol/archives.ts";
+import { SeedsAnswer, SeedsRequest } from "../../../protocol/epochs.ts";
+import { ArchiveName, answer, GenomeHash } from "../../../protocol/fields.ts";
+import { LIMITS } from "../../../protocol/limits.ts";
+import { GenomeAnswer, GenomeQuery, Personas } from "../../../protocol/personas.ts";
+import { route } from "../../http/route.ts";
+import { transact } from "../../store/archive-context.ts";
+import { createArchive, listArchives } from "./archives.ts";
+import { deleteArchive } from "./deletion.ts";
+import { readGenome } from "./genomes.ts";
+import { planPersonas, readVersion } from "./personas.ts";
+import { addSeeds } from "./seeds.ts";
+
+export const archiveRoutes = [
+  route(
+    {
+      method: "get",
+      path: "/personas",
+      summary: "Elites, candidates, the pin and recent history",
+      access: "any",
+      answer: Personas,
+      conditional: true,
+    },
+    async ({ act, archive, context }) => {
+      context.header("Cache-Control", "private, no-cache");
+      const known = context.req.header("If-None-Match");
+      if (known) {
+        const etag = `"${await readVersion(act, archive)}"`;
+        // The header may list several tags, and Cloudflare prefixes W/ when it compresses.
+        if (known === "*" || known.includes(etag)) return context.body(null, 304, { ETag: etag });
+      }
+      const { version, personas } = await transact(act, archive, planPersonas);
+      context.header("ETag", `"${version}"`);
+      return personas;
+    },
+  ),
+  route(
+    {
+      method: "post",
+      path: "/personas/seeds",
+      summary: "Add a designer's genomes as seeds",
+      access: "admin",
+      body: SeedsRequest,
+      answer: SeedsAnswer,
+      maxBodyBytes: LIMITS.bulkBodyBytes,
+    },
+    ({ act, archive, body }) => addSeeds(act, archive, body),
+  ),
+  route(
+    {
+      method: "get",
+      path: "/personas/genomes/{genome_hash}",
+      summary: "A genome with its statistics, samples and ancestors",
+      access: "read",
+      params: z.object({ genome_hash: GenomeHash }),
+      query: GenomeQuery,
+      answer: GenomeAnswer,
+    },
+    ({ act, archive, params, query }) => readGenome(act, archive, params.genome_hash, query),
+  ),
+  route(
+    {
+      method: "get",
+      path: "/archives",
+      summary: "List the archives",
+      access: "read",
+      global: "filtered",
+      answer: ArchivesAnswer,
+    },
+    async ({ act }) => ({ ok: true, archives: await listArchives(act) }),
+  ),
+  route(
+    {
+      method: "post",
+      path: "/archives",
+      summary: "Create an archive",
+      access: "admin",
+      global: "closed",
+      changesLists: true,
+      body: ArchiveRequest,
+      answer: ArchiveAnswer,
+    },
+    async ({ act, body: { name, spec } }) => {
+      await createArchive(act, name, spec);
+      return { ok: true, name, epoch: 1 };
+    },
+  ),
+  route(
+    {
+      method: "delete",
+      path: "/archives/{name}",
+      summary: "Delete an archive with all its history",
+      access: "admin",
+      global: "closed",
+      changesLists: true,
+      params: z.object({ name: ArchiveName }),
+      answer: answer({}),
+    },
+    async ({ act, params }) => {
+      await deleteArchive(act, params.name);
+      return { ok: true };
+    },
+  ),
+];

@@ -1,0 +1,98 @@
+import { admitSeed } from "../../../model/admission.ts";
+import { warningsField } from "../../../model/genes/posted-genome.ts";
+import type { SeedsAnswer, SeedsRequest } from "../../../protocol/epochs.ts";
+import { tooLarge } from "../../../protocol/errors.ts";
+import { LIMITS } from "../../../protocol/limits.ts";
+import {
+  type Head,
+  IN_EPOCH,
+  loadHead,
+  type Plan,
+  pairKey,
+  type Scope,
+  scopeOf,
+  transact,
+} from "../../store/archive-context.ts";
+import { storeGenome } from "../../store/genome-sql.ts";
+import type { Act } from "../../store/invocation.ts";
+import { recordChange } from "../../store/ledger.ts";
+import { query } from "../../store/query.ts";
+import { IS_CURRENT } from "../../store/stamp.ts";
+
+/** Adds a designer's genomes as seeds, converted to the spec. One bad seed refuses them all. */
+export async function addSeeds(act: Act, archive: string, request: SeedsRequest): Promise<SeedsAnswer> {
+  if (request.seeds.length > LIMITS.seedsPerRequest) {
+    throw tooLarge(
+      "seeds",
+      `must have at most ${LIMITS.seedsPerRequest} items (got ${request.seeds.length})`,
+    );
+  }
+  // A cached head still lists seeds that have ended, which would count against the limit.
+  await loadHead(act, archive);
+  return transact(act, archive, (head) => planSeeds(act, head, request));
+}
+
+function planSeeds(act: Act, head: Head, request: SeedsRequest): Plan<SeedsAnswer> {
+  const { spec, epoch } = head;
+  // The batch first moves the archive to this stamp, unless there is nothing to add.
+  const scope = { ...scopeOf(head), stamp: crypto.randomUUID() };
+  const seeds = request.seeds.map((seed, index) => {
+    const { cell, mean_s } = seed;
+    const { genome, text, hash, warnings } = admitSeed(spec, seed, `seeds.${index}`);
+    const params = { ...scope, cell, mean_s, genome: text, genome_hash: hash };
+    return {
+      record: { cell, genome_hash: hash, genome, mean_s },
+      warnings,
+      store: storeGenome(params),
+      insert: insertSeed(params),
+    };
+  });
+
+  const records = seeds.map((seed) => seed.record);
+  const open = new Set([...head.seeds, ...records.map((seed) => pairKey(seed.genome_hash, seed.cell))]).size;
+  if (open > LIMITS.openSeeds) {
+    throw tooLarge(
+      "seeds",
+      `would make ${open} open seeds, and ${LIMITS.openSeeds} is the most; fly some first`,
+    );
+  }
+  return {
+    statements: [
+      restampIfAnyIsNew({
+        ...scope,
+        previous: head.stamp,
+        pairs: JSON.stringify(records.map((seed) => [seed.genome_hash, seed.cell])),
+      }),
+      recordChange(act, head.archive, "seeds", { epoch, seeds: records }),
+      ...seeds.flatMap((seed) => [seed.store, seed.insert]),
+    ],
+    finish(rows) {
+      const outcomes = seeds.map(({ record: { cell, genome_hash }, insert }) => ({
+        cell,
+        genome_hash,
+        added: rows(insert).length > 0,
+      }));
+      return {
+        ok: true,
+        added: outcomes.filter((seed) => seed.added).length,
+        seeds: outcomes,
+        ...warningsField(seeds.flatMap((seed) => seed.warnings)),
+      };
+    },
+  };
+}
+
+function isNew(genomeHash: string, cell: string): string {
+  const own = `${IN_EPOCH} AND genome_hash = ${genomeHash} AND cell = ${cell}`;
+  return `NOT EXISTS (SELECT 1 FROM stats WHERE ${own}) AND NOT EXISTS (SELECT 1 FROM seeds WHERE ${own})`;
+}
+
+const restampIfAnyIsNew = query<Scope & { previous: string; pairs: string }>(`
+  UPDATE archives SET stamp = @stamp
+  WHERE id = @archive AND stamp = @previous
+    AND EXISTS (SELECT 1 FROM json_each(@pairs) WHERE ${isNew("value ->> 0", "value ->> 1")})`);
+
+const insertSeed = query<Scope & { cell: string; genome_hash: string; mean_s?: number }, { cell: string }>(`
+  INSERT INTO seeds (archive_id, epoch, cell, genome_hash, mean_s, designed)
+  SELECT @archive, @epoch, @cell, @genome_hash, @mean_s, 1 WHERE ${IS_CURRENT} AND ${isNew("@genome_hash", "@cell")}
+  RETURNING cell`);

@@ -1,0 +1,65 @@
+/**
+ * Calibrates every `calibrate_every` outcomes, at no cost to a result. Counting the backlog takes reads, so
+ * each isolate remembers the earliest ledger position at which it could be due, and counts only from there.
+ */
+
+import type { Head } from "../../store/archive-context.ts";
+import { only } from "../../store/database.ts";
+import type { Act } from "../../store/invocation.ts";
+import { compareWorkers } from "../workers/compare-workers.ts";
+import { consumeOutcomes } from "./calibrate.ts";
+import { countBacklog } from "./chunk-sql.ts";
+
+/** A roster that is starting over catches up a little at a time, since each result that comes due would join in. */
+const ROSTER_CHUNKS = 4;
+
+/** In ledger events. A roster is read and written whole, which costs as much as the rest of a calibration. */
+const COMPARE_EVERY = 500;
+
+/** Cloudflare ends work this long after the answer, perhaps without a word. */
+const BACKGROUND_MS = 30_000;
+
+/** How many calibrations follow one result, while more keep coming due. */
+const MOST_IN_A_ROW = 5;
+
+interface Pace {
+  dueSeq: number;
+  comparisonDueSeq: number;
+  latestSeq: number;
+  /** Of overlapping calibrations only one commits, so an isolate runs one at a time. */
+  busyUntilMs: number;
+}
+
+const paces = new WeakMap<Head, Pace>();
+
+/** Called once results up to `seq` are stored. */
+export function calibrateWhenDue(act: Act, head: Head, seq: number): void {
+  const every = head.spec.rules.calibrate_every;
+  const pace = paces.get(head) ?? { dueSeq: every, comparisonDueSeq: 0, latestSeq: 0, busyUntilMs: 0 };
+  paces.set(head, pace);
+  pace.latestSeq = Math.max(pace.latestSeq, seq);
+  if (seq < pace.dueSeq || act.now < pace.busyUntilMs) return;
+  pace.busyUntilMs = act.now + BACKGROUND_MS;
+  act.defer("calibration", async (later) => {
+    try {
+      for (let turn = 0; turn < MOST_IN_A_ROW && pace.latestSeq >= pace.dueSeq; turn++) {
+        await calibrateIfDue(later, head.archive, every, pace);
+      }
+    } finally {
+      pace.busyUntilMs = 0;
+    }
+  });
+}
+
+async function calibrateIfDue(act: Act, archive: number, every: number, pace: Pace): Promise<void> {
+  pace.dueSeq = pace.latestSeq + every;
+  const { outcomes, last_seq } = only(await act.db.all(countBacklog({ archive })));
+  if (outcomes < every) {
+    pace.dueSeq = last_seq + every - outcomes;
+    return;
+  }
+  await consumeOutcomes(act, archive);
+  if (last_seq < pace.comparisonDueSeq) return;
+  pace.comparisonDueSeq = last_seq + COMPARE_EVERY;
+  await compareWorkers(act.db, archive, ROSTER_CHUNKS);
+}

@@ -1,0 +1,77 @@
+/**
+ * How each outcome is consumed exactly once.
+ *
+ * An archive has a cursor into its ledger. A run reads one chunk of outcomes past the cursor, and learns from
+ * it in memory. One batch then stores what was learned, marks the outcomes, appends an event and moves the
+ * cursor, and all of it is guarded by the cursor, the epoch and the judges being as they were read. Of two
+ * overlapping runs one wins each chunk; the other finds the cursor moved and goes on from there. A run that
+ * dies has either committed a chunk or not touched it.
+ */
+
+import type { CalibrateAnswer } from "../../../protocol/calibration.ts";
+import { loadHead } from "../../store/archive-context.ts";
+import { only } from "../../store/database.ts";
+import type { Act } from "../../store/invocation.ts";
+import { logFailure } from "../../store/log.ts";
+import { compareWorkers } from "../workers/compare-workers.ts";
+import { selectBehind } from "../workers/roster-sql.ts";
+import { planCommit, planRead } from "./chunk.ts";
+import { countBacklog, selectWaiting } from "./chunk-sql.ts";
+
+/** Consumes the outcomes that were waiting when it began, or as many as one invocation can, and compares the workers. */
+export async function calibrate(act: Act, name: string): Promise<CalibrateAnswer> {
+  const { archive } = await loadHead(act, name);
+  const answer = await consumeOutcomes(act, archive);
+  await compareWorkers(act.db, archive);
+  return answer;
+}
+
+/**
+ * Longest-waiting first. One archive's failure does not hold up the rest, and nor does a roster that is starting over
+ * hold up any judge.
+ */
+export async function calibrateAll(act: Act): Promise<void> {
+  const { db } = act;
+  const [waiting, behind] = [selectWaiting({}), selectBehind({})];
+  const rows = await db.batch([waiting, behind]);
+  const steps = [
+    ...rows(waiting).map(({ id, name }) => ({ name, run: () => consumeOutcomes(act, id) })),
+    ...rows(behind).map(({ id, name }) => ({ name, run: () => compareWorkers(db, id) })),
+  ];
+  const failures: unknown[] = [];
+  for (const { name, run } of steps) {
+    if (!db.hasTripsLeft) break;
+    await run().catch((error: unknown) => {
+      logFailure("calibration", error, { archive: name });
+      failures.push(error);
+    });
+  }
+  if (failures.length > 0) throw new AggregateError(failures, "calibration failed for some archives");
+}
+
+export async function consumeOutcomes(act: Act, archive: number): Promise<CalibrateAnswer> {
+  const { db } = act;
+  const first = planRead({ archive });
+  let chunk = first.finish(await db.batch(first.statements));
+  const until = chunk?.last_seq;
+  const answer: CalibrateAnswer = { ok: true, consumed: 0, promoted: false, remaining: 0 };
+  while (chunk && chunk.outcomes > 0 && db.hasTripsLeft) {
+    // One trip commits a chunk and reads the next.
+    const [commit, read] = [planCommit(act, archive, chunk), planRead({ archive, until })];
+    const rows = await db.batch([...commit.statements, ...read.statements]);
+    for (const { crowned } of rows(commit.last)) {
+      answer.consumed += chunk.outcomes;
+      answer.promoted ||= crowned === 1;
+    }
+    chunk = read.finish(rows);
+  }
+  if (chunk?.outcomes) answer.remaining = only(await db.all(countBacklog({ archive, until }))).outcomes;
+  return answer;
+}
+
+/** Consumes the next `limit` outcomes as one chunk, in an archive that nothing else acts on. */
+export async function calibrateChunk(act: Act, archive: number, limit: number): Promise<void> {
+  const read = planRead({ archive, limit });
+  const chunk = read.finish(await act.db.batch(read.statements));
+  if (chunk?.outcomes) await act.db.batch(planCommit(act, archive, chunk).statements);
+}

@@ -1,0 +1,166 @@
+import type { Spread, SpreadSample } from "../../../model/judge/cv-prior.ts";
+import type { Shadow } from "../../../model/judge/judging.ts";
+import { CHUNK_ROWS } from "../../store/database.ts";
+import { priorUpdate } from "../../store/fleet-priors.ts";
+import { appendSql, eventId, eventsAfter, LAST_SEQ } from "../../store/ledger.ts";
+import { query } from "../../store/query.ts";
+import { IS_NOTABLE } from "./judge-sql.ts";
+
+export interface Range {
+  archive: number;
+  /** Outcomes after this seq are left for a later run, so that a busy archive cannot keep this one going. */
+  until?: number;
+  /** The most outcomes in a chunk, if fewer than usual. */
+  limit?: number;
+}
+
+export const CURSOR = "(SELECT consumed_seq FROM calibration WHERE archive_id = @archive)";
+
+/** In order, since the outcomes that a restored archive inherited all come before its own. */
+function backlogSql(condition: string): string {
+  return `
+    SELECT seq FROM inherited WHERE archive_id = @archive AND seq > ${CURSOR} AND ${condition}
+    UNION ALL SELECT seq FROM events WHERE ${eventsAfter(CURSOR)} AND kind = 'result' AND ${condition}`;
+}
+
+export const BACKLOG = backlogSql("true");
+
+const RELEARN_AFTER = "(SELECT relearn_after FROM calibration WHERE archive_id = @archive)";
+/** The judges and the prior hold every sample up to this seq, and none after it. */
+const LEARNED_SEQ = `coalesce(${RELEARN_AFTER}, ${CURSOR})`;
+const OWN_SAMPLES =
+  "samples.archive_id = @archive AND epoch = (SELECT epoch FROM archives WHERE id = @archive)";
+
+/** Consumed outcomes that are to be learned again come before the backlog. See relearning.ts. */
+const IN_RANGE = `
+  SELECT seq FROM samples
+  WHERE ${OWN_SAMPLES} AND seq > ${RELEARN_AFTER} AND seq <= min(${CURSOR}, coalesce(@until, ${CURSOR})) AND NOT excluded
+  UNION ALL ${backlogSql("seq <= coalesce(@until, seq)")}`;
+const CHUNK = `(${IN_RANGE} LIMIT coalesce(@limit, ${CHUNK_ROWS}))`;
+
+export const countBacklog = query<Range, { outcomes: number; last_seq: number }>(`
+  SELECT count(*) AS outcomes, ${LAST_SEQ} AS last_seq FROM (${IN_RANGE})`);
+
+export interface ChunkRow extends Spread {
+  epoch: number;
+  spec: string;
+  stamp: string | null;
+  consumed_seq: number;
+  relearn_after: number | null;
+  to_seq: number;
+  outcomes: number;
+  last_seq: number;
+  next_judge_id: number;
+  /** Outcomes after this seq teach the fleet. A sandbox's never do, and inherited ones did so in their source. */
+  own_after: number | null;
+  sums: string | null;
+  priors: string | null;
+}
+
+export const selectChunk = query<Range, ChunkRow>(`
+  SELECT a.epoch, spec, stamp, consumed_seq, relearn_after, freedom, squares, scale, priors, to_seq, outcomes,
+    ${LAST_SEQ} AS last_seq,
+    (SELECT max(id) + 1 FROM judges WHERE archive_id = @archive) AS next_judge_id,
+    iif(state = 'live', (SELECT coalesce(max(seq), 0) FROM inherited WHERE archive_id = @archive), NULL) AS own_after,
+    (SELECT sums FROM judge_sums WHERE archive_id = @archive) AS sums
+  FROM archives a JOIN calibration c ON c.archive_id = a.id JOIN epochs e ON e.archive_id = a.id AND e.epoch = a.epoch,
+    (SELECT coalesce(max(seq), 0) AS to_seq, count(*) AS outcomes FROM ${CHUNK})
+  WHERE a.id = @archive AND state <> 'deleting'`);
+
+export type OutcomeRow = SpreadSample & { seq: number; cell: string; genome: string };
+
+/** Outcomes of earlier epochs are consumed unused. So are audits, and uploads, which were chosen for being good. */
+export const selectOutcomes = query<Range, OutcomeRow>(`
+  SELECT seq, cell, genome, survival_s, earlier_samples, earlier_mean_s
+  FROM samples CROSS JOIN genomes USING (archive_id, genome_hash)
+  WHERE ${OWN_SAMPLES} AND seq > ${LEARNED_SEQ} AND seq <= (SELECT max(seq) FROM ${CHUNK})
+    AND job <> 'audit' AND NOT uploaded AND NOT excluded
+  ORDER BY seq`);
+
+/** What a chunk was read under. */
+export interface Premise {
+  archive: number;
+  epoch: number;
+  /** An exclusion renews it. */
+  stamp: string | null;
+  after_seq: number;
+  relearn_after: number | null;
+  champion_id: number;
+  challenger_id?: number;
+  approved: number;
+  rolled_back: number;
+  now: number;
+  actor: string;
+}
+
+/** Guards every write of a chunk. `moveOn` ends it, and so goes last. */
+const AS_READ = `EXISTS (
+  SELECT 1 FROM calibration JOIN archives ON archives.id = calibration.archive_id
+  WHERE archives.id = @archive AND archives.epoch = @epoch AND state <> 'deleting' AND consumed_seq = @after_seq
+    AND stamp IS @stamp AND relearn_after IS @relearn_after
+    AND champion_id = @champion_id AND challenger_id IS @challenger_id AND rolled_back = @rolled_back
+    AND @approved = EXISTS (SELECT 1 FROM judges WHERE archive_id = @archive AND id = @challenger_id AND approved))`;
+
+export const appendEvent = query<Premise & { kind: "calibration" | "judge_promotion"; data: string }>(
+  appendSql("@kind", "@data", `WHERE ${AS_READ}`),
+);
+
+export const markConsumed = query<Premise & { to_seq: number }>(`
+  UPDATE events SET consumed_at = @now
+  WHERE ${AS_READ} AND id > ${eventId("@after_seq")} AND id <= ${eventId("@to_seq")} AND kind = 'result'`);
+
+export const markInheritedConsumed = query<Premise & { to_seq: number }>(`
+  UPDATE inherited SET consumed_at = @now
+  WHERE archive_id = @archive AND seq > @after_seq AND seq <= @to_seq AND ${AS_READ}`);
+
+export const storeSums = query<Premise & { sums: string }>(`
+  INSERT OR REPLACE INTO judge_sums (archive_id, sums) SELECT @archive, @sums WHERE ${AS_READ}`);
+
+export const storeShadow = query<Premise & Shadow & { crowned: boolean }>(`
+  UPDATE judges SET shadow_n = @shadow_n, error = @error, champion_error = @champion_error,
+    crowned_ms = iif(@crowned, @now, NULL)
+  WHERE archive_id = @archive AND id = @challenger_id AND ${AS_READ}`);
+
+interface NewJudge {
+  id: number;
+  parent_id: number;
+  weights: string;
+  samples: number;
+  drift_factor: number;
+}
+
+export const insertJudge = query<Premise & NewJudge>(`
+  INSERT INTO judges (archive_id, id, epoch, created_ms, weights, parent_id, samples, drift_factor)
+  SELECT @archive, @id, @epoch, @now, @weights, @parent_id, @samples, @drift_factor WHERE ${AS_READ}`);
+
+/** Follows `insertJudge` directly. Their weights stay in the ledger. */
+export const forgetOldJudges = query<Premise>(`
+  DELETE FROM judges WHERE changes() > 0 AND archive_id = @archive AND NOT ${IS_NOTABLE}`);
+
+export const updatePriors = priorUpdate(AS_READ);
+
+interface Learned extends Spread {
+  to_seq: number;
+  n1_cv_prior: number | null;
+  next_champion_id: number;
+  next_challenger_id?: number;
+}
+
+export const moveOn = query<Premise & Learned, { crowned: number }>(`
+  UPDATE calibration SET consumed_seq = max(consumed_seq, @to_seq), calibrated_ms = @now,
+    relearn_after = iif(@to_seq < consumed_seq, @to_seq, NULL),
+    freedom = @freedom, squares = @squares, scale = @scale, n1_cv_prior = @n1_cv_prior,
+    champion_id = @next_champion_id, challenger_id = @next_challenger_id,
+    rolled_back = rolled_back AND champion_id = @next_champion_id
+  WHERE archive_id = @archive AND ${AS_READ}
+  RETURNING champion_id <> @champion_id AS crowned`);
+
+export const selectWaiting = query<object, { id: number; name: string }>(`
+  SELECT a.id, a.name FROM archives a JOIN calibration c ON c.archive_id = a.id
+  WHERE a.state = 'live'
+    AND (EXISTS (SELECT 1 FROM events WHERE ${eventsAfter("c.consumed_seq", "a.id")} AND kind = 'result')
+      OR EXISTS (SELECT 1 FROM inherited WHERE archive_id = a.id AND seq > c.consumed_seq)
+      OR EXISTS (
+        SELECT 1 FROM samples
+        WHERE archive_id = a.id AND epoch = a.epoch AND seq > c.relearn_after AND seq <= c.consumed_seq AND NOT excluded))
+  ORDER BY c.calibrated_ms, a.id`);

@@ -1,0 +1,134 @@
+import { toCoefficients, toWeights } from "../../../model/judge/judge.ts";
+import { hasEarnedCrown, improvementOf } from "../../../model/judge/judging.ts";
+import type { Judge, JudgeChangeAnswer, JudgesAnswer } from "../../../protocol/calibration.ts";
+import { ApiError } from "../../../protocol/errors.ts";
+import type { Spec } from "../../../protocol/spec.ts";
+import { type Scope, scopeOf, transact } from "../../store/archive-context.ts";
+import { only } from "../../store/database.ts";
+import type { Act } from "../../store/invocation.ts";
+import { recordChange } from "../../store/ledger.ts";
+import { query, type Statement } from "../../store/query.ts";
+import { IS_CURRENT } from "../../store/stamp.ts";
+import { countBacklog } from "./chunk-sql.ts";
+import { type JudgeRow, markCrowned, selectJudge, selectNotable } from "./judge-sql.ts";
+
+export function readJudges(act: Act, name: string): Promise<JudgesAnswer> {
+  return transact(act, name, ({ archive, spec }) => {
+    const backlog = countBacklog({ archive });
+    const spread = selectFreedom({ archive });
+    const judges = selectNotable({ archive });
+    return {
+      statements: [backlog, spread, judges],
+      finish: (rows, { cvPrior }) => ({
+        ok: true,
+        n1_cv_prior: cvPrior,
+        degrees_of_freedom: only(rows(spread)).freedom,
+        unconsumed: only(rows(backlog)).outcomes,
+        judges: rows(judges)
+          .map((row) => toJudge(spec, row))
+          .sort((a, b) => b.id - a.id),
+      }),
+    };
+  });
+}
+
+function toJudge(spec: Spec, row: JudgeRow): Judge {
+  const { error, champion_error, rolled_back, champion_id, ...shown } = row;
+  return {
+    ...shown,
+    weights: toWeights(spec, toCoefficients(spec, JSON.parse(row.weights))),
+    mean_improvement: improvementOf(row),
+    approved: row.approved === 1,
+    awaits_approval: row.status === "challenger" && hasEarnedCrown(row),
+  };
+}
+
+/** Approves the challenger. It is crowned now if it has earned that, and otherwise when it has. */
+export async function approveJudge(act: Act, name: string, id: number): Promise<JudgeChangeAnswer> {
+  const judge = await recordApproval(act, name, id);
+  if (judge.status === "retired")
+    throw conflict(`Judge ${id} is retired, and only the challenger can be approved.`);
+  return crownIfEarned(act, name, judge);
+}
+
+export function readJudge(act: Act, name: string, id: number): Promise<JudgeRow> {
+  return changeJudge(act, name, id, () => []);
+}
+
+export function recordApproval(act: Act, name: string, id: number): Promise<JudgeRow> {
+  return changeJudge(act, name, id, (scope) => [
+    markApproved({ ...scope, id }),
+    recordChange(act, scope.archive, "approval", { judge_id: id }),
+  ]);
+}
+
+export async function crownIfEarned(act: Act, name: string, judge: JudgeRow): Promise<JudgeChangeAnswer> {
+  const { id } = judge;
+  if (judge.status === "champion" || !hasEarnedCrown(judge))
+    return { ok: true, champion_id: judge.champion_id, promoted: false };
+
+  const record = {
+    judge_id: id,
+    previous_id: judge.champion_id,
+    shadow_n: judge.shadow_n,
+    mean_improvement: improvementOf(judge),
+  };
+  const after = await changeJudge(act, name, id, (scope) => [
+    crownChallenger({ ...scope, id }),
+    markCrowned({ ...scope, id, now: act.now }),
+    recordChange(act, scope.archive, "judge_promotion", record),
+  ]);
+  return { ok: true, champion_id: after.champion_id, promoted: after.status === "champion" };
+}
+
+/** Crowns an earlier champion again. The challenger is retired, since it was measured against another. */
+export async function rollBackJudge(act: Act, name: string, id: number): Promise<JudgeChangeAnswer> {
+  const judge = await changeJudge(act, name, id, (scope) => [
+    restoreChampion({ ...scope, id }),
+    recordChange(act, scope.archive, "judge_rollback", { judge_id: id }),
+  ]);
+  if (judge.status !== "champion")
+    throw conflict(`Judge ${id} was never champion, so there is no going back to it.`);
+  return { ok: true, champion_id: id, promoted: false };
+}
+
+/** Runs `changes`, which guard themselves, and gives the judge as they leave it. */
+function changeJudge(
+  act: Act,
+  name: string,
+  id: number,
+  changes: (scope: Scope) => Statement[],
+): Promise<JudgeRow> {
+  return transact(act, name, (head) => {
+    const judge = selectJudge({ archive: head.archive, id });
+    return {
+      statements: [...changes(scopeOf(head)), judge],
+      finish(rows) {
+        const [row] = rows(judge);
+        if (!row) throw new ApiError("not_found", `This archive has no judge ${id}.`);
+        return row;
+      },
+    };
+  });
+}
+
+function conflict(message: string): ApiError {
+  return new ApiError("conflict", message);
+}
+
+const selectFreedom = query<{ archive: number }, { freedom: number }>(`
+  SELECT freedom FROM calibration WHERE archive_id = @archive`);
+
+const markApproved = query<Scope & { id: number }>(`
+  UPDATE judges SET approved = 1
+  WHERE archive_id = @archive AND id = @id AND NOT approved AND ${IS_CURRENT}
+    AND id = (SELECT challenger_id FROM calibration WHERE archive_id = @archive)`);
+
+const crownChallenger = query<Scope & { id: number }>(`
+  UPDATE calibration SET champion_id = @id, challenger_id = NULL, rolled_back = 0
+  WHERE archive_id = @archive AND challenger_id = @id AND ${IS_CURRENT}`);
+
+const restoreChampion = query<Scope & { id: number }>(`
+  UPDATE calibration SET champion_id = @id, challenger_id = NULL, rolled_back = 1
+  WHERE archive_id = @archive AND champion_id <> @id AND ${IS_CURRENT}
+    AND EXISTS (SELECT 1 FROM judges WHERE archive_id = @archive AND id = @id AND crowned_ms IS NOT NULL)`);

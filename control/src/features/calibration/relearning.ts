@@ -1,0 +1,60 @@
+/**
+ * The judge's sums cannot give back one sample, and each champion descends from the one before. So when a recount
+ * changes samples that calibration has learned, the epoch is learned again from its start.
+ *
+ * The recount forgets, and sets `relearn_after`. Ordinary chunks then move that up to the cursor, under the usual
+ * guards and with the usual events, and any later calibration finishes what an interrupted one left. The cursor never
+ * goes back, so no outcome is consumed twice, or teaches the fleet twice.
+ */
+
+import { only } from "../../store/database.ts";
+import type { Act } from "../../store/invocation.ts";
+import { query, type Statement } from "../../store/query.ts";
+import { planCommit, planRead } from "./chunk.ts";
+import { countBacklog } from "./chunk-sql.ts";
+
+export const IS_MISLEARNED = "EXISTS (SELECT 1 FROM recounts WHERE mislearned)";
+
+interface Params {
+  archive: number;
+  epoch: number;
+}
+
+/** For a recount's batch. */
+export function forgetLearning(params: Params): Statement[] {
+  return [deleteSums(params), rewind(params)];
+}
+
+/** Gives the number of outcomes that one invocation had to leave. Those that were never consumed keep waiting. */
+export async function relearn(act: Act, archive: number): Promise<number> {
+  const { db } = act;
+  const [cursor] = await db.all(selectCursor({ archive }));
+  if (!cursor) return 0;
+  const range = { archive, until: cursor.consumed_seq };
+  const read = planRead(range);
+  let chunk = read.finish(await db.batch(read.statements));
+  while (chunk?.outcomes && db.hasTripsLeft) {
+    chunk = read.finish(await db.batch([...planCommit(act, archive, chunk).statements, ...read.statements]));
+  }
+  return chunk?.outcomes ? only(await db.all(countBacklog(range))).outcomes : 0;
+}
+
+const selectCursor = query<{ archive: number }, { consumed_seq: number }>(`
+  SELECT consumed_seq FROM calibration WHERE archive_id = @archive AND relearn_after IS NOT NULL`);
+
+const deleteSums = query<Params>(`DELETE FROM judge_sums WHERE archive_id = @archive AND ${IS_MISLEARNED}`);
+
+/** The champion's nearest forebear that was not fitted in this epoch. UNION ends a line that an imported file made loop. */
+const UNTAUGHT_CHAMPION = `(
+  WITH RECURSIVE line (id, epoch, parent_id) AS (
+    SELECT id, epoch, parent_id FROM judges
+    WHERE archive_id = @archive AND id = (SELECT champion_id FROM calibration WHERE archive_id = @archive)
+    UNION
+    SELECT j.id, j.epoch, j.parent_id FROM line CROSS JOIN judges j ON j.archive_id = @archive AND j.id = line.parent_id
+    WHERE line.epoch = @epoch)
+  SELECT min(id) FROM line)`;
+
+const rewind = query<Params>(`
+  UPDATE calibration SET relearn_after = 0, freedom = 0, squares = 0, scale = 0, n1_cv_prior = NULL,
+    champion_id = ${UNTAUGHT_CHAMPION}, challenger_id = NULL
+  WHERE archive_id = @archive AND ${IS_MISLEARNED}`);

@@ -1,0 +1,110 @@
+import { cellsOf } from "../../../model/cell.ts";
+import { differences } from "../../../model/differences.ts";
+import { toCoefficients, toWeights } from "../../../model/judge/judge.ts";
+import { compareCell } from "../../../model/lab/cell-comparison.ts";
+import type { Comparison } from "../../../protocol/compare.ts";
+import { type Head, IN_EPOCH, loadHead, type Scope, scopeOf } from "../../store/archive-context.ts";
+import { only, type Rows } from "../../store/database.ts";
+import type { Act } from "../../store/invocation.ts";
+import { eventId, SEGMENTS } from "../../store/ledger.ts";
+import { query } from "../../store/query.ts";
+import { planElites } from "../archive/elites.ts";
+import { selectReigning } from "../calibration/judge-sql.ts";
+import { IN_FORCE } from "../recount/recomputation.ts";
+
+/** Compares the current epochs of two archives, as they stood at one moment. */
+export async function compareArchives(act: Act, nameA: string, nameB: string): Promise<Comparison> {
+  const [headA, headB] = [await loadHead(act, nameA), await loadHead(act, nameB)];
+  const [sideA, sideB] = [planSide(headA), planSide(headB)];
+  const unlike = countUnlike({ ...scopeOf(headA), other: headB.archive, other_epoch: headB.epoch });
+  const rows = await act.db.batch([...sideA.statements, ...sideB.statements, unlike]);
+  const [a, b] = [sideA.finish(rows), sideB.finish(rows)];
+
+  const cells = [...new Set([...cellsOf(headA.spec), ...cellsOf(headB.spec)])].map((cell) =>
+    compareCell(cell, a.eliteOf(cell), b.eliteOf(cell)),
+  );
+  const [spec, judge] = [differences(headA.spec, headB.spec), differences(a.judge, b.judge)];
+  const { differing } = only(rows(unlike));
+  return {
+    ok: true,
+    a: nameA,
+    b: nameB,
+    identical: cells.every(({ same }) => same) && differing + spec.length + judge.length === 0,
+    counts: sideBySide(a.counts, b.counts),
+    statistics: { differing },
+    cells,
+    spec: { same: spec.length === 0, differences: spec },
+    judge: { same: judge.length === 0, a: a.standing, b: b.standing, differences: judge },
+    events: sideBySide(a.events, b.events),
+  };
+}
+
+function sideBySide(a: Record<string, number>, b: Record<string, number>): Comparison["counts"] {
+  return Object.fromEntries(
+    Object.keys({ ...a, ...b }).map((key) => [key, { a: a[key] ?? 0, b: b[key] ?? 0 }]),
+  );
+}
+
+function planSide(head: Head) {
+  const scope = scopeOf(head);
+  const elites = planElites(head);
+  const [counts, judges, standing] = [selectCounts(scope), selectReigning(scope), selectStanding(scope)];
+  const [kinds, total] = [countKinds(scope), countEvents(scope)];
+  return {
+    statements: [...elites.statements, counts, judges, standing, kinds, total],
+    finish(rows: Rows) {
+      const listed = elites.finish(rows, { cvPrior: 0 }).elites;
+      const reigning = rows(judges).map(({ status, weights, shadow_n, error, champion_error }) => [
+        status,
+        {
+          weights: toWeights(head.spec, toCoefficients(head.spec, JSON.parse(weights))),
+          ...(status === "challenger" && { shadow_n, error, champion_error }),
+        },
+      ]);
+      const result = rows(kinds).reduce((left, { events }) => left - events, only(rows(total)).events);
+      return {
+        eliteOf: (cell: string) => listed.find((elite) => elite.cell === cell) ?? null,
+        counts: { epoch: head.epoch, ...only(rows(counts)) },
+        standing: only(rows(standing)),
+        judge: { ...Object.fromEntries(reigning), n1_cv_prior: only(rows(standing)).n1_cv_prior },
+        events: { result, ...Object.fromEntries(rows(kinds).map(({ kind, events }) => [kind, events])) },
+      };
+    },
+  };
+}
+
+const selectCounts = query<Scope, Record<string, number>>(`
+  SELECT ${["elites", "samples", "stats", "promotions", "seeds"].map(
+    (table) => `(SELECT count(*) FROM ${table} WHERE ${IN_EPOCH}) AS ${table}`,
+  )}, (SELECT count(*) FROM samples WHERE ${IN_EPOCH} AND excluded) AS excluded,
+    (SELECT count(*) FROM ${IN_FORCE}) AS exclusions, (SELECT count(*) FROM genomes WHERE archive_id = @archive) AS genomes`);
+
+const selectStanding = query<Scope, Comparison["judge"]["a"]>(`
+  SELECT champion_id, challenger_id, n1_cv_prior FROM calibration WHERE archive_id = @archive`);
+
+/** All of b's, less those that a has alike, plus those that only a has. */
+function unlikeSql(table: string, figures: string[]): string {
+  const alike = figures.map((figure) => `a.${figure} = b.${figure}`).join(" AND ");
+  return `
+    (SELECT count(*) FROM ${table} WHERE archive_id = @other AND epoch = @other_epoch)
+    + (SELECT coalesce(sum(iif(b.cell IS NULL, 1, -(${alike}))), 0)
+       FROM ${table} a LEFT JOIN ${table} b
+         ON b.archive_id = @other AND b.epoch = @other_epoch AND b.genome_hash = a.genome_hash AND b.cell = a.cell
+       WHERE a.archive_id = @archive AND a.epoch = @epoch)`;
+}
+
+const AGGREGATE = ["samples", "mean_s", "m2"];
+
+const countUnlike = query<Scope & { other: number; other_epoch: number }, { differing: number }>(`
+  SELECT ${unlikeSql("stats", [...AGGREGATE, "gold_sum", "capped_samples"])} + ${unlikeSql("audits", AGGREGATE)}
+    AS differing`);
+
+const countKinds = query<Scope, { kind: string; events: number }>(`
+  SELECT kind, count(*) AS events FROM ${SEGMENTS} CROSS JOIN events INDEXED BY events_by_kind
+  WHERE archive_id = source_id AND kind <> 'result' AND seq <= to_seq GROUP BY kind ORDER BY kind`);
+
+const IN_SEGMENT = `FROM events WHERE id > ${eventId("0", "source_id")} AND id <= ${eventId("to_seq", "source_id")}`;
+
+/** Seqs have no gaps, so results need not be counted one by one. */
+const countEvents = query<Scope, { events: number }>(`
+  SELECT sum((SELECT max(id) ${IN_SEGMENT}) - (SELECT min(id) ${IN_SEGMENT}) + 1) AS events FROM ${SEGMENTS}`);

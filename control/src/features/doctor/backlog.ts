@@ -1,0 +1,31 @@
+import type { BacklogAnswer } from "../../../protocol/doctor.ts";
+import { transact } from "../../store/archive-context.ts";
+import { CHUNK_ROWS, only } from "../../store/database.ts";
+import type { Act } from "../../store/invocation.ts";
+import { eventId } from "../../store/ledger.ts";
+import { query } from "../../store/query.ts";
+import { BACKLOG, countBacklog } from "../calibration/chunk-sql.ts";
+
+/** Whenever a studio's night is, one has passed in this time. */
+const OVERDUE_MS = 25 * 3600_000;
+
+export function checkBacklog(act: Act, name: string): Promise<BacklogAnswer> {
+  return transact(act, name, ({ archive, createdMs }) => {
+    const backlog = countBacklog({ archive });
+    const waiting = selectOverdue({ archive, created_ms: createdMs, before_ms: act.now - OVERDUE_MS });
+    return {
+      statements: [backlog, waiting],
+      finish: (rows) => ({ ok: true, unconsumed: only(rows(backlog)).outcomes, ...only(rows(waiting)) }),
+    };
+  });
+}
+
+/** An outcome that came with a fork or an import has waited since then. */
+const selectOverdue = query<
+  { archive: number; created_ms: number; before_ms: number },
+  Pick<BacklogAnswer, "calibrated_ms" | "overdue">
+>(`
+  SELECT calibrated_ms, (
+    SELECT count(*) FROM (${BACKLOG} LIMIT ${CHUNK_ROWS}) waiting LEFT JOIN events ON id = ${eventId("waiting.seq")}
+    WHERE coalesce(ts, @created_ms) < @before_ms) AS overdue
+  FROM calibration WHERE archive_id = @archive`);

@@ -1,0 +1,26 @@
+import type { Database } from "../../store/database.ts";
+import { query } from "../../store/query.ts";
+
+/** The files of control/migrations, which a deployed Worker does not have. A test holds this list to them. */
+const MIGRATIONS = [
+  "0001_archive.sql",
+  "0002_jobs_and_judges.sql",
+  "0003_lab.sql",
+  "0004_keys.sql",
+  "0005_exclusions.sql",
+  "0006_workers.sql",
+  "0007_sample_digests.sql",
+];
+
+/** It needs none of the Worker's own tables. Wrangler makes its record with the first migration. */
+export async function missingMigrations(db: Database): Promise<string[]> {
+  const hasRecord = (await db.all(selectRecord({}))).length > 0;
+  const applied = hasRecord ? await db.all(selectApplied({})) : [];
+  return MIGRATIONS.filter((migration) => !applied.some(({ name }) => name === migration));
+}
+
+const selectRecord = query<object, { name: string }>(
+  "SELECT name FROM sqlite_schema WHERE name = 'd1_migrations'",
+);
+
+const selectApplied = query<object, { name: string }>("SELECT name FROM d1_migrations");

@@ -1,0 +1,73 @@
+import {
+  BacklogAnswer,
+  LedgerAnswer,
+  LedgerQuery,
+  MigrationsAnswer,
+  RepairAnswer,
+  RepairRequest,
+  StatisticsAnswer,
+  StatisticsQuery,
+} from "../../../protocol/doctor.ts";
+import { route } from "../../http/route.ts";
+import { checkBacklog } from "./backlog.ts";
+import { checkLedger } from "./ledger.ts";
+import { missingMigrations } from "./migrations.ts";
+import { repair } from "./repair.ts";
+import { checkStatistics } from "./statistics.ts";
+
+export const doctorRoutes = [
+  route(
+    {
+      method: "get",
+      path: "/doctor/migrations",
+      summary: "The migrations that the database lacks",
+      answer: MigrationsAnswer,
+      access: "read",
+      global: "filtered",
+    },
+    async ({ act }) => ({ ok: true, missing: await missingMigrations(act.db) }),
+  ),
+  route(
+    {
+      method: "get",
+      path: "/personas/doctor/calibration",
+      summary: "The last calibration, and the outcomes that it should have consumed",
+      access: "read",
+      answer: BacklogAnswer,
+    },
+    ({ act, archive }) => checkBacklog(act, archive),
+  ),
+  route(
+    {
+      method: "get",
+      path: "/personas/doctor/statistics",
+      summary: "Check a page of statistics, audits and elites against their samples",
+      query: StatisticsQuery,
+      access: "read",
+      answer: StatisticsAnswer,
+    },
+    ({ act, archive, query }) => checkStatistics(act, archive, query),
+  ),
+  route(
+    {
+      method: "get",
+      path: "/personas/doctor/ledger",
+      summary: "Check a page of the ledger against the samples",
+      query: LedgerQuery,
+      access: "read",
+      answer: LedgerAnswer,
+    },
+    ({ act, archive, query }) => checkLedger(act, archive, query),
+  ),
+  route(
+    {
+      method: "post",
+      path: "/personas/doctor/repair",
+      summary: "Check a page of statistics, and rebuild what is wrong from its samples",
+      access: "admin",
+      body: RepairRequest,
+      answer: RepairAnswer,
+    },
+    ({ act, archive, body }) => repair(act, archive, body),
+  ),
+];

@@ -1,0 +1,49 @@
+import type { Cover } from "../../../model/exclusion.ts";
+import type { Exclusion } from "../../../protocol/exclusions.ts";
+import { EXCLUDABLE } from "../../../protocol/exclusions.ts";
+import { IN_EPOCH, type Scope } from "../../store/archive-context.ts";
+import { query } from "../../store/query.ts";
+import { IS_CURRENT } from "../../store/stamp.ts";
+import { CURSOR } from "../calibration/chunk-sql.ts";
+import { IN_FORCE, IS_MISMARKED } from "../recount/recomputation.ts";
+import { INSERT_RECOUNTS } from "../recount/recount-sql.ts";
+
+const LISTED = 500;
+
+const EXCLUSIONS = `
+  SELECT id, epoch, iif(undone_ms IS NOT NULL, 'undone', iif(epoch = @epoch, 'active', 'lapsed')) AS status,
+    field, value, reason, samples, created_ms, created_by, undone_ms
+  FROM exclusions WHERE archive_id = @archive`;
+
+export const selectExclusions = query<Scope, Exclusion>(`
+  ${EXCLUSIONS} ORDER BY status = 'active' DESC, id DESC LIMIT ${LISTED}`);
+
+export const selectExclusion = query<Scope & { id: number }, Exclusion>(`${EXCLUSIONS} AND id = @id`);
+
+/** The id of the exclusion in force that has this cover, if there is one, and the id that a new one would take. */
+export const selectIds = query<Scope & Cover, { id: number | null; next_id: number }>(`
+  SELECT (SELECT id FROM ${IN_FORCE} AND field = @field AND value = @value) AS id, coalesce(max(id), 0) + 1 AS next_id
+  FROM exclusions WHERE archive_id = @archive`);
+
+export const insertExclusion = query<
+  Scope & Cover & { id: number; reason: string; now: number; actor: string }
+>(`
+  INSERT INTO exclusions (archive_id, id, epoch, field, value, reason, samples, created_ms, created_by)
+  SELECT @archive, @id, @epoch, @field, @value, @reason, (
+    SELECT count(*) FROM samples
+    WHERE ${IN_EPOCH} AND @value = CASE @field ${EXCLUDABLE.map((field) => `WHEN '${field}' THEN ${field}`).join(" ")} END
+  ), @now, @actor
+  WHERE ${IS_CURRENT}`);
+
+export const markUndone = query<Scope & { id: number; now: number }>(`
+  UPDATE exclusions SET undone_ms = @now WHERE archive_id = @archive AND id = @id AND ${IS_CURRENT}`);
+
+/** Follows a change to the exclusions. Audits have no say in promotion, and neither they nor uploads in the judge. */
+export const listAffected = query<Scope>(`
+  ${INSERT_RECOUNTS}
+  SELECT genome_hash, cell, count(*), max(job <> 'audit'), max(job <> 'audit' AND NOT uploaded AND seq <= ${CURSOR})
+  FROM samples NOT INDEXED WHERE ${IN_EPOCH} AND ${IS_MISMARKED} AND ${IS_CURRENT} GROUP BY +genome_hash, cell`);
+
+/** Follows `listAffected`. What the planner learned cannot be taken apart, so it starts again from the elites. */
+export const restartPlanner = query<Scope>(`
+  DELETE FROM planners WHERE archive_id = @archive AND EXISTS (SELECT 1 FROM recounts WHERE contested)`);

@@ -1,0 +1,100 @@
+import type { Cover } from "../../../model/exclusion.ts";
+import { warningsField } from "../../../model/genes/posted-genome.ts";
+import { ApiError, invalid, quote } from "../../../protocol/errors.ts";
+import type { Exclusion, ExclusionAnswer, ExclusionRequest } from "../../../protocol/exclusions.ts";
+import { EXCLUDABLE } from "../../../protocol/exclusions.ts";
+import { LIMITS } from "../../../protocol/limits.ts";
+import { scopeOf, transact } from "../../store/archive-context.ts";
+import { only } from "../../store/database.ts";
+import type { Act } from "../../store/invocation.ts";
+import { relearn } from "../calibration/relearning.ts";
+import { recount } from "../recount/recount.ts";
+import { compareWorkers } from "../workers/compare-workers.ts";
+import * as sql from "./exclusion-sql.ts";
+
+export function listExclusions(act: Act, name: string): Promise<Exclusion[]> {
+  return transact(act, name, (head) => {
+    const listed = sql.selectExclusions(scopeOf(head));
+    return { statements: [listed], finish: (rows) => rows(listed) };
+  });
+}
+
+export async function exclude(act: Act, name: string, request: ExclusionRequest): Promise<ExclusionAnswer> {
+  const answer = await finish(act, await recordExclusion(act, name, request));
+  const { samples, field, value, epoch } = await transact(act, name, (head) => {
+    const made = sql.selectExclusion({ ...scopeOf(head), id: answer.id });
+    return { statements: [made], finish: (rows) => only(rows(made)) };
+  });
+  const warning = `No sample of epoch ${epoch} had the ${field} ${quote(value)}. Later ones will be excluded; if that is a typing mistake, undo exclusion ${answer.id}.`;
+  return { ...answer, ...warningsField(samples === 0 ? [warning] : []) };
+}
+
+export async function undoExclusion(act: Act, name: string, id: number): Promise<ExclusionAnswer> {
+  return finish(act, await recordUndo(act, name, id));
+}
+
+type Recorded = Awaited<ReturnType<typeof recount<number>>>;
+
+/** The flags start over. This much brings them back for 100,000 samples, and calibration does the rest. */
+const ROSTER_CHUNKS = 20;
+
+/** A repeat learns too, since the request that it repeats may have died before it could. */
+async function finish(
+  act: Act,
+  { subject: id, archive, isNew, recounted }: Recorded,
+): Promise<ExclusionAnswer> {
+  const remaining = await relearn(act, archive);
+  await compareWorkers(act.db, archive, ROSTER_CHUNKS);
+  return { ok: true, id, duplicate: !isNew, ...recounted, remaining };
+}
+
+export function recordExclusion(act: Act, name: string, request: ExclusionRequest): Promise<Recorded> {
+  const cover = coverOf(request);
+  const { reason } = request;
+  return recount(act, name, async (head) => {
+    const scope = scopeOf(head);
+    const ids = only(await act.db.all(sql.selectIds({ ...scope, ...cover })));
+    if (ids.id !== null) return { subject: ids.id };
+    if (head.exclusions.length >= LIMITS.exclusions) {
+      const message = `${name} has ${LIMITS.exclusions} exclusions in force, which is the most. Undo some, and exclude their build or key in their place.`;
+      throw new ApiError("too_large", message);
+    }
+    const id = ids.next_id;
+    const statements = [
+      sql.insertExclusion({ ...scope, ...cover, id, reason, now: act.now, actor: act.actor }),
+      sql.listAffected(scope),
+      sql.restartPlanner(scope),
+    ];
+    const data = { id, epoch: head.epoch, [cover.field]: cover.value, reason };
+    return { subject: id, cause: { kind: "exclusion", data, statements } };
+  });
+}
+
+export function recordUndo(act: Act, name: string, id: number): Promise<Recorded> {
+  return recount(act, name, async (head) => {
+    const scope = scopeOf(head);
+    const [exclusion] = await act.db.all(sql.selectExclusion({ ...scope, id }));
+    if (!exclusion) throw new ApiError("not_found", `This archive has no exclusion ${id}.`);
+    const { status, epoch, field, value } = exclusion;
+    if (status === "undone") return { subject: id };
+    if (status === "lapsed") {
+      throw new ApiError(
+        "conflict",
+        `Exclusion ${id} lapsed with epoch ${epoch}, which can no longer be changed.`,
+      );
+    }
+    const statements = [sql.markUndone({ ...scope, id, now: act.now }), sql.listAffected(scope)];
+    const data = { id, epoch, [field]: value, undo: true };
+    return { subject: id, cause: { kind: "exclusion", data, statements } };
+  });
+}
+
+function coverOf(request: ExclusionRequest): Cover {
+  const [cover, second] = EXCLUDABLE.flatMap((field) => {
+    const value = request[field];
+    return value === undefined ? [] : { field, value };
+  });
+  if (!cover) throw invalid("body", `must have one of ${EXCLUDABLE.join(", ")}`);
+  if (second) throw invalid(second.field, `must not come with ${cover.field}: make one exclusion for each`);
+  return cover;
+}

@@ -1,0 +1,147 @@
+import type { Job } from "../../../protocol/jobs.ts";
+import type { Outcome, PlannerView } from "../../../search/state.ts";
+import type { Scope } from "../../store/archive-context.ts";
+import { CHUNK_ROWS } from "../../store/database.ts";
+import { GENOME_COLUMNS, type GenomeRow } from "../../store/genome-sql.ts";
+import { latestElitesSql } from "../../store/inheritance.ts";
+import { appendSql, LAST_SEQ } from "../../store/ledger.ts";
+import { query } from "../../store/query.ts";
+import { IS_CURRENT } from "../../store/stamp.ts";
+import { EXPIRED, ON_LAST_LEASE } from "./wake.ts";
+
+/** A job whose last lease has run out has ended, whether or not a wake has marked it as retired yet. */
+export const HAS_ENDED = `(state <> 'open' OR (${EXPIRED} AND ${ON_LAST_LEASE}))`;
+
+/** Each cell's latest elite, for a planner that has yet to start. */
+export const selectFounders = query<Scope, { cell: string; epoch: number; genome: string }>(`
+  SELECT cell, epoch, genome
+  FROM ${latestElitesSql("NOT EXISTS (SELECT 1 FROM planners WHERE archive_id = @archive)")}
+  CROSS JOIN genomes USING (archive_id, genome_hash)`);
+
+export const selectPlanner = query<Scope, { version: number; state: string }>(`
+  SELECT version, state FROM planners WHERE archive_id = @archive`);
+
+export const selectFlying = query<Scope & { now: number }, PlannerView["flying"][number]>(`
+  SELECT cell, genome_hash, job FROM jobs WHERE archive_id = @archive AND NOT ${HAS_ENDED} AND job <> 'mutate'`);
+
+/** A job that was retired, or that a duplicate completed, has no sample. A pin's retired job stays, and bars another. */
+export const selectEnded = query<Scope & { now: number }, Outcome & { number: number }>(`
+  SELECT number, purpose, j.cell AS target, j.seed, j.genome_hash, s.cell, s.survival_s
+  FROM jobs j LEFT JOIN samples s INDEXED BY samples_by_job
+    ON s.archive_id = @archive AND s.epoch = @epoch AND s.job_id = j.job_id
+    AND s.genome_hash = j.genome_hash AND NOT s.uploaded AND NOT s.excluded
+  WHERE j.archive_id = @archive AND ${HAS_ENDED} AND (j.job <> 'pinned' OR state = 'done')
+  ORDER BY number LIMIT ${CHUNK_ROWS}`);
+
+export interface ClaimParams extends Scope {
+  now: number;
+  actor: string;
+  worker: string;
+  count: number;
+  lease_ms: number;
+  pins: boolean;
+  /** The planner's, as it was read. */
+  version: number;
+}
+
+/** The seq that the claim's event will take. Its jobs are numbered from it. */
+const CLAIM_SEQ = `(${LAST_SEQ} + 1)`;
+const FIRST_NUMBER = `(${CLAIM_SEQ} * 1000)`;
+const IS_PLANNED_NOW = `jobs.archive_id = @archive AND number >= ${FIRST_NUMBER}`;
+
+/** True for the one claim, of those that read the same state, whose planning stands. */
+const STORED_PLANNER = `EXISTS (SELECT 1 FROM planners WHERE archive_id = @archive AND version = ${CLAIM_SEQ})`;
+
+const IS_THE_PIN =
+  "(jobs.cell, jobs.genome_hash) IN (SELECT cell, genome_hash FROM pins WHERE archive_id = @archive)";
+
+const CLAIMABLE = `
+  FROM jobs WHERE archive_id = @archive AND NOT ${HAS_ENDED} AND lease_until_ms <= @now
+    AND (job <> 'pinned' OR (@pins AND ${IS_THE_PIN}))`;
+
+export const storePlanner = query<ClaimParams & { state: string }>(`
+  INSERT INTO planners (archive_id, version, state) SELECT @archive, ${CLAIM_SEQ}, @state WHERE ${IS_CURRENT}
+  ON CONFLICT DO UPDATE SET version = excluded.version, state = excluded.state WHERE version = @version`);
+
+export const deleteLearned = query<ClaimParams & { numbers: string }>(`
+  DELETE FROM jobs
+  WHERE ${STORED_PLANNER} AND archive_id = @archive AND number IN (SELECT value FROM json_each(@numbers))`);
+
+export const INSERT_JOBS =
+  "INSERT INTO jobs (archive_id, number, job, purpose, cell, cell_index, seed, genome_hash, label)";
+
+/** `@jobs` is a JSON list of the planner's jobs, each with its `place` in the claim. */
+const FROM_LIST = `
+  ${INSERT_JOBS}
+  SELECT @archive, ${FIRST_NUMBER} + (value ->> 'place'), value ->> 'job', value ->> 'purpose', value ->> 'cell',
+    value ->> 'cell_index', value ->> 'seed', value ->> 'genome_hash', value ->> 'label'
+  FROM json_each(@jobs)`;
+
+export const insertContests = query<ClaimParams & { jobs: string }>(`${FROM_LIST} WHERE ${STORED_PLANNER}`);
+
+/** One job at a time flies the pin. */
+export const insertPinned = query<ClaimParams & { cells: string; seed: number }>(`
+  ${INSERT_JOBS}
+  SELECT @archive, ${FIRST_NUMBER}, 'pinned', 'pinned', cell,
+    (SELECT key FROM json_each(@cells) WHERE value = cell), @seed, genome_hash, 'PINNED genome ' || genome_hash
+  FROM pins WHERE archive_id = @archive AND ${IS_CURRENT} AND NOT EXISTS (
+    SELECT 1 FROM jobs WHERE archive_id = @archive AND job = 'pinned' AND state <> 'done' AND ${IS_THE_PIN})`);
+
+/** As many as the claim still lacks, in whole twos. */
+export const insertChildren = query<ClaimParams & { jobs: string }>(`
+  ${FROM_LIST} WHERE ${IS_CURRENT}
+  LIMIT (SELECT (CAST(@count AS INTEGER) - count(*) + 1) / 2 * 2 FROM (SELECT 1 ${CLAIMABLE} LIMIT @count))`);
+
+/** `@births` is a JSON list of [hash, text, parent, generation]. Only those that got a job are stored. */
+export const storeBirths = query<ClaimParams & { births: string }>(`
+  INSERT OR IGNORE INTO genomes (archive_id, genome_hash, genome, parent_id, generation)
+  SELECT @archive, value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(@births)
+  WHERE value ->> 0 IN (SELECT genome_hash FROM jobs WHERE ${IS_PLANNED_NOW})`);
+
+export const LEASE = `
+  worker = @worker, lease_ms = @lease_ms, lease_until_ms = @now + @lease_ms,
+  touched_seq = ${CLAIM_SEQ}, expiries = expiries + (lease_until_ms > 0)`;
+
+/** The pin first, then the oldest, which puts expired and released jobs before new ones. */
+export const lease = query<ClaimParams>(`
+  UPDATE jobs SET ${LEASE}
+  WHERE ${IS_CURRENT} AND archive_id = @archive
+    AND number IN (SELECT number ${CLAIMABLE} ORDER BY job <> 'pinned', number LIMIT @count)`);
+
+const IS_LEASED_NOW = `jobs.archive_id = @archive AND touched_seq = ${CLAIM_SEQ}`;
+
+type LeasedRow = Omit<Job, "genome"> & GenomeRow;
+
+function leasedSql(claimSeq: string): string {
+  return `
+    SELECT job_id, job, cell, seed, ${GENOME_COLUMNS}, label, lease_until_ms
+    FROM jobs CROSS JOIN genomes g USING (archive_id, genome_hash)
+    WHERE jobs.archive_id = @archive AND touched_seq = ${claimSeq} ORDER BY job <> 'pinned', number`;
+}
+
+export const selectLeased = query<ClaimParams, LeasedRow>(leasedSql(CLAIM_SEQ));
+
+/** A claim's event comes after that of the planner which it read. */
+export const selectLeasedBy = query<Scope & { claim_id: string; version: number }, LeasedRow>(
+  leasedSql(`(
+    SELECT seq FROM events INDEXED BY events_by_kind
+    WHERE archive_id = @archive AND kind = 'claim' AND kind <> 'result' AND seq > @version
+      AND data ->> 'claim_id' = @claim_id)`),
+);
+
+/** Planning is random, so the event records its effects. */
+export const appendClaim = query<ClaimParams & { data: string }>(
+  appendSql(
+    "'claim'",
+    `json_set(@data,
+      '$.learned', json(iif(${STORED_PLANNER}, @data -> 'learned', 'null')),
+      '$.job_ids', json((SELECT json_group_array(job_id) FROM jobs WHERE ${IS_LEASED_NOW})),
+      '$.planned', json((
+        SELECT json_group_array(json_object(
+          'job_id', job_id, 'purpose', purpose, 'seed', seed, 'label', label, 'genome_hash', genome_hash,
+          'parent_id', parent_id, 'generation', generation,
+          'genome', json(genome)))
+        FROM jobs CROSS JOIN genomes USING (archive_id, genome_hash) WHERE ${IS_PLANNED_NOW})))`,
+    `WHERE ${IS_CURRENT}`,
+  ),
+);

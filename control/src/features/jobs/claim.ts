@@ -1,0 +1,181 @@
+/**
+ * A claim is two trips, however many jobs it asks for.
+ *
+ * The first reads the planner's state, the jobs that have landed since it was stored, and the archive. The
+ * planner then learns and plans in memory. The second trip is one transaction. It stores the new state, unless
+ * another claim did so first; queues the contests only if it did, since they depend on what is in flight; tops
+ * the queue up with children, which depend on nothing; and leases from the front of the queue. So no claim
+ * waits or retries, no two share a job, and many at once do not pile onto one candidate.
+ *
+ * Sent twice, that transaction would queue the same children twice. So when D1 loses its answer, the claim looks in
+ * the ledger: it answers with the jobs that its event leased, or starts over if there is no such event.
+ */
+import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
+import { checkBuild } from "../../../model/admission.ts";
+import { cellsOf, hasCell } from "../../../model/cell.ts";
+import { convertGenome } from "../../../model/genes/gene-space.ts";
+import { identify } from "../../../model/genes/genome.ts";
+import { toCoefficients } from "../../../model/judge/judge.ts";
+import type { Random } from "../../../model/math/random.ts";
+import { type ClaimAnswer, type ClaimRequest, SEED_RANGE } from "../../../protocol/jobs.ts";
+import { plan } from "../../../search/planner.ts";
+import {
+  type Founder,
+  newPlanner,
+  type Outcome,
+  type PlannedJob,
+  type PlannerState,
+  type PlannerView,
+  plannerText,
+} from "../../../search/state.ts";
+import { type Head, type Plan, scopeOf, transact } from "../../store/archive-context.ts";
+import { isTransient } from "../../store/d1-errors.ts";
+import { only } from "../../store/database.ts";
+import { parseGenome } from "../../store/genome-sql.ts";
+import type { Act } from "../../store/invocation.ts";
+import { planCellCandidates } from "../archive/candidates.ts";
+import { planElites } from "../archive/elites.ts";
+import { selectChampion } from "../calibration/judge-sql.ts";
+import * as sql from "./claim-sql.ts";
+
+export async function claimJobs(
+  act: Act,
+  archive: string,
+  request: ClaimRequest,
+  random: Random,
+): Promise<ClaimAnswer> {
+  const claimId = bytesToHex(randomBytes(6));
+  for (let lostAnswers = 0; ; ) {
+    const reading = await transact(act, archive, (head) => planReading(act, head, request));
+    const answer = await transact<ClaimAnswer | undefined>(act, archive, (head) =>
+      head.stamp === reading.stamp ? planLeasing(act, head, request, reading, random, claimId) : START_OVER,
+    ).catch((error: Error) => {
+      const mayPass = error.cause instanceof Error && isTransient(error.cause);
+      if (!mayPass || ++lostAnswers > MAX_LOST_ANSWERS) throw error;
+      return transact(act, archive, (head) => planRecovery(head, reading, claimId));
+    });
+    if (answer) return answer;
+  }
+}
+
+const MAX_LOST_ANSWERS = 3;
+
+function planRecovery(head: Head, { stored }: Reading, claim_id: string): Plan<ClaimAnswer | undefined> {
+  const leased = sql.selectLeasedBy({ ...scopeOf(head), claim_id, version: stored?.version ?? 0 });
+  return {
+    statements: [leased],
+    finish: (rows) =>
+      rows(leased).length > 0
+        ? { ok: true, epoch: head.epoch, jobs: rows(leased).map(parseGenome) }
+        : undefined,
+  };
+}
+
+/** For when the epoch, the seeds or the accepted builds changed between the two trips. */
+const START_OVER = { statements: [], finish: () => undefined };
+
+interface Reading {
+  stamp: string;
+  stored?: { version: number; state: string };
+  view: PlannerView;
+  founders: Founder[];
+  ended: (Outcome & { number: number })[];
+}
+
+function planReading({ now }: Act, head: Head, request: ClaimRequest): Plan<Reading> {
+  checkBuild(head, request);
+  const scope = { ...scopeOf(head), now };
+  const [elites, candidates] = [planElites(head), planCellCandidates(head)];
+  const [planner, flying, ended] = [
+    sql.selectPlanner(scope),
+    sql.selectFlying(scope),
+    sql.selectEnded(scope),
+  ];
+  const [champion, founders] = [selectChampion(scope), sql.selectFounders(scope)];
+  return {
+    statements: [...elites.statements, ...candidates.statements, planner, flying, ended, champion, founders],
+    finish: (rows, moment) => ({
+      stamp: head.stamp,
+      stored: rows(planner)[0],
+      ended: rows(ended),
+      founders: rows(founders)
+        .filter(({ cell }) => hasCell(head.spec, cell))
+        .map(({ cell, epoch, genome: text }) => {
+          const { genome, hash } = identify(convertGenome(head.spec, JSON.parse(text)));
+          return { cell, genome, seedHash: epoch < head.epoch ? hash : undefined };
+        }),
+      view: {
+        ...elites.finish(rows, moment),
+        ...candidates.finish(rows, moment),
+        flying: rows(flying),
+        coefficients: toCoefficients(head.spec, JSON.parse(only(rows(champion)).weights)),
+      },
+    }),
+  };
+}
+
+function planLeasing(
+  { now, actor }: Act,
+  head: Head,
+  request: ClaimRequest,
+  { stored, view, ended, founders }: Reading,
+  random: Random,
+  claim_id: string,
+): Plan<ClaimAnswer> {
+  const { spec, epoch } = head;
+  const { worker, count, pins } = request;
+  const planner: PlannerState = stored ? JSON.parse(stored.state) : newPlanner(spec, founders);
+  const { contests, children } = plan(spec, planner, view, ended, count, random);
+
+  const cells = cellsOf(spec);
+  const listed = (jobs: PlannedJob[], first: number): string =>
+    JSON.stringify(
+      jobs.map(({ birth, ...job }, index) => ({
+        ...job,
+        place: first + index,
+        cell_index: cells.indexOf(job.cell),
+      })),
+    );
+  const birthsOf = (jobs: PlannedJob[]): string => {
+    const births = new Map(jobs.flatMap(({ birth }) => (birth ? [[birth.hash, birth]] : [])));
+    return JSON.stringify(
+      [...births.values()].map(({ hash, text, parent_id, generation }) => [
+        hash,
+        text,
+        parent_id,
+        generation,
+      ]),
+    );
+  };
+
+  const lease_ms = request.lease_s * 1000;
+  const params: sql.ClaimParams = {
+    ...scopeOf(head),
+    now,
+    actor,
+    worker,
+    count,
+    pins,
+    lease_ms,
+    version: stored?.version ?? 0,
+  };
+  const learned = ended.map(({ number }) => number);
+  const leased = sql.selectLeased(params);
+  return {
+    repeatable: false,
+    statements: [
+      sql.storePlanner({ ...params, state: plannerText(planner) }),
+      sql.deleteLearned({ ...params, numbers: JSON.stringify(learned) }),
+      ...(pins
+        ? [sql.insertPinned({ ...params, cells: JSON.stringify(cells), seed: random.below(SEED_RANGE) })]
+        : []),
+      sql.insertContests({ ...params, jobs: listed(contests, 1) }),
+      sql.insertChildren({ ...params, jobs: listed(children, 1 + contests.length) }),
+      ...[contests, children].map((jobs) => sql.storeBirths({ ...params, births: birthsOf(jobs) })),
+      sql.lease(params),
+      leased,
+      sql.appendClaim({ ...params, data: JSON.stringify({ ...request, claim_id, epoch, learned }) }),
+    ],
+    finish: (rows) => ({ ok: true, epoch, jobs: rows(leased).map(parseGenome) }),
+  };
+}

@@ -1,0 +1,93 @@
+import type {
+  HeartbeatAnswer,
+  HeartbeatRequest,
+  ReleaseAnswer,
+  ReleaseRequest,
+} from "../../../protocol/jobs.ts";
+import { type Scope, scopeOf, transact } from "../../store/archive-context.ts";
+import type { Act } from "../../store/invocation.ts";
+import { appendSql, LAST_SEQ } from "../../store/ledger.ts";
+import { query } from "../../store/query.ts";
+import { IS_CURRENT } from "../../store/stamp.ts";
+import { NAMED_JOBS } from "./job-sql.ts";
+
+/** Releases with an error after which a job is retired. */
+const MAX_FAILURES = 3;
+
+/** Renews each job for as long as it was claimed for. One whose lease ran out is still held until a claim or the wake takes it. */
+export function heartbeat(
+  act: Act,
+  archive: string,
+  { worker, job_ids }: HeartbeatRequest,
+): Promise<HeartbeatAnswer> {
+  return transact(act, archive, (head) => {
+    const params = paramsOf(act, scopeOf(head), worker, job_ids);
+    const renewal = renew(params);
+    return {
+      statements: [
+        renewal,
+        appendTouched({ ...params, kind: "heartbeat", data: JSON.stringify({ worker }) }),
+      ],
+      finish(rows) {
+        const renewed = new Set(rows(renewal).map((row) => row.job_id));
+        return { ok: true, lost: job_ids.filter((id) => !renewed.has(id)) };
+      },
+    };
+  });
+}
+
+/** Hands back the jobs that the worker holds, and ignores the rest. */
+export function release(
+  act: Act,
+  archive: string,
+  { worker, job_ids, error }: ReleaseRequest,
+): Promise<ReleaseAnswer> {
+  return transact(act, archive, (head) => {
+    const params = paramsOf(act, scopeOf(head), worker, job_ids);
+    const freeing = free({ ...params, failed: error !== undefined });
+    return {
+      statements: [
+        freeing,
+        appendTouched({ ...params, kind: "release", data: JSON.stringify({ worker, error }) }),
+      ],
+      finish(rows) {
+        const idsWhere = (state: string): string[] =>
+          rows(freeing).flatMap((row) => (row.state === state ? row.job_id : []));
+        return { ok: true, released: idsWhere("open"), retired: idsWhere("retired") };
+      },
+    };
+  });
+}
+
+interface Params extends Scope {
+  now: number;
+  actor: string;
+  worker: string;
+  job_ids: string;
+}
+
+function paramsOf({ now, actor }: Act, scope: Scope, worker: string, jobIds: string[]): Params {
+  return { ...scope, now, actor, worker, job_ids: JSON.stringify(jobIds) };
+}
+
+const HELD = `${NAMED_JOBS} AND state = 'open' AND worker = @worker AND ${IS_CURRENT}`;
+
+const renew = query<Params, { job_id: string }>(`
+  UPDATE jobs SET lease_until_ms = @now + lease_ms, touched_seq = ${LAST_SEQ} + 1 WHERE ${HELD} RETURNING job_id`);
+
+const free = query<Params & { failed: boolean }, { job_id: string; state: string }>(`
+  UPDATE jobs SET worker = NULL, lease_until_ms = 0, touched_seq = ${LAST_SEQ} + 1,
+    failures = failures + @failed, state = iif(failures + @failed >= ${MAX_FAILURES}, 'retired', 'open')
+  WHERE ${HELD} RETURNING job_id, state`);
+
+/** An event that lists the jobs among `rows` that the statement just before it changed. */
+export function appendTouchedSql(rows: string): string {
+  const touched = (condition: string): string =>
+    `json((SELECT json_group_array(job_id) FROM jobs WHERE ${rows} AND touched_seq = ${LAST_SEQ} + 1 AND ${condition}))`;
+  const data = `json_set(@data, '$.job_ids', ${touched("state = 'open'")}, '$.retired', ${touched("state = 'retired'")})`;
+  return appendSql("@kind", data, "WHERE changes() > 0");
+}
+
+const appendTouched = query<Params & { kind: "heartbeat" | "release"; data: string }>(
+  appendTouchedSql(NAMED_JOBS),
+);

@@ -1,0 +1,69 @@
+import { checkCell } from "../../../model/cell.ts";
+import { admitGenome, warningsField } from "../../../model/genes/posted-genome.ts";
+import { invalid } from "../../../protocol/errors.ts";
+import type { PinAnswer, PinRequest } from "../../../protocol/personas.ts";
+import { type Scope, scopeOf, transact } from "../../store/archive-context.ts";
+import { parseGenome, storeGenome, unknownGenome } from "../../store/genome-sql.ts";
+import type { Act } from "../../store/invocation.ts";
+import { recordChange } from "../../store/ledger.ts";
+import { query } from "../../store/query.ts";
+import { IS_CURRENT } from "../../store/stamp.ts";
+import { selectPin } from "../archive/personas.ts";
+
+/** Pins the given genome or, without one, the stored genome with the given hash. */
+export function setPin(act: Act, archive: string, request: PinRequest): Promise<PinAnswer> {
+  return transact(act, archive, (head) => {
+    const { cell } = request;
+    checkCell(head.spec, cell, "cell");
+    const given = request.genome && admitGenome(head.spec, request.genome);
+    const genome_hash = given?.hash ?? request.genome_hash;
+    if (genome_hash === undefined) throw invalid("genome_hash", "or genome is required");
+
+    const params = { ...scopeOf(head), cell, genome_hash };
+    const pin = selectPin(params);
+    return {
+      statements: [
+        ...(given ? [storeGenome({ ...params, genome: given.text })] : []),
+        forgetRetiredPins(params),
+        upsertPin(params),
+        recordChange(act, head.archive, "pin", {
+          epoch: head.epoch,
+          cell,
+          genome_hash,
+          genome: given?.genome,
+        }),
+        pin,
+      ],
+      finish(rows) {
+        const [pinned] = rows(pin);
+        if (pinned?.genome_hash !== genome_hash) throw unknownGenome(genome_hash);
+        return { ok: true, pinned: parseGenome(pinned), ...warningsField(given?.warnings ?? []) };
+      },
+    };
+  });
+}
+
+/** False when nothing was pinned. */
+export function clearPin(act: Act, archive: string): Promise<boolean> {
+  return transact(act, archive, (head) => {
+    const deletion = deletePin(scopeOf(head));
+    return {
+      statements: [deletion, recordChange(act, head.archive, "unpin", { epoch: head.epoch })],
+      finish: (rows) => rows(deletion).length > 0,
+    };
+  });
+}
+
+const upsertPin = query<Scope & { cell: string; genome_hash: string }>(`
+  INSERT INTO pins (archive_id, cell, genome_hash)
+  SELECT archive_id, @cell, genome_hash FROM genomes
+  WHERE archive_id = @archive AND genome_hash = @genome_hash AND ${IS_CURRENT}
+  ON CONFLICT DO UPDATE SET cell = excluded.cell, genome_hash = excluded.genome_hash
+  WHERE (cell, genome_hash) <> (excluded.cell, excluded.genome_hash)`);
+
+const deletePin = query<Scope, { cell: string }>(`
+  DELETE FROM pins WHERE archive_id = @archive AND ${IS_CURRENT} RETURNING cell`);
+
+/** Lets a pin whose job was retired be tried afresh. */
+const forgetRetiredPins = query<{ archive: number; stamp: string }>(`
+  DELETE FROM jobs WHERE archive_id = @archive AND job = 'pinned' AND state = 'retired' AND ${IS_CURRENT}`);

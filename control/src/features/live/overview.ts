@@ -1,0 +1,39 @@
+import type { EventKind } from "../../../protocol/events.ts";
+import type { Overview } from "../../../protocol/live.ts";
+import { transact } from "../../store/archive-context.ts";
+import { only } from "../../store/database.ts";
+import type { Act } from "../../store/invocation.ts";
+import { LAST_SEQ } from "../../store/ledger.ts";
+import { query } from "../../store/query.ts";
+import { planPersonas } from "../archive/personas.ts";
+import { termsOf } from "../epochs/epochs.ts";
+
+/** All that the console's first view shows, as of one moment. */
+export function readOverview(act: Act, name: string): Promise<{ version: string; overview: Overview }> {
+  return transact(act, name, (head) => {
+    const [plan, marks] = [planPersonas(head), selectMarks(head)];
+    return {
+      statements: [...plan.statements, marks],
+      finish(rows, moment) {
+        const { version, personas } = plan.finish(rows, moment);
+        return { version, overview: { ok: true, ...only(rows(marks)), terms: termsOf(head), personas } };
+      },
+    };
+  });
+}
+
+const OF_JUDGES: EventKind[] = [
+  "calibration",
+  "judge_promotion",
+  "judge_rollback",
+  "approval",
+  "epoch",
+  "exclusion",
+  "repair",
+];
+
+const selectMarks = query<{ archive: number }, Pick<Overview, "seq" | "judges_seq">>(`
+  SELECT ${LAST_SEQ} AS seq, coalesce(max((
+    SELECT seq FROM events INDEXED BY events_by_kind
+    WHERE archive_id = @archive AND kind = kinds.value AND kind <> 'result' ORDER BY seq DESC LIMIT 1)), 0) AS judges_seq
+  FROM json_each('${JSON.stringify(OF_JUDGES)}') AS kinds`);

@@ -1,0 +1,74 @@
+/** The statements of a recount. recount.ts says how they are guarded. */
+
+import { COUNTS_TOWARD, SEED_HAS_ENDED } from "../../store/aggregate-sql.ts";
+import { IN_EPOCH, type Scope } from "../../store/archive-context.ts";
+import type { InheritedSeed } from "../../store/inheritance.ts";
+import { appendSql } from "../../store/ledger.ts";
+import { booleanJson, query } from "../../store/query.ts";
+import { IS_CURRENT } from "../../store/stamp.ts";
+import { IS_MISLEARNED } from "../calibration/relearning.ts";
+import { IS_MISMARKED, stepsSql } from "./recomputation.ts";
+
+export interface RecountParams extends Scope {
+  now: number;
+  actor: string;
+  min_samples: number;
+  candidate_max_samples: number;
+}
+
+export const INSERT_RECOUNTS = "INSERT INTO recounts (genome_hash, cell, samples, contested, mislearned)";
+
+const IS_LISTED = "(genome_hash, cell) IN (SELECT genome_hash, cell FROM recounts)";
+export const IS_CONTESTED = "cell IN (SELECT cell FROM recounts WHERE contested)";
+
+export const rebuildAggregates = [
+  `UPDATE samples INDEXED BY samples_by_run SET excluded = NOT excluded
+   WHERE ${IN_EPOCH} AND ${IS_LISTED} AND ${IS_MISMARKED}`,
+  `UPDATE samples SET earlier_samples = step.earlier_samples, earlier_mean_s = step.earlier_mean_s
+   FROM ${stepsSql("stats", IS_LISTED)} AS step
+   WHERE ${IN_EPOCH} AND samples.seq = step.seq
+     AND (samples.earlier_samples <> step.earlier_samples OR samples.earlier_mean_s <> step.earlier_mean_s)`,
+  `DELETE FROM stats WHERE ${IN_EPOCH} AND ${IS_LISTED}`,
+  `INSERT INTO stats (
+     archive_id, epoch, genome_hash, cell, samples, mean_s, m2, gold_sum, capped_samples,
+     fair_samples, fair_mean_s, ranked)
+   SELECT @archive, @epoch, genome_hash, cell, samples, mean_s, m2, gold_sum, capped_samples,
+     fair_samples, fair_mean_s, samples < @candidate_max_samples
+   FROM ${stepsSql("stats", IS_LISTED)} WHERE next_seq IS NULL`,
+  `DELETE FROM audits WHERE ${IN_EPOCH} AND ${IS_LISTED}`,
+  `INSERT INTO audits (archive_id, epoch, genome_hash, cell, samples, mean_s, m2)
+   SELECT @archive, @epoch, genome_hash, cell, samples, mean_s, m2
+   FROM ${stepsSql("audits", IS_LISTED)} WHERE next_seq IS NULL`,
+].map((sql) => query<RecountParams>(sql));
+
+/** Puts an earlier epoch's elite back among the seeds. `endSeeds` follows, and takes it out if it has still ended. */
+export const reopenSeed = query<RecountParams & InheritedSeed>(`
+  INSERT INTO seeds (archive_id, epoch, cell, genome_hash, mean_s, designed, misses)
+  SELECT @archive, @epoch, @cell, @genome_hash, @mean_s, 0, (
+    SELECT count(*) FROM samples INDEXED BY samples_by_run
+    WHERE ${IN_EPOCH} AND genome_hash = @genome_hash AND target_cell = @cell AND cell <> @cell AND ${COUNTS_TOWARD.stats})
+  WHERE EXISTS (SELECT 1 FROM recounts WHERE genome_hash = @genome_hash)
+  ON CONFLICT DO UPDATE SET misses = excluded.misses WHERE NOT designed`);
+
+export const endSeeds = query<RecountParams>(`
+  DELETE FROM seeds
+  WHERE ${IN_EPOCH} AND genome_hash IN (SELECT genome_hash FROM recounts) AND ${SEED_HAS_ENDED}`);
+
+const HAS_NO_HEIR = `
+  ${IN_EPOCH} AND ${IS_CONTESTED}
+  AND cell NOT IN (SELECT cell FROM stats WHERE ${IN_EPOCH} AND samples >= @min_samples)`;
+
+export const appendRecount = query<RecountParams & { kind: string; data: string }, { data: string }>(
+  appendSql(
+    "@kind",
+    `json_set(@data,
+      '$.samples', (SELECT coalesce(sum(samples), 0) FROM recounts),
+      '$.vacated', json((SELECT json_group_array(cell ORDER BY cell) FROM elites WHERE ${HAS_NO_HEIR})),
+      '$.relearns', ${booleanJson(IS_MISLEARNED)})`,
+    `WHERE ${IS_CURRENT} RETURNING data`,
+  ),
+);
+
+export const deposeIneligible = query<RecountParams>(`DELETE FROM elites WHERE ${HAS_NO_HEIR}`);
+
+export const clearRecounts = query<object>("DELETE FROM recounts");

@@ -1,0 +1,76 @@
+/** Gives cells to their best eligible genomes, for when elites have lost their standing other than by a result. */
+
+import { cellsOf, cellTitle } from "../../../model/cell.ts";
+import { SOAK_FINDER } from "../../../model/spec.ts";
+import { COUNTS_TOWARD } from "../../store/aggregate-sql.ts";
+import { type Head, IN_EPOCH, type Scope, scopeOf } from "../../store/archive-context.ts";
+import { appendSql, LAST_SEQ } from "../../store/ledger.ts";
+import { exactJson, query, type Statement } from "../../store/query.ts";
+import { IS_CURRENT } from "../../store/stamp.ts";
+
+const STAYS = "excluded.genome_hash = genome_hash";
+
+/**
+ * Crowns the best eligible genome of each cell that meets `condition`. It follows the event that is its cause.
+ *
+ * Genomes rank as in the promotion rule, and a full tie goes to the one whose figures stood first, as it does there.
+ * An heir's row is the one that its latest sample would have written.
+ */
+export function crownHeirs(condition: string): (head: Head, now: number) => Statement {
+  const crown = query<Scope & { now: number; min_samples: number; titles: string }>(`
+    WITH leaders AS MATERIALIZED (
+      SELECT *, (
+        SELECT max(seq) FROM samples INDEXED BY samples_by_run
+        WHERE ${IN_EPOCH} AND genome_hash = eligible.genome_hash AND cell = eligible.cell AND ${COUNTS_TOWARD.stats}
+      ) AS latest_seq
+      FROM (
+        SELECT genome_hash, cell, samples, mean_s, score_s, mean_gold, capped_samples,
+          rank() OVER (PARTITION BY cell ORDER BY round(score_s, 9) DESC, round(mean_gold, 9) DESC) AS place
+        FROM stats WHERE ${IN_EPOCH} AND samples >= @min_samples AND ${condition}) AS eligible
+      WHERE place = 1)
+    INSERT INTO elites (
+      archive_id, epoch, cell, genome_hash, name, parent_id, generation, promoted_seq,
+      samples, mean_s, score_s, mean_gold, capped_samples, finder, build, updated_ms)
+    SELECT @archive, @epoch, heir.cell, heir.genome_hash,
+      (SELECT value FROM json_each(@titles) WHERE key = heir.cell) || ' #' || coalesce(g.generation, 0),
+      g.parent_id, coalesce(g.generation, 0), ${LAST_SEQ}, samples, mean_s, score_s, mean_gold, capped_samples,
+      coalesce(latest.finder, '${SOAK_FINDER}'), latest.build, coalesce(latest.ts, @now)
+    FROM (SELECT *, row_number() OVER (PARTITION BY cell ORDER BY latest_seq, genome_hash) AS turn FROM leaders) heir
+    CROSS JOIN genomes g ON g.archive_id = @archive AND g.genome_hash = heir.genome_hash
+    LEFT JOIN samples latest ON latest.archive_id = @archive AND latest.epoch = @epoch AND latest.seq = latest_seq
+    WHERE turn = 1
+    ON CONFLICT DO UPDATE SET
+      ${["name", "parent_id", "generation", "promoted_seq"].map(
+        (column) => `${column} = iif(${STAYS}, ${column}, excluded.${column})`,
+      )},
+      genome_hash = excluded.genome_hash, samples = excluded.samples, mean_s = excluded.mean_s,
+      score_s = excluded.score_s, mean_gold = excluded.mean_gold, capped_samples = excluded.capped_samples,
+      finder = excluded.finder, build = excluded.build, updated_ms = excluded.updated_ms`);
+  return (head, now) => {
+    const titles = Object.fromEntries(cellsOf(head.spec).map((cell) => [cell, cellTitle(cell)]));
+    return crown({ ...scopeOf(head), ...head.spec.rules, now, titles: JSON.stringify(titles) });
+  };
+}
+
+/** Follows `crownHeirs`: enters each cell that changed hands in the history. */
+export const addHeirsToHistory = query<
+  Scope & { now: number },
+  { cell: string; name: string; genome_hash: string }
+>(`
+  INSERT INTO promotions (archive_id, epoch, seq, ts, cell, name, genome_hash, mean_s, samples)
+  SELECT archive_id, epoch, promoted_seq + row_number() OVER (ORDER BY cell), @now, cell, name, genome_hash, mean_s, samples
+  FROM elites WHERE ${IN_EPOCH} AND promoted_seq = ${LAST_SEQ} AND ${IS_CURRENT}
+  RETURNING cell, name, genome_hash`);
+
+/** Follows `addHeirsToHistory`. No result won these cells, so the events have no `result_seq`. */
+export const appendSuccessions = query<Scope & { now: number; actor: string }>(
+  appendSql(
+    "'promotion'",
+    `json_object(
+      'epoch', epoch, 'cell', cell, 'name', e.name, 'genome_hash', e.genome_hash, 'result_seq', NULL,
+      'samples', e.samples, 'mean_s', ${exactJson("e.mean_s")}, 'score_s', ${exactJson("e.score_s")})`,
+    `FROM promotions CROSS JOIN elites e USING (archive_id, epoch, cell)
+     WHERE ${IN_EPOCH} AND seq > ${LAST_SEQ} ORDER BY seq`,
+    "seq",
+  ),
+);

@@ -1,0 +1,63 @@
+import type { KnownGenomes } from "../../../model/admission.ts";
+import { keyIdOf } from "../../../protocol/actor.ts";
+import { ApiError, orFailure } from "../../../protocol/errors.ts";
+import type { Result, ResultAnswer } from "../../../protocol/results.ts";
+import { scopeOf, transact } from "../../store/archive-context.ts";
+import type { Rows } from "../../store/database.ts";
+import type { Act } from "../../store/invocation.ts";
+import { calibrateWhenDue } from "../calibration/cadence.ts";
+import { completeJobs } from "../jobs/job-sql.ts";
+import { answering, readStandings } from "./answers.ts";
+import type { NewSample } from "./decide-sql.ts";
+import { planRound, type RoundPlan, roundsOf } from "./round.ts";
+import { admitRun, identityOf, type Run } from "./run.ts";
+
+/** One transaction, which ends as if the results had been posted singly. A failure keeps its place. */
+export function postResults(
+  act: Act,
+  archive: string,
+  results: (Result | ApiError)[],
+): Promise<(ResultAnswer | ApiError)[]> {
+  const { now, actor } = act;
+  const key_id = keyIdOf(actor);
+  return transact(act, archive, (head) => {
+    const known: KnownGenomes = new Map();
+    const items = results.map((result) =>
+      result instanceof ApiError ? result : orFailure(() => admitRun(head, result, known, key_id)),
+    );
+    const runs = items.flatMap((item) => (item instanceof ApiError ? [] : item));
+    const { min_samples, candidate_max_samples } = head.spec.rules;
+    const params = { ...scopeOf(head), now, actor, key_id, min_samples, candidate_max_samples };
+    const before = readStandings(params, runs);
+    const rounds = roundsOf(runs).map((round) => planRound(head, params, round));
+    const jobs = runs.filter((run) => run.isLeased).map(({ result: { job_id } }) => ({ job_id }));
+    return {
+      check: runs.length > 0 ? before : undefined,
+      statements: [
+        before,
+        ...rounds.flatMap((round) => round.statements),
+        ...(jobs.length > 0 ? [completeJobs(params, jobs)] : []),
+      ],
+      finish(rows, { cvPrior }) {
+        const samples = newSamples(rows, rounds);
+        const last = [...samples.values()].at(-1);
+        if (last) calibrateWhenDue(act, head, last.seq);
+        const answerFor = answering(rows(before), min_samples, cvPrior);
+        return items.map((item) => (item instanceof ApiError ? item : answerFor(item, samples.get(item))));
+      },
+    };
+  });
+}
+
+/** In order. A run without one was a duplicate. */
+function newSamples(rows: Rows, rounds: RoundPlan[]): Map<Run, NewSample> {
+  const samples = new Map<Run, NewSample>();
+  for (const round of rounds) {
+    const stored = new Map(rows(round.samples).map((sample) => [identityOf(sample), sample]));
+    for (const run of round.runs) {
+      const sample = stored.get(run.identity);
+      if (sample) samples.set(run, sample);
+    }
+  }
+  return samples;
+}

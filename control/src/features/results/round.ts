@@ -1,0 +1,121 @@
+/** A round is a stretch of a batch that one set of statements stores. Nearly every batch is one round. */
+
+import { cellTitle } from "../../../model/cell.ts";
+import { splitDouble } from "../../../model/math/double.ts";
+import { type Head, pairKey } from "../../store/archive-context.ts";
+import type { Statement } from "../../store/query.ts";
+import { insertSamples, type NewSample, type RoundParams } from "./decide-sql.ts";
+import * as sql from "./effects-sql.ts";
+import { type Run, ranks } from "./run.ts";
+
+/** Keeps a round's JSON within D1's 2 MB for a bound string, at three bytes a character and with its quotes escaped. */
+const ROUND_CHARACTERS = 500_000;
+/** The most that a run's JSON holds beside its genome. */
+const FIELD_CHARACTERS = 1200;
+
+/**
+ * A run starts a new round when what it does depends on whether an earlier run of the round was stored: it may repeat
+ * that run or its job, or it gives the same genome another lineage.
+ */
+export function roundsOf(runs: Run[]): Run[][] {
+  const rounds: Run[][] = [];
+  let seen = { identities: new Set<string>(), lineages: new Map<string, string>(), characters: Infinity };
+  for (const run of runs) {
+    const { job_id, genome_hash, parent_id = "", generation } = run.result;
+    const identities = job_id === undefined ? [run.identity] : [run.identity, job_id];
+    const lineage = `${generation} ${parent_id}`;
+    const characters = run.genomeText.length + FIELD_CHARACTERS;
+    if (
+      seen.characters + characters > ROUND_CHARACTERS ||
+      identities.some((identity) => seen.identities.has(identity)) ||
+      (seen.lineages.get(genome_hash) ?? lineage) !== lineage
+    ) {
+      rounds.push([]);
+      seen = { identities: new Set(), lineages: new Map(), characters: 0 };
+    }
+    rounds.at(-1)?.push(run);
+    for (const identity of identities) seen.identities.add(identity);
+    seen.lineages.set(genome_hash, lineage);
+    seen.characters += characters;
+  }
+  return rounds;
+}
+
+export interface RoundPlan {
+  runs: Run[];
+  samples: Statement<NewSample>;
+  statements: Statement[];
+}
+
+/** Each statement has a fixed cost in D1 that outweighs its SQL, so those that cannot apply are left out. */
+export function planRound(head: Head, params: RoundParams, runs: Run[]): RoundPlan {
+  const samples = insertSamples(params, chained(runs));
+  const ranking = runs.filter(ranks);
+  const has = (job: string): boolean => runs.some(({ result }) => result.job === job);
+  const statements = [
+    samples,
+    sql.storeGenomes(params, genomesOf(runs)),
+    ...(ranking.length > 0
+      ? [sql.addToStats(params), sql.writeElites(params), sql.addToHistory(params)]
+      : []),
+    ...(has("audit") ? [sql.addToAudits(params)] : []),
+    ...(has("pinned") ? [sql.clearPin(params)] : []),
+    ...planSeeds(head, params, ranking),
+    sql.appendEvents(
+      params,
+      runs.map((run) => run.result),
+    ),
+  ];
+  return { runs, samples, statements };
+}
+
+function planSeeds({ seeds }: Head, params: RoundParams, runs: Run[]): Statement[] {
+  const touched = new Map<string, { genome_hash: string; cell: string; missed: boolean }>();
+  for (const { genome_hash, cell: played, target_cell = played } of runs.map((run) => run.result)) {
+    for (const cell of [played, target_cell]) {
+      const key = pairKey(genome_hash, cell);
+      if (seeds.has(key))
+        touched.set(key, { genome_hash, cell, missed: cell !== played || touched.get(key)?.missed === true });
+    }
+  }
+  return [...touched.values()].flatMap(({ missed, ...seed }) =>
+    (missed ? [sql.countSeedMisses, sql.endSeed] : [sql.endSeed]).map((step) => step({ ...params, ...seed })),
+  );
+}
+
+function chained(runs: Run[]): object[] {
+  const [ofPair, inCell] = [chain(runs.map((run) => run.pair)), chain(runs.map((run) => run.result.cell))];
+  return runs.map((run, place) => ({
+    ...run.result,
+    genome: undefined,
+    survival_s: splitDouble(run.result.survival_s),
+    gold: splitDouble(run.result.gold),
+    excluded: run.excluded,
+    ranks: ranks(run),
+    title: cellTitle(run.result.cell),
+    first_of_pair: ofPair.isFirst[place],
+    next_of_pair: ofPair.next[place],
+    first_in_cell: inCell.isFirst[place],
+    next_in_cell: inCell.next[place],
+  }));
+}
+
+/** For each place, whether it is the first with its key, and the next place with that key. */
+function chain(keys: string[]): { isFirst: boolean[]; next: number[] } {
+  const [last, next] = [new Map<string, number>(), Array<number>(keys.length)];
+  const isFirst = keys.map((key, place) => {
+    const previous = last.get(key);
+    last.set(key, place);
+    if (previous !== undefined) next[previous] = place;
+    return previous === undefined;
+  });
+  return { isFirst, next };
+}
+
+function genomesOf(runs: Run[]): unknown[] {
+  const rows = runs.map(
+    ({ result: { genome_hash, parent_id, generation }, genomeText }) =>
+      [genome_hash, [genome_hash, genomeText, parent_id, generation]] as const,
+  );
+  return [...new Map(rows).values()];
+}

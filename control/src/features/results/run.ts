@@ -1,0 +1,44 @@
+import { admitResult, type KnownGenomes } from "../../../model/admission.ts";
+import { isCovered } from "../../../model/exclusion.ts";
+import { parseJobId } from "../../../model/job-id.ts";
+import type { Result } from "../../../protocol/results.ts";
+import { type Head, pairKey } from "../../store/archive-context.ts";
+
+/** A result that its epoch accepts. */
+export interface Run {
+  /** As the ledger records it, with the canonical genome and the server's hash. */
+  result: Result & { genome_hash: string };
+  genomeText: string;
+  warnings: string[];
+  isLeased: boolean;
+  excluded: boolean;
+  pair: string;
+  /** Two runs with one identity are one sample. */
+  identity: string;
+}
+
+export function admitRun(head: Head, posted: Result, known: KnownGenomes, key_id?: string): Run {
+  // A leased job knows its kind and its target better than the client does.
+  const leased = parseJobId(head.spec, posted.job_id);
+  const { genome, text, hash, warnings } = admitResult(head, { ...posted, ...leased }, known);
+  const result = { ...posted, ...leased, genome, genome_hash: hash };
+  const { worker, build, patch_id } = result;
+  return {
+    result,
+    genomeText: text,
+    warnings,
+    isLeased: leased !== undefined,
+    excluded: isCovered(head.exclusions, { worker, build, patch_id, key_id }),
+    pair: pairKey(hash, result.cell),
+    identity: identityOf(result),
+  };
+}
+
+export function identityOf(run: Pick<Run["result"], "genome_hash" | "cell" | "seed" | "finder">): string {
+  return `${run.genome_hash}\0${run.cell}\0${run.seed}\0${run.finder}`;
+}
+
+/** Whether it joins its genome's statistics, if it is new. */
+export function ranks({ result, excluded }: Run): boolean {
+  return result.job !== "audit" && !excluded;
+}

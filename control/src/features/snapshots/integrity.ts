@@ -1,0 +1,90 @@
+/** What an imported archive's tables must agree on, or later requests would fail on it. */
+
+import { invalid } from "../../../protocol/errors.ts";
+import { LIMITS } from "../../../protocol/limits.ts";
+import { TABLE_NAMES } from "../../../snapshot/tables.ts";
+import { IN_EPOCH } from "../../store/archive-context.ts";
+import { type Database, only } from "../../store/database.ts";
+import { query } from "../../store/query.ts";
+import { IN_FORCE, IS_MISMARKED } from "../recount/recomputation.ts";
+import type { Counts } from "./row-writer.ts";
+
+const PAIR = ["epoch", "genome_hash", "cell"];
+
+function lacks(table: string, other: string, on: string[], where = "true"): string {
+  const joined = on.map((column) => `o.${column} = t.${column}`).join(" AND ");
+  return `
+    SELECT 1 FROM ${table} t WHERE t.archive_id = @archive AND ${where}
+      AND NOT EXISTS (SELECT 1 FROM ${other} o WHERE o.archive_id = @archive AND ${joined})`;
+}
+
+function judgeIsMissing(column: string): string {
+  return `
+    SELECT 1 FROM calibration WHERE archive_id = @archive AND ${column} IS NOT NULL
+      AND NOT EXISTS (SELECT 1 FROM judges WHERE archive_id = @archive AND id = ${column})`;
+}
+
+const FAULTS: [table: string, rule: string, sql: string][] = [
+  ...["elites", "seeds", "pins", "jobs", "stats", "audits", "samples"].map(
+    (table): [string, string, string] => [
+      table,
+      "names a genome that the file does not hold",
+      lacks(table, "genomes", ["genome_hash"]),
+    ],
+  ),
+  ["elites", "holds an elite that has no row in stats", lacks("elites", "stats", PAIR, "t.epoch = @epoch")],
+  ["bases", "holds a base that has no row in stats", lacks("bases", "stats", PAIR, "t.epoch = @epoch")],
+  [
+    "samples",
+    "holds a sample that has no row in stats",
+    lacks("samples", "stats", PAIR, "t.epoch = @epoch AND t.job <> 'audit' AND NOT t.excluded"),
+  ],
+  [
+    "samples",
+    "holds a sample whose `excluded` does not agree with the exclusions",
+    `SELECT 1 FROM samples WHERE ${IN_EPOCH} AND ${IS_MISMARKED}`,
+  ],
+  [
+    "exclusions",
+    `holds more than ${LIMITS.exclusions} that are in force`,
+    `SELECT 1 FROM ${IN_FORCE} LIMIT 1 OFFSET ${LIMITS.exclusions}`,
+  ],
+  [
+    "calibration",
+    "must hold one row",
+    "SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM calibration WHERE archive_id = @archive)",
+  ],
+  [
+    "inherited",
+    "holds an outcome that calibration has consumed",
+    "SELECT 1 FROM inherited JOIN calibration USING (archive_id) WHERE archive_id = @archive AND seq <= consumed_seq",
+  ],
+  ["calibration", "names a champion that is not among the judges", judgeIsMissing("champion_id")],
+  ["calibration", "names a challenger that is not among the judges", judgeIsMissing("challenger_id")],
+  [
+    "calibration",
+    "names one judge as both champion and challenger",
+    "SELECT 1 FROM calibration WHERE archive_id = @archive AND champion_id = challenger_id",
+  ],
+];
+
+export async function checkIntegrity(
+  db: Database,
+  archive: number,
+  epoch: number,
+  counts: Counts,
+): Promise<void> {
+  const [stored, faults] = [countStored({ archive }), selectFaults({ archive, epoch })];
+  const rows = await db.batch([stored, faults]);
+  const repeated = TABLE_NAMES.find((table) => only(rows(stored))[table] !== counts[table]);
+  if (repeated) throw invalid(`tables.${repeated}`, "holds two rows with one key");
+  const fault = FAULTS[only(rows(faults)).found.indexOf("1")];
+  if (fault) throw invalid(`tables.${fault[0]}`, fault[1]);
+}
+
+const countStored = query<{ archive: number }, Counts>(`
+  SELECT ${TABLE_NAMES.map((table) => `(SELECT count(*) FROM ${table} WHERE archive_id = @archive) AS ${table}`)}`);
+
+/** A digit for each fault. */
+const selectFaults = query<{ archive: number; epoch: number }, { found: string }>(`
+  SELECT ${FAULTS.map(([, , sql]) => `EXISTS (${sql})`).join(" || ")} AS found`);

@@ -1,0 +1,107 @@
+/**
+ * A restored archive is built under a hidden name, and one last transaction gives it its own.
+ * So one that is refused or interrupted is never seen. The wake removes what it left.
+ */
+
+import { MAIN_ARCHIVE } from "../../../protocol/archives.ts";
+import { ApiError } from "../../../protocol/errors.ts";
+import type { RestoreAnswer } from "../../../protocol/snapshots.ts";
+import type { Page } from "../../../snapshot/file-reader.ts";
+import { only } from "../../store/database.ts";
+import type { Act } from "../../store/invocation.ts";
+import { appendSql } from "../../store/ledger.ts";
+import { logFailure } from "../../store/log.ts";
+import { query } from "../../store/query.ts";
+import { NEW_STAMP } from "../../store/stamp.ts";
+import { nameTaken } from "../archive/archives.ts";
+import { discard } from "../archive/deletion.ts";
+import { checkIntegrity } from "./integrity.ts";
+import { RowWriter } from "./row-writer.ts";
+
+/** Where the rows came from, which is known once the last has been read. */
+export interface Origin {
+  kind: "fork" | "import";
+  event_seq: number;
+  /** The first event's. */
+  data: object;
+  /** The archive whose history it shares. */
+  source_id?: number;
+}
+
+interface Target {
+  name: string;
+  state: "live" | "sandbox";
+}
+
+export async function restore(
+  act: Act,
+  target: Target,
+  pages: AsyncGenerator<Page, Origin>,
+): Promise<RestoreAnswer> {
+  const { db, now, actor } = act;
+  const { name } = target;
+  if (name === MAIN_ARCHIVE || (await db.all(selectNamed({ name }))).length > 0) throw nameTaken(name);
+  const { id: archive } = only(await db.all(insertBuilding({ now, name: `#${crypto.randomUUID()}` })));
+  try {
+    const writer = new RowWriter(db, archive);
+    let next = await pages.next();
+    for (; !next.done; next = await pages.next()) await writer.add(next.value);
+    const { counts, epoch } = await writer.finish();
+    const { kind, event_seq, data, source_id } = next.value;
+    if (kind === "import") await checkIntegrity(db, archive, epoch, counts);
+
+    const params = { ...target, archive, epoch, now, actor, kind, event_seq, source_id };
+    const standing = selectState(params);
+    const rows = await db.batch([
+      shareHistory(params),
+      reveal(params),
+      appendFirst({ ...params, data: JSON.stringify({ name, epoch, ...data }) }),
+      standing,
+    ]);
+    const state = rows(standing)[0]?.state;
+    if (state === "building") throw nameTaken(name);
+    if (state !== target.state)
+      throw new ApiError("unavailable", `Restoring ${name} took too long. Try again.`);
+    return { ok: true, name, epoch, event_seq, counts };
+  } catch (error) {
+    await discard(db, archive).catch((cause: unknown) =>
+      logFailure("discarding a half-built archive", cause),
+    );
+    throw error;
+  }
+}
+
+interface Params extends Target, Omit<Origin, "data"> {
+  archive: number;
+  epoch: number;
+  now: number;
+  actor: string;
+}
+
+const NAMED = "SELECT id FROM archives WHERE name = @name AND state <> 'deleting'";
+
+const selectNamed = query<{ name: string }, { id: number }>(NAMED);
+
+const insertBuilding = query<{ name: string; now: number }, { id: number }>(`
+  INSERT INTO archives (name, state, epoch, created_ms) VALUES (@name, 'building', 0, @now)
+  ON CONFLICT DO UPDATE SET epoch = 0 RETURNING id`);
+
+/** An archive that has been deleted has no history left to share. */
+const shareHistory = query<Params>(`
+  INSERT OR IGNORE INTO ancestry (archive_id, to_seq, source_id)
+  SELECT @archive, to_seq, source_id
+  FROM (
+    SELECT to_seq, source_id FROM ancestry WHERE archive_id = @source_id UNION ALL SELECT @event_seq, @source_id)
+  WHERE EXISTS (SELECT 1 FROM archives WHERE id = @source_id AND state = 'live')
+    AND EXISTS (SELECT 1 FROM archives WHERE id = @archive AND state = 'building')`);
+
+const reveal = query<Params>(`
+  UPDATE archives SET name = @name, state = @state, epoch = @epoch, stamp = ${NEW_STAMP}
+  WHERE id = @archive AND state = 'building' AND NOT EXISTS (${NAMED})`);
+
+/** It takes the seq that the snapshot's own event has in the source, so later acts get the same ones in both. */
+const appendFirst = query<Params & { data: string }>(
+  appendSql("@kind", "@data", "WHERE changes() > 0", "@event_seq + 1"),
+);
+
+const selectState = query<Params, { state: string }>("SELECT state FROM archives WHERE id = @archive");

@@ -1,0 +1,126 @@
+import { z } from "zod";
+import { ArchiveName, answer, IdParams } from "../../../protocol/fields.ts";
+import { LIMITS } from "../../../protocol/limits.ts";
+import {
+  ForkRequest,
+  ListQuery,
+  RestoreAnswer,
+  SnapshotAnswer,
+  SnapshotFile,
+  SnapshotRequest,
+  SnapshotsAnswer,
+} from "../../../protocol/snapshots.ts";
+import { bodyChunks, streamOf } from "../../http/body.ts";
+import { route } from "../../http/route.ts";
+import { sweepSoon } from "../sweep/sweep.ts";
+import { restore } from "./restore.ts";
+import { filePages, storedPages } from "./sources.ts";
+import { describe, listSnapshots, loadSnapshot, markSnapshotDeleting, textOf } from "./store.ts";
+import { takeSnapshot } from "./take.ts";
+
+export const snapshotRoutes = [
+  route(
+    {
+      method: "post",
+      path: "/snapshots",
+      summary: "Take a snapshot of the archive",
+      access: "admin",
+      changesLists: true,
+      body: SnapshotRequest,
+      answer: SnapshotAnswer,
+    },
+    ({ act, archive, body }) => takeSnapshot(act, archive, body),
+  ),
+  route(
+    {
+      method: "get",
+      path: "/snapshots",
+      summary: "List the snapshots",
+      access: "read",
+      global: "filtered",
+      query: ListQuery,
+      answer: SnapshotsAnswer,
+    },
+    async ({ act, query }) => ({ ok: true, snapshots: await listSnapshots(act, query.archive) }),
+  ),
+  route(
+    {
+      method: "post",
+      path: "/snapshots/import",
+      summary: "Restore a snapshot file as a new archive",
+      access: "admin",
+      global: "closed",
+      changesLists: true,
+      query: z.object({ name: ArchiveName }),
+      documentedBody: SnapshotFile,
+      answer: RestoreAnswer,
+      streamed: true,
+    },
+    ({ act, query: { name }, context }) =>
+      restore(act, { name, state: "live" }, filePages(bodyChunks(context.req.raw, LIMITS.importBytes))),
+  ),
+  route(
+    {
+      method: "get",
+      path: "/snapshots/{id}",
+      summary: "One snapshot",
+      access: "read",
+      global: "filtered",
+      params: IdParams,
+      answer: SnapshotAnswer,
+    },
+    async ({ act, params }) => ({ ok: true, snapshot: describe(await loadSnapshot(act, params.id)) }),
+  ),
+  route(
+    {
+      method: "get",
+      path: "/snapshots/{id}/download",
+      summary: "A snapshot's file",
+      access: "read",
+      global: "filtered",
+      params: IdParams,
+      answer: SnapshotFile,
+    },
+    async ({ act, params, context }) => {
+      const snapshot = await loadSnapshot(act, params.id);
+      return context.body(streamOf(textOf(act.db, snapshot), snapshot.size_bytes), 200, {
+        "Content-Type": "application/json",
+        "Content-Disposition": `attachment; filename="${snapshot.header.archive}-${snapshot.id}.snapshot.json"`,
+      });
+    },
+  ),
+  route(
+    {
+      method: "post",
+      path: "/snapshots/{id}/fork",
+      summary: "Restore a snapshot as a new archive that shares its earlier history",
+      access: "admin",
+      global: "closed",
+      changesLists: true,
+      params: IdParams,
+      body: ForkRequest,
+      answer: RestoreAnswer,
+    },
+    async ({ act, params, body: { name } }) => {
+      const snapshot = await loadSnapshot(act, params.id);
+      return restore(act, { name, state: "live" }, storedPages(act.db, snapshot, { sharesHistory: true }));
+    },
+  ),
+  route(
+    {
+      method: "delete",
+      path: "/snapshots/{id}",
+      summary: "Delete a snapshot",
+      access: "admin",
+      global: "filtered",
+      changesLists: true,
+      params: IdParams,
+      answer: answer({}),
+    },
+    async ({ act, params }) => {
+      await markSnapshotDeleting(act, params.id);
+      sweepSoon(act);
+      return { ok: true };
+    },
+  ),
+];

@@ -1,0 +1,80 @@
+import { byteLength } from "../../../model/genes/genome.ts";
+import { ApiError, invalid, tooLarge } from "../../../protocol/errors.ts";
+import type {
+  Definition,
+  Experiment,
+  ExperimentResults,
+  ExperimentSummary,
+} from "../../../protocol/experiments.ts";
+import { type Database, VALUE_BYTES } from "../../store/database.ts";
+import type { Act } from "../../store/invocation.ts";
+import type { Reach } from "../../store/reach.ts";
+import { eventsOf } from "../ledger/events.ts";
+import { loadSnapshot } from "../snapshots/store.ts";
+import { checkSource, checkStart } from "./feed.ts";
+import { aboutStudy, createStudy, loadStudy, restartStudy, type Study } from "./store.ts";
+
+/** Its defaults can double a definition, whose row must hold its progress and results too. */
+const STORED_BYTES = 0.75 * VALUE_BYTES;
+
+export async function createExperiment(act: Act, definition: Definition): Promise<Study> {
+  if (byteLength(JSON.stringify(definition)) > STORED_BYTES) {
+    throw tooLarge(
+      "stimuli.results",
+      "holds too many results to store. Give fewer, and repeat them with times",
+    );
+  }
+  const snapshot = await loadSnapshot(act, definition.snapshot_id);
+  const { source_id } = snapshot;
+  const { event_seq } = snapshot.header;
+  const { from_seq, to_seq } = definition.stimuli?.ledger ?? {};
+  if (from_seq !== undefined && (from_seq <= event_seq || from_seq > (to_seq ?? from_seq))) {
+    const rule = `must be above ${event_seq}, up to which the snapshot holds every act, and at most to_seq`;
+    throw invalid("stimuli.ledger.from_seq", `${rule} (got ${from_seq})`);
+  }
+  if (!definition.stimuli?.results) await checkSource(act.db, { ...snapshot, ...snapshot.header });
+  if (from_seq !== undefined) await checkStart(act.db, source_id, from_seq, "stimuli.ledger.from_seq");
+  const isAfterSnapshot = to_seq !== undefined && to_seq > event_seq;
+  const end = isAfterSnapshot ? await withItsPromotion(act.db, source_id, to_seq) : to_seq;
+  return createStudy(act, snapshot, {
+    kind: "experiment",
+    status: "draft",
+    definition,
+    to_seq: { value: end, field: "stimuli.ledger.to_seq" },
+  });
+}
+
+/** A result that won a cell has won it on the record too, though the event that says so is the next. */
+async function withItsPromotion(db: Database, source: number, seq: number): Promise<number> {
+  const [next] = await eventsOf(db, source, seq, 1);
+  return next?.kind === "promotion" ? next.seq : seq;
+}
+
+/** Running afresh clears the results, so they are kept when they could not be had again. */
+export async function runExperiment(reach: Reach, id: number): Promise<Study> {
+  const study = await loadStudy(reach, "experiment", id);
+  const { definition, results } = describeExperiment(study);
+  try {
+    if (results) await loadSnapshot(reach, study.snapshot_id);
+    if (results && !definition.stimuli?.results) await checkSource(reach.db, study);
+  } catch (cause) {
+    if (!(cause instanceof ApiError) || !["not_found", "conflict"].includes(cause.code)) throw cause;
+    throw new ApiError(
+      "conflict",
+      `${cause.message} Experiment ${id} cannot run again, and keeps its results.`,
+    );
+  }
+  return restartStudy(reach, study);
+}
+
+export function describeExperiment(study: Study): Experiment {
+  const definition: Definition = JSON.parse(study.definition);
+  const results: ExperimentResults | null = JSON.parse(study.results ?? "null");
+  const { name = null, hypothesis = null } = definition;
+  return { ...aboutStudy(study), name, hypothesis, passed: results?.passed ?? null, definition, results };
+}
+
+export function summariseExperiment(study: Study): ExperimentSummary {
+  const { definition, results, ...summary } = describeExperiment(study);
+  return summary;
+}

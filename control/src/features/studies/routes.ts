@@ -1,0 +1,158 @@
+import { z } from "zod";
+import { Definition, ExperimentAnswer, ExperimentsAnswer } from "../../../protocol/experiments.ts";
+import { answer, IdParams } from "../../../protocol/fields.ts";
+import { LIMITS } from "../../../protocol/limits.ts";
+import { ListQuery } from "../../../protocol/snapshots.ts";
+import {
+  ReplayAnswer,
+  ReplayRequest,
+  ReplaysAnswer,
+  StepsAnswer,
+  StepsQuery,
+} from "../../../protocol/studies.ts";
+import { withoutKey } from "../../http/authenticate.ts";
+import { type Route, route } from "../../http/route.ts";
+import { sweepSoon } from "../sweep/sweep.ts";
+import { createExperiment, describeExperiment, runExperiment, summariseExperiment } from "./experiment.ts";
+import { createReplay, describeReplay, readSteps } from "./replay.ts";
+import { listStudies, loadStudy, markStudyDeleting, type StudyKind } from "./store.ts";
+import { wakeStudy } from "./waking.ts";
+
+const byId = { params: IdParams, global: "filtered" } as const;
+const listing = { method: "get", query: ListQuery, global: "filtered" } as const;
+
+function deletion(kind: StudyKind): Route {
+  return route(
+    {
+      ...byId,
+      method: "delete",
+      path: `/${kind}s/{id}`,
+      summary: `Stop and delete the ${kind}`,
+      access: "admin",
+      changesLists: true,
+      answer: answer({}),
+    },
+    async ({ act, params }) => {
+      await markStudyDeleting(act, kind, params.id);
+      sweepSoon(act);
+      return { ok: true };
+    },
+  );
+}
+
+export const studyRoutes = [
+  route(
+    {
+      method: "post",
+      path: "/replays",
+      summary: "Start replaying the ledger from a snapshot",
+      access: "admin",
+      global: "filtered",
+      changesLists: true,
+      body: ReplayRequest,
+      answer: ReplayAnswer,
+    },
+    async ({ act, body, context }) => {
+      const study = await createReplay(act, body);
+      await wakeStudy(context.env, study);
+      return { ok: true, replay: describeReplay(study) };
+    },
+  ),
+  route(
+    { ...listing, path: "/replays", summary: "List the replays", access: "read", answer: ReplaysAnswer },
+    async ({ act, query }) => ({
+      ok: true,
+      replays: (await listStudies(act, "replay", query.archive)).map(describeReplay),
+    }),
+  ),
+  route(
+    {
+      ...byId,
+      method: "get",
+      path: "/replays/{id}",
+      summary: "How a replay stands",
+      access: "read",
+      answer: ReplayAnswer,
+    },
+    async ({ act, params, context }) => {
+      const study = await loadStudy(act, "replay", params.id);
+      await wakeStudy(context.env, study);
+      return { ok: true, replay: describeReplay(study) };
+    },
+  ),
+  route(
+    {
+      ...byId,
+      method: "get",
+      path: "/replays/{id}/steps",
+      summary: "A page of a replay's steps, with their digests",
+      access: "read",
+      query: StepsQuery,
+      answer: StepsAnswer,
+    },
+    ({ act, params, query }) => readSteps(act, params.id, query),
+  ),
+  deletion("replay"),
+  route(
+    {
+      method: "post",
+      path: "/experiments",
+      summary: "Define an experiment",
+      access: "admin",
+      global: "filtered",
+      changesLists: true,
+      body: z.preprocess(withoutKey, Definition),
+      answer: ExperimentAnswer,
+      maxBodyBytes: LIMITS.experimentBytes,
+    },
+    async ({ act, body }) => ({
+      ok: true,
+      experiment: describeExperiment(await createExperiment(act, body)),
+    }),
+  ),
+  route(
+    {
+      ...listing,
+      path: "/experiments",
+      summary: "List the experiments",
+      access: "read",
+      answer: ExperimentsAnswer,
+    },
+    async ({ act, query }) => ({
+      ok: true,
+      experiments: (await listStudies(act, "experiment", query.archive)).map(summariseExperiment),
+    }),
+  ),
+  route(
+    {
+      ...byId,
+      method: "post",
+      path: "/experiments/{id}/run",
+      summary: "Run an experiment, afresh if it has ended",
+      access: "admin",
+      changesLists: true,
+      answer: ExperimentAnswer,
+    },
+    async ({ act, params, context }) => {
+      const study = await runExperiment(act, params.id);
+      await wakeStudy(context.env, study);
+      return { ok: true, experiment: describeExperiment(study) };
+    },
+  ),
+  route(
+    {
+      ...byId,
+      method: "get",
+      path: "/experiments/{id}",
+      summary: "An experiment, with its results",
+      access: "read",
+      answer: ExperimentAnswer,
+    },
+    async ({ act, params, context }) => {
+      const study = await loadStudy(act, "experiment", params.id);
+      await wakeStudy(context.env, study);
+      return { ok: true, experiment: describeExperiment(study) };
+    },
+  ),
+  deletion("experiment"),
+];

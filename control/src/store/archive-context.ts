@@ -1,0 +1,156 @@
+/**
+ * How a request takes one trip although it needs the spec first.
+ *
+ * An archive's head is what is needed to check a request and write its SQL. Each isolate caches it, and
+ * the archive's `stamp` changes whenever the head does. A request plans its batch from the cached head.
+ * Every write in the batch is guarded by IS_CURRENT, and the batch starts by reading the stamp. If that
+ * differs, nothing was written: the head is loaded and the request is planned again. A refusal is only
+ * as good as the head that it came from, so it is confirmed in the same way.
+ */
+
+import type { EpochTerms } from "../../model/admission.ts";
+import { DEFAULT_SPEC } from "../../model/default-spec.ts";
+import type { Cover } from "../../model/exclusion.ts";
+import { MAIN_ARCHIVE } from "../../protocol/archives.ts";
+import { ApiError, orFailure, quote } from "../../protocol/errors.ts";
+import type { Spec } from "../../protocol/spec.ts";
+import type { Rows } from "./database.ts";
+import { inheritSeeds } from "./inheritance.ts";
+import type { Act } from "./invocation.ts";
+import { insertArchive } from "./new-archive.ts";
+import { query, type Statement } from "./query.ts";
+
+export interface Head extends EpochTerms {
+  archive: number;
+  stamp: string;
+  createdMs: number;
+  /** By `pairKey`. It holds every open seed, and may still hold some that have ended. */
+  seeds: Set<string>;
+  exclusions: Cover[];
+}
+
+/** What moves without changing the stamp, as it stood when the batch began. */
+export interface Moment {
+  cvPrior: number;
+}
+
+export interface Plan<Answer> {
+  statements: Statement[];
+  finish(rows: Rows, moment: Moment): Answer;
+  /** One of the statements, if it selects `n1_cv_prior` from MOMENT. That spares the batch one. */
+  check?: Statement<MomentRow>;
+  /** False when running the batch twice would act twice. */
+  repeatable?: boolean;
+}
+
+/** The parameters by which SQL names an archive's current epoch. */
+export type Scope = Pick<Head, "archive" | "epoch" | "stamp">;
+
+export const IN_EPOCH = "archive_id = @archive AND epoch = @epoch";
+
+export function scopeOf({ archive, epoch, stamp }: Head): Scope {
+  return { archive, epoch, stamp };
+}
+
+export function pairKey(genomeHash: string, cell: string): string {
+  return `${genomeHash} ${cell}`;
+}
+
+/** How often a request is planned again before it gives up. */
+export const MAX_ATTEMPTS = 40;
+const MAX_CACHED = 500;
+const heads = new Map<string, Head>();
+
+export async function transact<Answer>(
+  act: Act,
+  name: string,
+  planFor: (head: Head) => Plan<Answer>,
+): Promise<Answer> {
+  let head = heads.get(name) ?? (await loadHead(act, name));
+  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+    const plan = orFailure(() => planFor(head));
+    const refused = plan instanceof ApiError;
+    const { statements = [], check: own, repeatable } = refused ? {} : plan;
+    const check = own ?? selectMoment(scopeOf(head));
+    const rows = await act.db.batch(own ? statements : [check, ...statements], { repeatable });
+    const [current] = rows(check);
+    if (current) {
+      if (refused) throw plan;
+      const cvPrior = current.n1_cv_prior ?? head.spec.rules.n1_cv_prior;
+      return plan.finish(rows, { cvPrior });
+    }
+    head = await loadHead(act, name);
+  }
+  throw keepsChanging(name);
+}
+
+/** Reads the head afresh. It creates `main` on first use, and finishes an epoch that lacks its seeds. */
+export async function loadHead(act: Act, name: string): Promise<Head> {
+  heads.delete(name);
+  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+    const [row] = await act.db.all(selectHead({ name }));
+    if (!row) {
+      if (name !== MAIN_ARCHIVE) throw new ApiError("not_found", `There is no archive named ${quote(name)}.`);
+      await insertArchive({ ...act, actor: "system" }, name, DEFAULT_SPEC);
+      continue;
+    }
+    const { archive, epoch, stamp } = row;
+    const spec: Spec = JSON.parse(row.spec);
+    if (stamp === null) {
+      await inheritSeeds(act.db, { archive, epoch }, spec);
+      continue;
+    }
+    const seeds: [genomeHash: string, cell: string][] = JSON.parse(row.seeds);
+    const head: Head = {
+      archive,
+      epoch,
+      stamp,
+      spec,
+      builds: JSON.parse(row.builds),
+      patchIds: JSON.parse(row.patch_ids),
+      createdMs: row.created_ms,
+      seeds: new Set(seeds.map((seed) => pairKey(...seed))),
+      exclusions: JSON.parse(row.exclusions),
+    };
+    if (heads.size >= MAX_CACHED) heads.clear();
+    heads.set(name, head);
+    return head;
+  }
+  throw keepsChanging(name);
+}
+
+export function keepsChanging(name: string): ApiError {
+  return new ApiError("unavailable", `Archive ${name} kept changing during this request. Try again.`);
+}
+
+export interface MomentRow {
+  n1_cv_prior: number | null;
+}
+
+/** One row while the head is current, and none otherwise. */
+export const MOMENT = `(
+  SELECT n1_cv_prior FROM archives JOIN calibration ON archive_id = archives.id
+  WHERE archives.id = @archive AND stamp = @stamp)`;
+
+const selectMoment = query<Scope, MomentRow>(`SELECT n1_cv_prior FROM ${MOMENT}`);
+
+interface HeadRow {
+  archive: number;
+  epoch: number;
+  stamp: string | null;
+  spec: string;
+  builds: string;
+  patch_ids: string;
+  created_ms: number;
+  seeds: string;
+  exclusions: string;
+}
+
+const selectHead = query<{ name: string }, HeadRow>(`
+  SELECT a.id AS archive, a.epoch, a.stamp, a.created_ms, e.spec, e.builds, e.patch_ids,
+    (SELECT json_group_array(json_array(genome_hash, cell))
+     FROM seeds WHERE seeds.archive_id = a.id AND seeds.epoch = a.epoch) AS seeds,
+    (SELECT json_group_array(json_object('field', field, 'value', value))
+     FROM exclusions x WHERE x.archive_id = a.id AND x.epoch = a.epoch AND undone_ms IS NULL) AS exclusions
+  FROM archives a JOIN epochs e ON e.archive_id = a.id AND e.epoch = a.epoch
+  WHERE a.name = @name AND a.state <> 'deleting'`);

@@ -1,0 +1,69 @@
+/** Fleet priors: for each set of gene names, which genes tend to carry signal. They name no archive. */
+import { type Axis, axesOf } from "../../model/genes/gene-space.ts";
+import type { Vector } from "../../model/math/vector.ts";
+import type { Prior } from "../../protocol/calibration.ts";
+import type { Spec } from "../../protocol/spec.ts";
+import type { Database } from "./database.ts";
+import { query, type Statement } from "./query.ts";
+
+type GeneName = [group: Axis["group"], name: string];
+
+/** The spec's genes in an order that does not depend on how it lists them. */
+function sortedGenes(spec: Spec): { name: GeneName; index: number }[] {
+  return axesOf(spec)
+    .map(({ group, name }, index) => ({ name: [group, name] satisfies GeneName, index }))
+    .sort((a, b) => (a.name.join() < b.name.join() ? -1 : 1));
+}
+
+function keyOf(spec: Spec): string {
+  return JSON.stringify(sortedGenes(spec).map(({ name }) => name));
+}
+
+export async function readPriors(db: Database): Promise<Prior[]> {
+  return (await db.all(selectPriors({}))).map(toPrior);
+}
+
+export async function readPrior(db: Database, spec: Spec): Promise<Prior | undefined> {
+  return (await db.all(selectPrior({ genes: keyOf(spec) }))).map(toPrior)[0];
+}
+
+/** Averages in what `samples` more outcomes showed, if `guard` holds. */
+export function priorUpdate(guard: string) {
+  const upsert = query<PriorRow>(`
+    INSERT INTO fleet_priors (genes, samples, signals) SELECT @genes, @samples, @signals WHERE ${guard}
+    ON CONFLICT DO UPDATE SET
+      samples = samples + excluded.samples,
+      signals = (
+        SELECT json_group_array(value + ((excluded.signals ->> key) - value) * 1.0 * excluded.samples / (samples + excluded.samples))
+        FROM json_each(signals))`);
+  return (params: object, spec: Spec, signals: Vector, samples: number): Statement =>
+    upsert({
+      ...params,
+      samples,
+      genes: keyOf(spec),
+      signals: JSON.stringify(sortedGenes(spec).map(({ index }) => signals[index])),
+    });
+}
+
+interface PriorRow {
+  genes: string;
+  samples: number;
+  signals: string;
+}
+
+function toPrior(row: PriorRow): Prior {
+  const genes: GeneName[] = JSON.parse(row.genes);
+  const signals: number[] = JSON.parse(row.signals);
+  const prior: Prior = { samples: row.samples, signal: { genes: {}, weapon_pref: {} } };
+  for (const [index, [group, name]] of genes.entries())
+    prior.signal[group][name] = Number(signals[index]?.toFixed(3));
+  return prior;
+}
+
+const selectPriors = query<object, PriorRow>(
+  "SELECT genes, samples, signals FROM fleet_priors ORDER BY samples DESC",
+);
+
+const selectPrior = query<{ genes: string }, PriorRow>(
+  "SELECT genes, samples, signals FROM fleet_priors WHERE genes = @genes",
+);

@@ -1,0 +1,53 @@
+import { ApiError } from "../../protocol/errors.ts";
+import type { Genome } from "../../protocol/genome.ts";
+import { query } from "./query.ts";
+import { IS_CURRENT } from "./stamp.ts";
+
+export interface GenomeParams {
+  archive: number;
+  genome_hash: string;
+  /** The canonical text. */
+  genome: string;
+  parent_id?: string | null;
+  generation?: number | null;
+}
+
+/** Stores a genome when `condition` holds. */
+export function storeGenomeSql(condition: string): string {
+  return storeGenomesSql(
+    `SELECT @archive, @genome_hash, @genome, @parent_id, @generation WHERE ${condition}`,
+  );
+}
+
+/** The first parent and generation given stand; generation 0 has no later parent. */
+export function storeGenomesSql(rows: string): string {
+  return `
+    INSERT INTO genomes (archive_id, genome_hash, genome, parent_id, generation) ${rows}
+    ON CONFLICT DO UPDATE SET
+      parent_id = iif(generation = 0, parent_id, coalesce(parent_id, excluded.parent_id)),
+      generation = coalesce(generation, excluded.generation)
+    WHERE (generation IS NULL AND excluded.generation IS NOT NULL)
+      OR (parent_id IS NULL AND excluded.parent_id IS NOT NULL AND generation IS NOT 0)`;
+}
+
+export const storeGenome = query<GenomeParams & { stamp: string }>(storeGenomeSql(IS_CURRENT));
+
+export function unknownGenome(hash: string): ApiError {
+  return new ApiError("not_found", `This archive has no genome ${hash}.`, { field: "genome_hash" });
+}
+
+/** The columns of a `GenomeRow`, from `genomes g`. */
+export const GENOME_COLUMNS = "g.genome_hash, g.genome, g.parent_id, coalesce(g.generation, 0) AS generation";
+
+export interface GenomeRow {
+  genome_hash: string;
+  genome: string;
+  parent_id: string | null;
+  generation: number;
+}
+
+export function parseGenome<Row extends { genome: string }>(
+  row: Row,
+): Omit<Row, "genome"> & { genome: Genome } {
+  return { ...row, genome: JSON.parse(row.genome) };
+}

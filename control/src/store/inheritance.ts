@@ -1,0 +1,78 @@
+/**
+ * An epoch starts in two steps. The first moves the epoch on and clears the stamp, which freezes the old
+ * elites. This is the second: it converts them to the new spec, which needs a hash that SQL cannot compute,
+ * and sets the stamp. Loading the head runs it, so nothing enters the epoch before its seeds, and a Worker
+ * that dies between the steps loses nothing.
+ */
+import { hasCell } from "../../model/cell.ts";
+import { convertGenome } from "../../model/genes/gene-space.ts";
+import { identify } from "../../model/genes/genome.ts";
+import type { Spec } from "../../protocol/spec.ts";
+import type { Database } from "./database.ts";
+import { type GenomeParams, storeGenomeSql } from "./genome-sql.ts";
+import { query } from "./query.ts";
+import { NEW_STAMP } from "./stamp.ts";
+
+interface Opening {
+  archive: number;
+  epoch: number;
+}
+
+export async function inheritSeeds(db: Database, opening: Opening, spec: Spec): Promise<void> {
+  const inserts = (await readInheritance(db, opening, spec)).flatMap((heir) => {
+    const seed = { ...heir, ...opening };
+    return [storeGenome(seed), insertSeed(seed)];
+  });
+  await db.batch([...inserts, deleteEarlierSeeds(opening), finishOpening(opening)]);
+}
+
+export type InheritedSeed = Heir & { genome_hash: string };
+
+/** The seeds that earlier epochs leave to this one. Once it has opened, only the elites among them are found. */
+export async function readInheritance(db: Database, opening: Opening, spec: Spec): Promise<InheritedSeed[]> {
+  return (await db.all(selectHeirs(opening)))
+    .filter((heir) => hasCell(spec, heir.cell))
+    .map((heir) => {
+      const { text, hash } = identify(convertGenome(spec, JSON.parse(heir.genome)));
+      return { ...heir, genome: text, genome_hash: hash };
+    });
+}
+
+interface Heir {
+  cell: string;
+  genome: string;
+  parent_id: string | null;
+  generation: number | null;
+  mean_s: number | null;
+  designed: number;
+}
+
+/** A table of each cell's latest elite among those that meet `condition`. SQLite gives the row that has the max(). */
+export function latestElitesSql(condition: string): string {
+  return `(SELECT *, max(epoch) FROM elites WHERE archive_id = @archive AND ${condition} GROUP BY cell)`;
+}
+
+/** Each cell's latest elite, and the designers' seeds that were never flown. */
+const selectHeirs = query<Opening, Heir>(`
+  SELECT e.cell, g.genome, e.parent_id, e.generation, e.mean_s, 0 AS designed
+  FROM ${latestElitesSql("epoch < @epoch")} e
+  JOIN genomes g USING (archive_id, genome_hash)
+  UNION ALL
+  SELECT s.cell, g.genome, g.parent_id, g.generation, s.mean_s, 1
+  FROM seeds s JOIN genomes g USING (archive_id, genome_hash)
+  WHERE s.archive_id = @archive AND s.epoch < @epoch AND s.designed`);
+
+const OPENING = "id = @archive AND epoch = @epoch AND stamp IS NULL AND state <> 'deleting'";
+const IS_OPENING = `EXISTS (SELECT 1 FROM archives WHERE ${OPENING})`;
+
+const storeGenome = query<Opening & GenomeParams>(storeGenomeSql(IS_OPENING));
+
+const insertSeed = query<Opening & InheritedSeed>(`
+  INSERT INTO seeds (archive_id, epoch, cell, genome_hash, mean_s, designed)
+  SELECT @archive, @epoch, @cell, @genome_hash, @mean_s, @designed WHERE ${IS_OPENING}
+  ON CONFLICT DO NOTHING`);
+
+const deleteEarlierSeeds = query<Opening>(`
+  DELETE FROM seeds WHERE archive_id = @archive AND epoch < @epoch AND ${IS_OPENING}`);
+
+const finishOpening = query<Opening>(`UPDATE archives SET stamp = ${NEW_STAMP} WHERE ${OPENING}`);

@@ -1,0 +1,44 @@
+import type { EventKind } from "../../protocol/events.ts";
+import type { Act } from "./invocation.ts";
+import { query, type Statement } from "./query.ts";
+
+/** The rowid of an event. The archive's events are one contiguous range of them. */
+export function eventId(seq: string, archive = "@archive"): string {
+  return `((${archive} << 32) + CAST(${seq} AS INTEGER))`;
+}
+
+export function eventsAfter(seq: string, archive = "@archive"): string {
+  return `events.id > ${eventId(seq, archive)} AND events.id < ((${archive} + 1) << 32)`;
+}
+
+/** Every archive starts with an event, so there is always a last one. */
+export const LAST_SEQ = `(SELECT events.seq FROM events WHERE ${eventsAfter("0")} ORDER BY events.id DESC LIMIT 1)`;
+
+/** SQL that appends one event if `source`, a FROM or WHERE clause, gives a row. */
+export function appendSql(kind: string, data: string, source: string, seq = `${LAST_SEQ} + 1`): string {
+  return `
+    INSERT INTO events (id, archive_id, seq, ts, kind, actor, data)
+    SELECT ${eventId(seq)}, @archive, ${seq}, @now, ${kind}, @actor, ${data}
+    ${source}`;
+}
+
+const appendIfChanged = query<{ archive: number; now: number; actor: string; kind: EventKind; data: string }>(
+  appendSql("@kind", "@data", "WHERE changes() > 0"),
+);
+
+/** Records the statement just before it in the batch, if that changed anything. */
+export function recordChange({ now, actor }: Act, archive: number, kind: EventKind, data: object): Statement {
+  return appendIfChanged({ archive, now, actor, kind, data: JSON.stringify(data) });
+}
+
+const append = query<{ archive: number; now: number; actor: string; kind: EventKind; data: string }>(
+  appendSql("@kind", "@data", ""),
+);
+
+export function recordAct({ now, actor }: Act, archive: number, kind: EventKind, data: object): Statement {
+  return append({ archive, now, actor, kind, data: JSON.stringify(data) });
+}
+
+/** The archives whose events make up a ledger, each up to `to_seq`: those that a fork shares, and then its own. */
+export const SEGMENTS = `(
+  SELECT source_id, to_seq FROM ancestry WHERE archive_id = @archive UNION ALL SELECT @archive, 4294967295)`;

@@ -1,0 +1,47 @@
+import { NO_WEIGHTS } from "../../model/judge/judge.ts";
+import type { Spec } from "../../protocol/spec.ts";
+import { readPrior } from "./fleet-priors.ts";
+import type { Act } from "./invocation.ts";
+import { eventId } from "./ledger.ts";
+import { query } from "./query.ts";
+import { NEW_STAMP } from "./stamp.ts";
+
+/** Creates an archive at epoch 1. False when the name is taken. */
+export async function insertArchive({ db, now, actor }: Act, name: string, spec: Spec): Promise<boolean> {
+  const prior = await readPrior(db, spec);
+  const archive = insertArchiveRow({ name, now });
+  const rows = await db.batch(
+    [
+      archive,
+      insertFirstEpoch({ name, now, spec: JSON.stringify(spec) }),
+      insertCalibration({ name, priors: prior && JSON.stringify(prior) }),
+      insertFirstChampion({ name, now, weights: JSON.stringify(NO_WEIGHTS) }),
+      insertFirstEvent({ name, now, actor, data: JSON.stringify({ name, epoch: 1, spec, priors: prior }) }),
+    ],
+    // A second try would find the name taken by the first.
+    { repeatable: false },
+  );
+  return rows(archive).length > 0;
+}
+
+const NAMED = "FROM archives WHERE name = @name AND state <> 'deleting'";
+const JUST_CREATED = `${NAMED} AND changes() > 0`;
+
+const insertArchiveRow = query<{ name: string; now: number }, { id: number }>(`
+  INSERT INTO archives (name, epoch, stamp, created_ms)
+  SELECT @name, 1, ${NEW_STAMP}, @now WHERE NOT EXISTS (SELECT 1 ${NAMED})
+  RETURNING id`);
+
+const insertFirstEpoch = query<{ name: string; now: number; spec: string }>(`
+  INSERT INTO epochs (archive_id, epoch, spec, started_ms) SELECT id, 1, @spec, @now ${JUST_CREATED}`);
+
+const insertCalibration = query<{ name: string; priors?: string }>(`
+  INSERT INTO calibration (archive_id, priors) SELECT id, @priors ${JUST_CREATED}`);
+
+const insertFirstChampion = query<{ name: string; now: number; weights: string }>(`
+  INSERT INTO judges (archive_id, id, epoch, created_ms, weights, crowned_ms)
+  SELECT id, 1, 1, @now, @weights, @now ${JUST_CREATED}`);
+
+const insertFirstEvent = query<{ name: string; now: number; actor: string; data: string }>(`
+  INSERT INTO events (id, archive_id, seq, ts, kind, actor, data)
+  SELECT ${eventId("1", "id")}, id, 1, @now, 'archive', @actor, @data ${JUST_CREATED}`);

@@ -1,0 +1,34 @@
+import { CHUNK_ROWS } from "./database.ts";
+
+/** Every table that holds an archive's state, with the rest of its key after `archive_id`. */
+export const STATE_TABLES = {
+  samples: ["epoch", "seq"],
+  stats: ["epoch", "genome_hash", "cell"],
+  audits: ["epoch", "genome_hash", "cell"],
+  bases: ["epoch", "genome_hash", "cell"],
+  elites: ["epoch", "cell"],
+  promotions: ["epoch", "seq"],
+  seeds: ["epoch", "cell", "genome_hash"],
+  genomes: ["genome_hash"],
+  epochs: ["epoch"],
+  exclusions: ["id"],
+  pins: [],
+  jobs: ["number"],
+  planners: [],
+  judges: ["id"],
+  judge_sums: [],
+  calibration: [],
+  inherited: ["seq"],
+  ancestry: ["to_seq"],
+} satisfies Record<string, string[]>;
+
+/** Those, and the tables that calibration derives from them. No snapshot holds these. */
+export const ARCHIVE_TABLES = { ...STATE_TABLES, rosters: [], comparisons: [] };
+
+/** Deletes one chunk of the archive's rows that meet `condition`. */
+export function deleteChunkSql(table: string, key: string[], condition: string): string {
+  const columns = ["archive_id", ...key].join(", ");
+  return `
+    DELETE FROM ${table} WHERE (${columns}) IN (
+      SELECT ${columns} FROM ${table} WHERE archive_id = @archive AND ${condition} LIMIT ${CHUNK_ROWS})`;
+}
