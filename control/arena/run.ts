@@ -32,7 +32,7 @@ export interface RunOutcome {
 }
 
 /** One run, tick by tick. The same order gives the same run, in any JavaScript engine. */
-export class Flight {
+export class ArenaRun {
   readonly game: Game;
   readonly #order: RunOrder;
   readonly #persona: Persona;
@@ -75,10 +75,10 @@ export class Flight {
   }
 }
 
-export function flyArena(order: RunOrder): RunOutcome {
-  const flight = new Flight(order);
-  while (!flight.isOver) flight.advance();
-  return flight.outcome;
+export function playArena(order: RunOrder): RunOutcome {
+  const run = new ArenaRun(order);
+  while (!run.isOver) run.advance();
+  return run.outcome;
 }
 
 function countRoles(cards: CardId[]): RoleCounts {

@@ -1,5 +1,5 @@
 // Measures the arena: time and spread of a run, how far a genome can beat the default, and the roles.
-import { flyArena, type RunOutcome } from "../arena/run.ts";
+import { playArena, type RunOutcome } from "../arena/run.ts";
 import { DEFAULT_SPEC } from "../model/default-spec.ts";
 import { buildGenome } from "../model/genes/gene-space.ts";
 import { canonicalGenome } from "../model/genes/genome.ts";
@@ -17,7 +17,7 @@ function withGenes(genes: Genome["genes"]): () => Genome {
 function measure(label: string, skill: string, genomeFor: () => Genome): (string | number)[] {
   const started = performance.now();
   const runs = Array.from({ length: RUNS }, (_, seed) =>
-    flyArena({ genome: genomeFor(), role: "", skill, seed }),
+    playArena({ genome: genomeFor(), role: "", skill, seed }),
   );
   const milliseconds = (performance.now() - started) / RUNS;
   const { mean, m2 } = aggregateOf(runs.map((run) => run.survival_s));

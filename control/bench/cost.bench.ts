@@ -11,7 +11,7 @@ import { ClaimAnswer } from "../protocol/jobs.ts";
 import { BatchAnswer } from "../protocol/results.ts";
 import { FIGURES } from "./cost/plans.ts";
 import { type Usage, usageOf, WAYS } from "./cost/ways.ts";
-import { flyJobs } from "./shared/play-jobs.ts";
+import { playJobs } from "./shared/play-jobs.ts";
 import { printTable } from "./shared/table.ts";
 
 const GENOMES = 6000;
@@ -68,7 +68,7 @@ await measure("a result that wins a cell", "/personas/result", runOf(7000));
 await measure("a batch of 200", "/personas/results", { results: random.sample(numbers, 200).map(runOf) });
 await measure("calibrating all those outcomes", "/personas/calibrate", {});
 for (let round = 0; round < 20; round++)
-  await flyJobs(api, "bench", 32, ({ cell }) => ({ cell, survival_s: random.between(0, 100) }));
+  await playJobs(api, "bench", 32, ({ cell }) => ({ cell, survival_s: random.between(0, 100) }));
 for (const count of [2, 200])
   await measure(`a claim of ${count}`, "/personas/jobs/claim", { worker: "bench", count });
 const [job] = (await api.post("/personas/jobs/claim", { worker: "bench" }, ClaimAnswer)).jobs;

@@ -10,7 +10,7 @@ import { Personas } from "../protocol/personas.ts";
 import { BatchAnswer } from "../protocol/results.ts";
 import { makeWorld, WORLDS } from "./search/worlds.ts";
 import { inspectorOf } from "./shared/inspector.ts";
-import { flyJobs } from "./shared/play-jobs.ts";
+import { playJobs } from "./shared/play-jobs.ts";
 import { printTable } from "./shared/table.ts";
 
 const INTERVAL_US = 250;
@@ -45,18 +45,18 @@ async function profiled<T>(label: string, work: () => Promise<T>): Promise<T> {
 }
 
 const world = makeWorld(WORLDS.smooth, "cpu");
-const fly = (job: Job) => world.fly(job.genome, job.cell, job.seed);
+const play = (job: Job) => world.play(job.genome, job.cell, job.seed);
 
 async function cycle(count: number): Promise<void> {
   const claim = () => api.post("/personas/jobs/claim", { worker: "bench", count }, ClaimAnswer);
   const { epoch, jobs } = await profiled(`a claim of ${count}`, claim);
-  const results = jobs.map((job) => ({ ...job, ...fly(job), epoch, finder: "soak" }));
+  const results = jobs.map((job) => ({ ...job, ...play(job), epoch, finder: "soak" }));
   await profiled(`posting ${count}`, () => api.post("/personas/results", { results }, BatchAnswer));
 }
 
 const calibrate = () => api.post("/personas/calibrate", {}, CalibrateAnswer);
 await api.post("/personas/epoch", { spec: { rules: { calibrate_every: 1e9 } } }, EpochAnswer);
-for (let round = 0; round < 40; round++) await flyJobs(api, "bench", 50, fly);
+for (let round = 0; round < 40; round++) await playJobs(api, "bench", 50, play);
 await calibrate();
 
 await inspector.call("Profiler.enable");

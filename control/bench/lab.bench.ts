@@ -7,7 +7,7 @@ import { RestoreAnswer, SnapshotAnswer } from "../protocol/snapshots.ts";
 import { ReplayAnswer } from "../protocol/studies.ts";
 import { makeWorld, WORLDS } from "./search/worlds.ts";
 import { limitHeap } from "./shared/heap-limit.ts";
-import { flyJobs } from "./shared/play-jobs.ts";
+import { playJobs } from "./shared/play-jobs.ts";
 import { printTable } from "./shared/table.ts";
 
 const SIZES = [10_000, 100_000];
@@ -40,10 +40,10 @@ async function replay(snapshot_id: number): Promise<number> {
 }
 
 const { snapshot: empty } = await api.post("/snapshots", { name: "empty" }, SnapshotAnswer);
-let flown = 0;
+let played = 0;
 for (const size of SIZES) {
-  while (flown < size)
-    flown += await flyJobs(api, "bench", 200, (job) => world.fly(job.genome, job.cell, job.seed));
+  while (played < size)
+    played += await playJobs(api, "bench", 200, (job) => world.play(job.genome, job.cell, job.seed));
   // So that no calibration is under way when the copies are compared.
   await api.fetch("/personas/calibrate", { method: "POST" });
   const { snapshot } = await timed("snapshot", () =>

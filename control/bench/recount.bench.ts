@@ -6,7 +6,7 @@ import { CalibrateAnswer } from "../protocol/calibration.ts";
 import { ExclusionAnswer } from "../protocol/exclusions.ts";
 import { makeWorld, WORLDS } from "./search/worlds.ts";
 import { limitHeap } from "./shared/heap-limit.ts";
-import { flyJobs } from "./shared/play-jobs.ts";
+import { playJobs } from "./shared/play-jobs.ts";
 import { printTable } from "./shared/table.ts";
 
 const SAMPLES = Number(process.argv[2] ?? 100_000);
@@ -17,8 +17,10 @@ const worker = await serveWorker({ key: "bench" });
 const api = new Api(worker.url, "bench");
 const world = makeWorld(WORLDS.smooth, "recount");
 
-for (let flown = 0, turn = 0; flown < SAMPLES; turn++) {
-  flown += await flyJobs(api, `w${turn % WORKERS}`, 200, (job) => world.fly(job.genome, job.cell, job.seed));
+for (let played = 0, turn = 0; played < SAMPLES; turn++) {
+  played += await playJobs(api, `w${turn % WORKERS}`, 200, (job) =>
+    world.play(job.genome, job.cell, job.seed),
+  );
 }
 await api.post("/personas/calibrate", {}, CalibrateAnswer);
 

@@ -3,7 +3,7 @@ import { Option, program } from "commander";
 import { serveWorker } from "../cli/server/local-worker.ts";
 import { printTable } from "./shared/table.ts";
 import { HONEST_FLEETS, SKEWED_FLEETS } from "./workers/fleets.ts";
-import { flyServed } from "./workers/served.ts";
+import { playServed } from "./workers/served.ts";
 import { type Flags, simulateHonest, simulateSkewed } from "./workers/simulation.ts";
 
 const KEY = "bench";
@@ -18,7 +18,7 @@ const options = program
   .addOption(new Option("--part <name>", "run only one table").choices(Object.keys(PARTS)))
   .option("--only <pattern>", "simulate only the fleets whose name matches, such as 'leased|classic'", "")
   .option("--fleets <count>", "how many of each kind", Number)
-  .option("--runs <count>", "how many runs each flies", Number)
+  .option("--runs <count>", "how many runs each plays", Number)
   .option("--seeds <name>", "which set of seeds to use", "report")
   .parse()
   .opts<{ part?: string; only: string; fleets?: number; runs?: number; seeds: string }>();
@@ -60,7 +60,7 @@ async function measureServed(seeds: string[], runs: number): Promise<void> {
   const rows = [];
   for (const factor of [1.6, 1]) {
     const results: Flags[] = [];
-    for (const seed of seeds) results.push(await flyServed(worker.url, KEY, factor, runs, seed));
+    for (const seed of seeds) results.push(await playServed(worker.url, KEY, factor, runs, seed));
     rows.push(skewedRow(`a real Worker, leased: ${factor}× of 10`, Number(factor !== 1), runs, results));
   }
   await worker.stop();

@@ -8,14 +8,14 @@ import type { Result } from "../protocol/results.ts";
 import type { Spec } from "../protocol/spec.ts";
 import type { ClassicPick } from "../search/classic/classic-picker.ts";
 
-/** One run to fly, whether the Worker leased it or a local picker chose it. */
+/** One run to play, whether the Worker leased it or a local picker chose it. */
 export interface Assignment extends Omit<Job, "lease_until_ms"> {
   epoch: number;
   /** The spec of that epoch. */
   spec: Spec;
 }
 
-/** Who flew a run. */
+/** Who played a run. */
 export type Origin = Pick<Result, "finder" | "build" | "patch_id"> & { worker: string };
 
 export type PostedResult = Omit<Result, "seed" | "uploaded"> & { seed: number };

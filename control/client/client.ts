@@ -32,7 +32,7 @@ export class PersonaClient {
 
   /** Whether a learning run is being played, for the game's telemetry to look at. */
   get learning(): boolean {
-    return (this.#device?.flying.size ?? 0) > 0;
+    return (this.#device?.running.size ?? 0) > 0;
   }
 
   /** How many results wait for the Worker. */
@@ -75,7 +75,7 @@ export class PersonaClient {
   async close(): Promise<void> {
     this.#device?.outbox.close();
     await Promise.all(
-      [...(this.#device?.flying.keys() ?? [])].map((run) => run.cancel("The client closed.")),
+      [...(this.#device?.running.keys() ?? [])].map((run) => run.cancel("The client closed.")),
     );
     await this.flush();
   }

@@ -23,7 +23,7 @@ export class Device {
   readonly outbox: Outbox;
   readonly memory: DeviceMemory;
   /** The learning runs that have not ended, each with the function that stops its heartbeat. */
-  readonly flying = new Map<Run, (() => void) | undefined>();
+  readonly running = new Map<Run, (() => void) | undefined>();
   readonly #options: Options;
   readonly #platform: Platform;
   readonly #api: Api;
@@ -106,20 +106,20 @@ export class Device {
     const held = { worker: this.#origin(assignment).worker, job_ids: [assignment.job_id] };
     const beat = (): (() => void) =>
       inBackground(HEARTBEAT_MS, () => {
-        this.flying.set(run, beat());
+        this.running.set(run, beat());
         this.#api.post("/personas/jobs/heartbeat", held, HeartbeatAnswer).catch(onError);
       });
-    const land = (): void => {
-      this.flying.get(run)?.();
-      this.flying.delete(run);
+    const finish = (): void => {
+      this.running.get(run)?.();
+      this.running.delete(run);
     };
     const run: Run = new Run(source, assignment, {
       finish: (runId, outcome) => {
-        land();
+        finish();
         return this.#post(runId, assignment, outcome);
       },
       cancel: async (runId, reason) => {
-        land();
+        finish();
         const verdict: Verdict = { runId, status: "cancelled", reason };
         onVerdict(verdict);
         // The reason is not sent as an error, since the job is not at fault.
@@ -129,7 +129,7 @@ export class Device {
         return verdict;
       },
     });
-    this.flying.set(run, source === "server" ? beat() : undefined);
+    this.running.set(run, source === "server" ? beat() : undefined);
     return run;
   }
 

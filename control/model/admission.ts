@@ -1,4 +1,4 @@
-import type { Seed } from "../protocol/epochs.ts";
+import type { SeedGenome } from "../protocol/epochs.ts";
 import { ApiError, invalid, quote } from "../protocol/errors.ts";
 import type { Result } from "../protocol/results.ts";
 import type { Spec } from "../protocol/spec.ts";
@@ -16,14 +16,14 @@ export interface EpochTerms {
   patchIds: string[];
 }
 
-/** A batch's genomes by their posted text. Each is often flown on several seeds, and is worked out only once. */
+/** A batch's genomes by their posted text. Each is often played on several seeds, and is worked out only once. */
 export type KnownGenomes = Map<string, AdmittedGenome>;
 
 /** Checks a result against the epoch, and gives its genome. */
-export function admitResult(head: EpochTerms, result: Result, known: KnownGenomes): AdmittedGenome {
-  const { spec } = head;
-  checkEpoch(head, result.epoch, "epoch");
-  checkBuild(head, result);
+export function admitResult(terms: EpochTerms, result: Result, known: KnownGenomes): AdmittedGenome {
+  const { spec } = terms;
+  checkEpoch(terms, result.epoch, "epoch");
+  checkBuild(terms, result);
   checkCell(spec, result.cell, "cell");
   if (result.target_cell !== undefined) checkCell(spec, result.target_cell, "target_cell");
   checkFinder(spec, result.finder);
@@ -35,7 +35,11 @@ export function admitResult(head: EpochTerms, result: Result, known: KnownGenome
 }
 
 /** Checks a designer's seed, and gives its genome fitted to the spec. */
-export function admitSeed(spec: Spec, { cell, genome, mean_s }: Seed, field: string): AdmittedGenome {
+export function admitSeedGenome(
+  spec: Spec,
+  { cell, genome, mean_s }: SeedGenome,
+  field: string,
+): AdmittedGenome {
   checkCell(spec, cell, `${field}.cell`);
   if (mean_s !== undefined) checkBetween(spec.objective, mean_s, `${field}.mean_s`);
   const admitted = admitGenome(spec, genome, `${field}.genome`);
@@ -58,17 +62,17 @@ export function checkEpoch({ epoch }: EpochTerms, given: number, field: string):
 
 /** Without this, a device on last week's build would learn the new epoch's number and pollute it. */
 export function checkBuild(
-  head: Omit<EpochTerms, "spec">,
+  terms: Omit<EpochTerms, "spec">,
   given: { build?: string; patch_id?: string },
 ): void {
   for (const [field, accepted] of [
-    ["build", head.builds],
-    ["patch_id", head.patchIds],
+    ["build", terms.builds],
+    ["patch_id", terms.patchIds],
   ] as const) {
     const value = given[field] ?? "";
     if (accepted.length === 0 || accepted.includes(value)) continue;
     const latest = accepted.slice(-10).map(quote).join(", ");
-    const message = `${field} ${quote(value)} is not accepted in epoch ${head.epoch}, which takes ${latest}.`;
-    throw new ApiError("stale_build", message, { field, epoch: head.epoch });
+    const message = `${field} ${quote(value)} is not accepted in epoch ${terms.epoch}, which takes ${latest}.`;
+    throw new ApiError("stale_build", message, { field, epoch: terms.epoch });
   }
 }

@@ -36,13 +36,13 @@ export const AcceptAnswer = answer({
 });
 export type AcceptAnswer = z.infer<typeof AcceptAnswer>;
 
-export const Seed = z.object({ cell: Cell, genome: PostedGenome, mean_s: optional(z.number()) });
-export type Seed = z.infer<typeof Seed>;
+export const SeedGenome = z.object({ cell: Cell, genome: PostedGenome, mean_s: optional(z.number()) });
+export type SeedGenome = z.infer<typeof SeedGenome>;
 
-export const SeedsRequest = request({ seeds: z.array(Seed) });
-export type SeedsRequest = z.infer<typeof SeedsRequest>;
+export const SeedGenomesRequest = request({ seeds: z.array(SeedGenome) });
+export type SeedGenomesRequest = z.infer<typeof SeedGenomesRequest>;
 
-export const SeedsAnswer = answer({
+export const SeedGenomesAnswer = answer({
   added: z.int(),
   seeds: z.array(
     z.object({
@@ -53,4 +53,4 @@ export const SeedsAnswer = answer({
   ),
   warnings: Warnings,
 });
-export type SeedsAnswer = z.infer<typeof SeedsAnswer>;
+export type SeedGenomesAnswer = z.infer<typeof SeedGenomesAnswer>;

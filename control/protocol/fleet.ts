@@ -2,7 +2,7 @@ import { z } from "zod";
 import { answer } from "./fields.ts";
 import { Job } from "./jobs.ts";
 
-/** A worker is listed while it holds a lease, or flew one of so many latest runs. */
+/** A worker is listed while it holds a lease, or played one of so many latest runs. */
 export const RECENT_RUNS = 500;
 export const LEASES_SHOWN = 10;
 

@@ -4,7 +4,7 @@ import { lineageFields } from "./genome.ts";
 import { LIMITS } from "./limits.ts";
 import { JobKind } from "./results.ts";
 
-/** Learning flies seeds from 0 to just below this, so those from here up are free for benchmarks. */
+/** Learning plays seeds from 0 to just below this, so those from here up are free for benchmarks. */
 export const SEED_RANGE = 2 ** 31;
 
 export const ClaimRequest = request({

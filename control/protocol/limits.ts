@@ -22,8 +22,8 @@ export const LIMITS = {
   acceptedBuilds: 1000,
   /** Listed and compared in an epoch. Results of any number are accepted. */
   workers: 1000,
-  seedsPerRequest: 200,
-  openSeeds: 1000,
+  seedGenomesPerRequest: 200,
+  openSeedGenomes: 1000,
   /** In force at once, in one archive. Every result is checked against each. */
   exclusions: 200,
   eventsPerPage: 1000,

@@ -16,7 +16,7 @@ export const studyFields = {
 
 export const ReplayRequest = request({
   snapshot_id: queryInteger(0),
-  from_seq: optional(z.int().min(0)).describe("Acts before it are applied, and not reported"),
+  from_seq: optional(z.int().min(0)).describe("Events before it are applied, and not reported"),
   to_seq: optional(z.int().min(0)).describe("By default, the ledger's end as it is now"),
 });
 export type ReplayRequest = z.infer<typeof ReplayRequest>;
@@ -61,7 +61,7 @@ export const Step = z
     kind: z.string(),
     verdict: StepVerdict,
     recorded: Digest,
-    replayed: Digest.nullable().describe("Null when the act did not happen again"),
+    replayed: Digest.nullable().describe("Null when the change did not happen again"),
   })
   .meta({ id: "Step" });
 export type Step = z.infer<typeof Step>;

@@ -3,7 +3,7 @@ import type { Random } from "../model/math/random.ts";
 import { sum } from "../model/math/vector.ts";
 import { SEED_RANGE } from "../protocol/jobs.ts";
 import type { Spec } from "../protocol/spec.ts";
-import { defaultBirth } from "./offspring.ts";
+import { defaultChild } from "./offspring.ts";
 import type { PlannedJob, PlannerState, PlannerView } from "./state.ts";
 
 /** One skill's audits of the default genome serve every role, so it gets this many for each of an elite's. */
@@ -24,14 +24,14 @@ export function planAudits(
   credit.audits -= Math.floor(credit.audits);
   if (count === 0 || view.elites.length === 0) return [];
 
-  const birth = defaultBirth(spec);
+  const birth = defaultChild(spec);
   const spent = (landed: number, genomeHash: string, isThere: (cell: string) => boolean): number => {
     const own = (runs: PlannerState["lostAudits"]): number =>
       runs.filter((run) => run.genome_hash === genomeHash && isThere(run.cell)).length;
     // A few lost audits are ordinary. Beyond that they count heavily, or a subject that never lands would take them all.
     return (
       Math.max(landed, LOSS_WEIGHT * (own(lostAudits) - ORDINARY_LOSSES)) +
-      own(view.flying.filter(({ job }) => job === "audit"))
+      own(view.running.filter(({ job }) => job === "audit"))
     );
   };
 

@@ -1,6 +1,6 @@
 /**
- * A child is flown once, so it never has the samples to hold a cell. Cells change hands through contests: an
- * entrant is flown until it wins or has no hope left, and an elite whose score looks like luck is flown until
+ * A child is played once, so it never has the samples to hold a cell. Cells change hands through contests: an
+ * entrant is played until it wins or has no hope left, and an elite whose score looks like luck is played until
  * the luck has worn off. The promotion rule alone decides; the planner only chooses who gets the runs.
  */
 import type { Random } from "../model/math/random.ts";
@@ -8,7 +8,7 @@ import { SEED_RANGE } from "../protocol/jobs.ts";
 import type { Spec } from "../protocol/spec.ts";
 import { closeEntrants, enterGiven, findEntrant, isDue, isGiven, sampleCap } from "./entrants.ts";
 import type { Place } from "./grid.ts";
-import { defaultBirth } from "./offspring.ts";
+import { defaultChild } from "./offspring.ts";
 import type { Entrant, PlannedJob, PlannerState, PlannerView } from "./state.ts";
 import { TUNING } from "./tuning.ts";
 
@@ -35,14 +35,14 @@ export function planContests(
   limit: number,
   random: Random,
 ): PlannedJob[] {
-  const plain = defaultBirth(spec);
+  const plain = defaultChild(spec);
   const births = new Map([[plain.hash, plain]]);
   const jobs: PlannedJob[] = [];
-  const flying = new Map<string, number>();
-  const inFlight: InFlight = (cell, genomeHash) => flying.get(genomeHash + cell) ?? 0;
+  const running = new Map<string, number>();
+  const inFlight: InFlight = (cell, genomeHash) => running.get(genomeHash + cell) ?? 0;
   const count = ({ cell, genome_hash }: Pick<Run, "cell" | "genome_hash">): unknown =>
-    flying.set(genome_hash + cell, inFlight(cell, genome_hash) + 1);
-  for (const job of view.flying) if (job.job !== "audit") count(job);
+    running.set(genome_hash + cell, inFlight(cell, genome_hash) + 1);
+  for (const job of view.running) if (job.job !== "audit") count(job);
 
   // A fleet that claims much at once has few rounds, so each must settle more.
   const ahead = Math.max(
@@ -94,7 +94,7 @@ export function planContests(
   return jobs;
 }
 
-/** An entrant flies its first `min_samples` at once, and after that only a little ahead of its results. */
+/** An entrant plays its first `min_samples` at once, and after that only a little ahead of its results. */
 function entrantRun(
   spec: Spec,
   { cell, state }: Place,
@@ -123,11 +123,11 @@ function eliteRun({ cell, state, elite }: Place, inFlight: InFlight, ahead: numb
     elite.score_s <= state.centre.mean
   )
     return undefined;
-  const flying = inFlight(cell, elite.genome_hash);
-  const isBusy = flying >= Math.max(ahead, elite.samples / 3);
+  const running = inFlight(cell, elite.genome_hash);
+  const isBusy = running >= Math.max(ahead, elite.samples / 3);
   // However many samples it came with, the strategy moves to it only on fresh ones.
   const fresh = state.holder.genome_hash === elite.genome_hash ? state.holder.weight : 0;
-  const isKnown = elite.samples + flying >= TUNING.eliteSamples && fresh + flying >= TUNING.recentreRuns;
+  const isKnown = elite.samples + running >= TUNING.eliteSamples && fresh + running >= TUNING.recentreRuns;
   if (isBusy || isKnown) return undefined;
   return {
     job: "elite",

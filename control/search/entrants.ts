@@ -4,10 +4,10 @@ import { standardError } from "../model/math/statistics.ts";
 import { targetOf } from "../model/objective.ts";
 import type { Spec } from "../protocol/spec.ts";
 import { type Place, priorityOf } from "./grid.ts";
-import { BREEDING_NOISE, birthAt, breed } from "./offspring.ts";
+import { BREEDING_NOISE, breed, childAt } from "./offspring.ts";
 import { drawSource } from "./sources.ts";
 import {
-  type Birth,
+  type Child,
   type Entrant,
   newEntrant,
   type PlannerState,
@@ -24,7 +24,7 @@ export function isGiven({ source }: Entrant): boolean {
   return source === "seed" || source === "default";
 }
 
-/** The most samples that an entrant is flown to. */
+/** The most samples that an entrant is played to. */
 export function sampleCap({ rules }: Spec): number {
   return Math.max(rules.min_samples, rules.candidate_max_samples);
 }
@@ -86,7 +86,7 @@ export function isDue({ runs, strategy, cells }: PlannerState, { state }: Place)
 
 /**
  * Whether the cell's best candidate, perhaps a device's own find, looks better than the elite even when it is
- * shrunk toward an ordinary child. One that has been flown enough to win, and did not, has had its chance.
+ * shrunk toward an ordinary child. One that has been played enough to win, and did not, has had its chance.
  */
 function isOutstanding(spec: Spec, { typical }: PlannerState, { candidate, elite, state }: Place): boolean {
   if (!elite || !candidate || candidate.mean_s === null || candidate.samples >= spec.rules.min_samples)
@@ -111,7 +111,7 @@ export function findEntrant(
   view: PlannerView,
   place: Place,
   random: Random,
-): { entrant: Entrant; birth?: Birth } {
+): { entrant: Entrant; birth?: Child } {
   const { candidate, elite, roleState } = place;
   // Where the centre does not play the role, a genome that did is the best hope.
   const isLost = !elite && random.chance(1 - roleState.aim);
@@ -128,6 +128,6 @@ export function findEntrant(
   const birth =
     source === "bred"
       ? breed(spec, view, place, BREEDING_NOISE.narrow, random)
-      : birthAt(spec, place, place.centre[source]);
+      : childAt(spec, place, place.centre[source]);
   return { entrant: newEntrant(birth.hash, source), birth };
 }

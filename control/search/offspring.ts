@@ -7,7 +7,7 @@ import type { Spec } from "../protocol/spec.ts";
 import { generationAfter } from "./classic/breeding.ts";
 import { nearestElite } from "./classic/classic-picker.ts";
 import type { Place } from "./grid.ts";
-import type { Birth, PlannerView } from "./state.ts";
+import type { Child, PlannerView } from "./state.ts";
 
 const CLIMBING_STEPS = 150;
 const CLIMBING_STEP = 0.15;
@@ -17,12 +17,12 @@ const LEAST_GAIN = 0.002;
 /** Wide steps teach the judge, but alone they never beat a genome that is good already. */
 export const BREEDING_NOISE = { wide: 0.14, narrow: 0.02, wideChance: 0.6 };
 
-export function defaultBirth(spec: Spec): Birth {
+export function defaultChild(spec: Spec): Child {
   return { ...identify(defaultGenome(spec)), parent_id: null, generation: 0 };
 }
 
 /** The genome at a point, steered to play the place's role. It counts as a child of the cell's elite. */
-export function birthAt(spec: Spec, place: Place, point: Vector, parent = place.elite): Birth {
+export function childAt(spec: Spec, place: Place, point: Vector, parent = place.elite): Child {
   const steered = steer(axesOf(spec), point.map(clampUnit), place.role, place.roleState.margin);
   return {
     ...identify(fromPoint(spec, steered)),
@@ -56,7 +56,7 @@ function steer(axes: Axis[], point: number[], role: string, margin: number): num
  * The judge's breeding. It starts at the cell's elite, half the time averaged with another, keeps the
  * single-gene steps that the champion likes, and adds `noise` to every gene.
  */
-export function breed(spec: Spec, view: PlannerView, place: Place, noise: number, random: Random): Birth {
+export function breed(spec: Spec, view: PlannerView, place: Place, noise: number, random: Random): Child {
   const axes = axesOf(spec);
   const parent = nearestElite(place.cell, view.elites, random);
   // In an empty cell, a genome that has played there is the best guide to playing there again.
@@ -71,7 +71,7 @@ export function breed(spec: Spec, view: PlannerView, place: Place, noise: number
     if (effectOf(view.coefficients, index, to) > effectOf(view.coefficients, index, from) + LEAST_GAIN)
       point[index] = to;
   }
-  return birthAt(
+  return childAt(
     spec,
     place,
     point.map((value) => value + noise * random.gaussian()),

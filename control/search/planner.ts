@@ -6,9 +6,9 @@ import { planAudits } from "./audits.ts";
 import { planContests } from "./contests.ts";
 import { type Place, placesOf, priorityOf } from "./grid.ts";
 import { learn } from "./learn.ts";
-import { BREEDING_NOISE, birthAt, breed } from "./offspring.ts";
+import { BREEDING_NOISE, breed, childAt } from "./offspring.ts";
 import { breedingShare } from "./sources.ts";
-import type { Birth, Outcome, PlannedJob, PlannerState, PlannerView, Purpose } from "./state.ts";
+import type { Child, Outcome, PlannedJob, PlannerState, PlannerView, Purpose } from "./state.ts";
 import { mirroredChildren } from "./strategy.ts";
 
 /** Even a claim of one may queue this many contests and audits, for the claims that come with it. */
@@ -48,7 +48,7 @@ export function plan(
       });
     }
     const [plus, minus] = mirroredChildren(planner.strategy, place.centre, seed);
-    const twins = [birthAt(spec, place, plus), birthAt(spec, place, minus)] as const;
+    const twins = [childAt(spec, place, plus), childAt(spec, place, minus)] as const;
     // Twins that round to one genome would be one run, so the second gets a seed of its own.
     const secondSeed = twins[0].hash === twins[1].hash ? random.below(SEED_RANGE) : seed;
     return [
@@ -64,7 +64,7 @@ function childJob(
   { cell }: Place,
   purpose: Purpose,
   seed: number,
-  birth: Birth,
+  birth: Child,
 ): PlannedJob {
   const parents = view.elites.filter((elite) => elite.genome_hash === birth.parent_id);
   const parent = (parents.find((elite) => elite.cell === cell) ?? parents[0])?.name ?? "the default genome";

@@ -28,7 +28,7 @@ export const PURPOSES = [
 ] as const;
 export type Purpose = (typeof PURPOSES)[number];
 
-/** A genome that is being flown for a cell, until it wins it or is given up. */
+/** A genome that is being played for a cell, until it wins it or is given up. */
 export interface Entrant extends Aggregate {
   genome_hash: string;
   source: Source | "seed" | "default";
@@ -103,7 +103,7 @@ export interface PlannerView {
   /** The default genome's audits, by cell. */
   defaultAudits: { cell: string; samples: number }[];
   /** Jobs that have not landed, children left out. */
-  flying: { cell: string; genome_hash: string; job: JobKind }[];
+  running: { cell: string; genome_hash: string; job: JobKind }[];
   /** The champion's. */
   coefficients: number[];
 }
@@ -118,10 +118,10 @@ export interface PlannedJob {
   genome_hash: string;
   label: string;
   /** Set when the archive may not have the genome yet. */
-  birth?: Birth;
+  birth?: Child;
 }
 
-export interface Birth extends IdentifiedGenome {
+export interface Child extends IdentifiedGenome {
   parent_id: string | null;
   generation: number;
 }
@@ -140,16 +140,16 @@ export interface Outcome {
 export interface Founder {
   cell: string;
   genome: Genome;
-  /** Set for one of an earlier epoch, which is to be flown again. */
-  seedHash?: string;
+  /** Set for one of an earlier epoch, which is to be played again. */
+  seedGenomeHash?: string;
 }
 
 /** Each role starts from its latest elites, else from those of other roles, else from the default genome. */
 export function newPlanner(spec: Spec, founders: Founder[]): PlannerState {
   const pointsOf = (list: Founder[]): number[][] => list.map(({ genome }) => toPoint(axesOf(spec), genome));
-  // They are entered now, because a seed that a device has flown once is no longer listed as one.
+  // They are entered now, because a seed that a device has played once is no longer listed as one.
   const seedsOf = (cell: string): string[] =>
-    founders.flatMap((founder) => (founder.cell === cell && founder.seedHash) || []);
+    founders.flatMap((founder) => (founder.cell === cell && founder.seedGenomeHash) || []);
   const starts = spec.roles.map((role) => {
     const own = founders.filter(({ cell }) => splitCell(cell).role === role);
     const points = pointsOf(own.length > 0 ? own : founders);

@@ -39,17 +39,17 @@ export const TUNING = {
   /** The most that contests may spend. From 0.22 to 0.4 made no difference. */
   contestShare: 0.3,
   auditShare: 0.05,
-  /** Children flown for each cell before the first entrant. */
+  /** Children played for each cell before the first entrant. */
   warmUp: 20,
   /** After a win, a cell waits this share of all runs so far, but at most `longestPause` runs for each cell. */
   pauseShare: 0.2,
   longestPause: 150,
   pauseAfterLoss: 0.3,
-  /** An entrant flies on while its mean, plus this many standard errors, beats the elite's score. */
+  /** An entrant plays on while its mean, plus this many standard errors, beats the elite's score. */
   hope: 0.3,
   /** The fewest runs of one genome that may be in flight beyond those that it needs. */
   runsAhead: 2,
-  /** An elite with this many samples is not re-flown. */
+  /** An elite with this many samples is not replayed. */
   eliteSamples: 30,
 
   /** How much of what is known of the sources survives each entrant's run. */

@@ -131,7 +131,7 @@ export const TABLES = {
   seeds: {
     ...many(1000, { ...pair, mean_s: double(Score.nullable()), designed: flag, misses: count }),
     // Each isolate holds an archive's seeds in memory.
-    maxRows: 10 * LIMITS.openSeeds,
+    maxRows: 10 * LIMITS.openSeedGenomes,
   },
   pins: one({ cell, genome_hash }),
   jobs: many(200, {

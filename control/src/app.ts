@@ -25,7 +25,7 @@ import { envelope, preflight } from "./http/envelope.ts";
 import { answerFailure, answerNoRoute } from "./http/failures.ts";
 import { openApiDocument } from "./http/openapi.ts";
 import type { AppEnv } from "./http/route.ts";
-import { newAct } from "./store/invocation.ts";
+import { newInvocation } from "./store/invocation.ts";
 
 /** In the order of the features. Each may import only those before it, which a test holds. */
 export const routes = [
@@ -57,24 +57,22 @@ app.options("*", preflight);
 app.onError(answerFailure);
 app.notFound(answerNoRoute);
 
-app.get("/health", (context) =>
-  context.json({ ok: true, version, configured: Boolean(context.env.CONTROL_KEY) }),
-);
+app.get("/health", (http) => http.json({ ok: true, version, configured: Boolean(http.env.CONTROL_KEY) }));
 
 let openApi: object | undefined;
-app.get("/openapi.json", (context) => {
+app.get("/openapi.json", (http) => {
   openApi ??= openApiDocument(routes, version);
-  return context.json(openApi);
+  return http.json(openApi);
 });
 
 for (const route of routes) {
   const path = route.path.replace(/{(\w+)}/g, ":$1");
-  app.on(route.method, path, async (context) => {
-    const text = route.streamed ? "" : await readBody(context.req.raw, route.maxBodyBytes);
-    const { env, executionCtx } = context;
-    const response = await withCaller(context, text, (caller) => {
-      const act = newAct(context.var.db, actorOf(caller), announcingAfter(env, executionCtx));
-      return route.respond(context, { ...act, heldTo: caller.held_to ?? undefined }, caller, text);
+  app.on(route.method, path, async (http) => {
+    const text = route.streamed ? "" : await readBody(http.req.raw, route.maxBodyBytes);
+    const { env, executionCtx } = http;
+    const response = await withCaller(http, text, (caller) => {
+      const invocation = newInvocation(http.var.db, actorOf(caller), announcingAfter(env, executionCtx));
+      return route.respond(http, { ...invocation, heldTo: caller.held_to ?? undefined }, caller, text);
     });
     if (route.method !== "get") executionCtx.waitUntil(announce(env, { lists: route.changesLists ?? false }));
     return response;

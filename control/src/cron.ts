@@ -5,20 +5,20 @@ import { announce } from "./features/live/announce.ts";
 import { wakeStudies } from "./features/studies/waking.ts";
 import { sweep } from "./features/sweep/sweep.ts";
 import type { Env } from "./http/env.ts";
-import type { Act } from "./store/invocation.ts";
+import type { Invocation } from "./store/invocation.ts";
 
 /** As in wrangler.toml. Any other trigger is the nightly one, so a studio may move that to its own night. */
 const WAKE_CRON = "*/15 * * * *";
 
 /** A trigger may fire twice or not at all, so each step only catches up with whatever is outstanding. */
-export async function runCron(env: Env, act: Act, cron: string): Promise<void> {
-  await (cron === WAKE_CRON ? wake(env, act) : calibrateAll(act));
+export async function runCron(env: Env, invocation: Invocation, cron: string): Promise<void> {
+  await (cron === WAKE_CRON ? wake(env, invocation) : calibrateAll(invocation));
   await announce(env, { lists: false });
 }
 
-async function wake(env: Env, act: Act): Promise<void> {
-  await tendQueues(act);
-  await wakeStudies(env, act.db);
-  await pruneAll(act);
-  await sweep(act);
+async function wake(env: Env, invocation: Invocation): Promise<void> {
+  await tendQueues(invocation);
+  await wakeStudies(env, invocation.db);
+  await pruneAll(invocation);
+  await sweep(invocation);
 }

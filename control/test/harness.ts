@@ -3,7 +3,7 @@ import { env } from "cloudflare:workers";
 import { expect } from "vitest";
 import worker from "../src/index.ts";
 import { Database } from "../src/store/database.ts";
-import { newAct } from "../src/store/invocation.ts";
+import { newInvocation } from "../src/store/invocation.ts";
 
 export const KEY = env.CONTROL_KEY;
 export const NIGHTLY = "0 2 * * *";
@@ -71,8 +71,8 @@ let archives = 0;
 let seeds = 0;
 
 /** What the Worker's own functions take, at a time of the test's choosing. */
-export function actAt(now, db = new Database(env.DB)) {
-  return { ...newAct(db, "test", createExecutionContext()), now };
+export function invocationAt(now, db = new Database(env.DB)) {
+  return { ...newInvocation(db, "test", createExecutionContext()), now };
 }
 
 /**
@@ -122,19 +122,19 @@ export async function archiveNamed(name) {
       return answers;
     },
     /** Posts one genome's scores, and gives the last answer. */
-    fly: async (scores, fields) =>
+    play: async (scores, fields) =>
       (await archive.results(scores.map((survival_s) => ({ ...fields, survival_s })))).at(-1),
     claim: async (count, fields) =>
       (await archive.post("/personas/jobs/claim", { worker: "w", count, ...fields })).jobs,
-    /** Posts a result for each job: in its own cell and scoring 100, unless `fly` says otherwise. */
-    land: (jobs, fly = () => ({})) =>
+    /** Posts a result for each job: in its own cell and scoring 100, unless `play` says otherwise. */
+    finish: (jobs, play = () => ({})) =>
       archive.results(
         jobs.map((job) => ({
           job_id: job.job_id,
           cell: job.cell,
           genome: job.genome,
           seed: job.seed,
-          ...fly(job),
+          ...play(job),
         })),
       ),
     async newEpoch(body) {

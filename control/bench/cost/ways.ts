@@ -5,7 +5,7 @@ import { seededRandom } from "../../model/math/random.ts";
 import type { Genome } from "../../protocol/genome.ts";
 import { ClaimAnswer, HeartbeatAnswer, type Job } from "../../protocol/jobs.ts";
 import { BatchAnswer } from "../../protocol/results.ts";
-import { flyJobs } from "../shared/play-jobs.ts";
+import { playJobs } from "../shared/play-jobs.ts";
 import { serveTapped } from "../shared/tapped-worker.ts";
 
 export const RUNS_A_DAY = 100_000;
@@ -25,7 +25,7 @@ export interface Usage {
 
 type Play = (genome: Genome) => number;
 
-/** Gives a step that flies some runs, and says how many. */
+/** Gives a step that plays some runs, and says how many. */
 type Way = (api: Api, play: Play) => () => Promise<number>;
 
 /** For each run the client reads the archive and its spec, claims one job and posts one result. */
@@ -40,13 +40,13 @@ const device: Way = ({ url }, play) => {
 };
 
 /**
- * The requests of one learner with 16 slots at 100,000 runs a day, without its waits. Runs land too far apart to share
- * a post, it claims 8 at a time to hold up to 40, and 17 land between two heartbeats.
+ * The requests of one learner with 16 slots at 100,000 runs a day, without its waits. Runs end too far apart to share
+ * a post, it claims 8 at a time to hold up to 40, and 17 end between two heartbeats.
  */
 const slowLearner: Way = (api, play) => {
   const worker = "learner";
   const held: Job[] = [];
-  let flown = 0;
+  let played = 0;
   return async () => {
     while (held.length <= 32)
       held.push(...(await api.post("/personas/jobs/claim", { worker, count: 8 }, ClaimAnswer)).jobs);
@@ -54,7 +54,7 @@ const slowLearner: Way = (api, play) => {
       .splice(0, 1)
       .map((job) => ({ ...job, epoch: 1, worker, finder: "soak", survival_s: play(job.genome) }));
     await api.post("/personas/results", { results }, BatchAnswer);
-    if (++flown % 17 === 0) {
+    if (++played % 17 === 0) {
       await api.post(
         "/personas/jobs/heartbeat",
         { worker, job_ids: held.map((job) => job.job_id) },
@@ -66,7 +66,7 @@ const slowLearner: Way = (api, play) => {
 };
 
 const quickLearner: Way = (api, play) => () =>
-  flyJobs(api, "learner", 50, ({ cell, genome }) => ({ cell, survival_s: play(genome) }));
+  playJobs(api, "learner", 50, ({ cell, genome }) => ({ cell, survival_s: play(genome) }));
 
 export const WAYS: Record<string, Way> = {
   devices: device,
@@ -89,19 +89,19 @@ export async function usageOf(way: Way): Promise<Usage> {
   const play: Play = ({ genes }) => 50 * Math.exp((genes.kite ?? 1) + 0.55 * random.gaussian());
 
   const warmUp = quickLearner(api, play);
-  for (let flown = 0; flown < WARM_UP_RUNS; ) flown += await warmUp();
+  for (let played = 0; played < WARM_UP_RUNS; ) played += await warmUp();
   await worker.fireCron("0 2 * * *");
   const before = { ...used };
 
   const step = way(api, play);
-  let flown = 0;
-  for (let wakes = 0; flown < RUNS; ) {
-    flown += await step();
-    for (; wakes * RUNS_PER_WAKE < flown; wakes++) await worker.fireCron("*/15 * * * *");
+  let played = 0;
+  for (let wakes = 0; played < RUNS; ) {
+    played += await step();
+    for (; wakes * RUNS_PER_WAKE < played; wakes++) await worker.fireCron("*/15 * * * *");
   }
   await worker.fireCron("0 2 * * *");
   await worker.stop();
-  const perRun = (name: keyof Usage): number => (used[name] - before[name]) / flown;
+  const perRun = (name: keyof Usage): number => (used[name] - before[name]) / played;
   return {
     requests: perRun("requests"),
     read: perRun("read"),

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Game } from "../../cli/evaluator/game.ts";
-import { flyInSlots } from "../../cli/evaluator/slots.ts";
+import { playInSlots } from "../../cli/evaluator/slots.ts";
 import { LeasedJobs } from "../../cli/learner/leased-jobs.ts";
 import { Ending } from "../../cli/terminal/ending.ts";
 import type { Api } from "../../client/api.ts";
@@ -21,13 +21,13 @@ export async function measureSlots(newArchive: () => Promise<Api>, dir: string):
     "`evolve`": (api, game) => runLearner({ api, game, runs: RUNS, spool: dir }),
     "`evolve --picker classic`": (api, game) =>
       runLearner({ api, game, runs: RUNS, spool: dir, classic: { children: 12, seeds: 5 } }),
-    [`rounds of ${ROUND}, each waiting for its last run`]: flyInRounds,
+    [`rounds of ${ROUND}, each waiting for its last run`]: playInRounds,
   };
   const rows = [];
-  for (const [name, fly] of Object.entries(methods)) {
+  for (const [name, play] of Object.entries(methods)) {
     const api = await newArchive();
     const diary = join(dir, `${api.archive}.diary`);
-    await fly(api, sleeper(SLOTS, diary));
+    await play(api, sleeper(SLOTS, diary));
     rows.push([name, ...busyShares(diary).map((share) => `${(100 * share).toFixed(1)}%`)]);
   }
   printTable(["learner", "busy until the last run starts", "until it ends"], rows);
@@ -50,7 +50,7 @@ function busyShares(diary: string): number[] {
 }
 
 /** The baseline: the same slots and evaluators, with a barrier after each round. */
-async function flyInRounds(api: Api, game: Game): Promise<void> {
+async function playInRounds(api: Api, game: Game): Promise<void> {
   const source = new LeasedJobs(api, ORIGIN, await api.get("/personas/spec", SpecAnswer));
   const results: PostedResult[] = [];
   let ready: Assignment[] = [];
@@ -70,6 +70,6 @@ async function flyInRounds(api: Api, game: Game): Promise<void> {
   const finished = (job: Assignment, outcome: { survival_s: number }): void => {
     results.push(resultOf(job, outcome, ORIGIN));
   };
-  await flyInSlots(game, { take, finished, failed() {}, unflown() {} }, new Ending(), console.error);
+  await playInSlots(game, { take, finished, failed() {}, unplayed() {} }, new Ending(), console.error);
   await source.close();
 }

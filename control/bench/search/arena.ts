@@ -1,4 +1,4 @@
-import { flyArena } from "../../arena/run.ts";
+import { playArena } from "../../arena/run.ts";
 import { cellOf, splitCell } from "../../model/cell.ts";
 import { DEFAULT_SPEC } from "../../model/default-spec.ts";
 import { aggregateOf } from "../../model/math/statistics.ts";
@@ -9,14 +9,14 @@ const JUDGING_RUNS = 40;
 /** Its quality is plain seconds survived, since nobody knows the best possible. */
 export const ARENA: Task = {
   spec: DEFAULT_SPEC,
-  fly(genome, cell, seed) {
+  play(genome, cell, seed) {
     const target = splitCell(cell);
-    const { role, survival_s, gold, capped } = flyArena({ ...target, genome, seed });
+    const { role, survival_s, gold, capped } = playArena({ ...target, genome, seed });
     return { cell: cellOf(role, target.skill), survival_s, gold, capped };
   },
   truth: (genome, cell) =>
     aggregateOf(
-      Array.from({ length: JUDGING_RUNS }, (_, n) => ARENA.fly(genome, cell, FRESH_SEEDS + n).survival_s),
+      Array.from({ length: JUDGING_RUNS }, (_, n) => ARENA.play(genome, cell, FRESH_SEEDS + n).survival_s),
     ).mean,
   worth: (mean) => mean ?? 0,
 };

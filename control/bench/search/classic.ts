@@ -11,7 +11,7 @@ export const classic: Method = (task, random) => {
       const pick = archive.pick(random);
       const runs = Math.min(budget, SEEDS_PER_PICK);
       for (let run = 0; run < runs; run++) {
-        const { cell, survival_s } = task.fly(pick.genome, pick.cell, random.below(FRESH_SEEDS));
+        const { cell, survival_s } = task.play(pick.genome, pick.cell, random.below(FRESH_SEEDS));
         archive.add({ ...pick, cell }, survival_s);
       }
       return runs;

@@ -7,7 +7,7 @@ import type { Method } from "./search.ts";
 import { FRESH_SEEDS } from "./task.ts";
 
 /**
- * Plain CMA-ES with the constants of Hansen's tutorial, for a task with one cell. Each child is flown once,
+ * Plain CMA-ES with the constants of Hansen's tutorial, for a task with one cell. Each child is played once,
  * clamped to the ranges like the mean. Its answer is its mean, which it is spared the cost of confirming.
  */
 export function cmaEs(population: number, firstStep: number): Method {
@@ -46,7 +46,7 @@ export function cmaEs(population: number, firstStep: number): Method {
           .to2DArray()
           .map((point, row) => ({
             row,
-            ...task.fly(fromPoint(spec, point), cell, random.below(FRESH_SEEDS)),
+            ...task.play(fromPoint(spec, point), cell, random.below(FRESH_SEEDS)),
           }))
           .sort((a, b) => b.survival_s - a.survival_s)
           .slice(0, weights.length);

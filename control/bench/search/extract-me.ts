@@ -10,7 +10,7 @@ import { FRESH_SEEDS } from "./task.ts";
 const DEPTH = 8;
 const CHILDREN = 24;
 const RUNS_PER_CHILD = 2;
-const REFLIES = 16;
+const REPEATS = 16;
 const LINE = 0.1;
 
 interface Kept {
@@ -24,7 +24,7 @@ interface Kept {
 
 /**
  * Extract-ME (Flageat and Cully, 2025). Each cell keeps its best 8 by mean. Of each 64 runs, 48 go to children
- * of cell leaders by iso+line variation, and 16 re-fly kept genomes drawn with weight exp(−rank).
+ * of cell leaders by iso+line variation, and 16 replay kept genomes drawn with weight exp(−rank).
  */
 export function extractMe(iso: number): Method {
   return (task, random) => {
@@ -53,30 +53,30 @@ export function extractMe(iso: number): Method {
       return cell.splice(rank, 1);
     };
 
-    const place = (flown: Pick<Kept, "genome" | "skill" | "runs">): void => {
+    const place = (played: Pick<Kept, "genome" | "skill" | "runs">): void => {
       const resultsIn = (cell: string): number[] =>
-        flown.runs.filter((run) => run.cell === cell).map((run) => run.survival_s);
-      const cell = flown.runs
+        played.runs.filter((run) => run.cell === cell).map((run) => run.survival_s);
+      const cell = played.runs
         .map((run) => run.cell)
         .reduce((a, b) => (resultsIn(b).length > resultsIn(a).length ? b : a));
-      const kept = [...(grid.get(cell) ?? []), { ...flown, cell, aggregate: aggregateOf(resultsIn(cell)) }];
+      const kept = [...(grid.get(cell) ?? []), { ...played, cell, aggregate: aggregateOf(resultsIn(cell)) }];
       grid.set(cell, kept.sort((a, b) => b.aggregate.mean - a.aggregate.mean).slice(0, DEPTH));
     };
 
     return {
       step(budget) {
         const children = Array.from({ length: CHILDREN }, breed);
-        const extracted = Array.from({ length: REFLIES }, extract).flat();
-        let flown = 0;
+        const extracted = Array.from({ length: REPEATS }, extract).flat();
+        let played = 0;
         for (const entry of [...extracted, ...children]) {
-          const runs = Math.min(budget - flown, entry.runs.length > 0 ? 1 : RUNS_PER_CHILD);
+          const runs = Math.min(budget - played, entry.runs.length > 0 ? 1 : RUNS_PER_CHILD);
           const target = cellOf(random.pick(spec.roles), entry.skill);
           for (let run = 0; run < runs; run++)
-            entry.runs.push(task.fly(entry.genome, target, random.below(FRESH_SEEDS)));
-          flown += runs;
+            entry.runs.push(task.play(entry.genome, target, random.below(FRESH_SEEDS)));
+          played += runs;
           if (entry.runs.length > 0) place(entry);
         }
-        return flown;
+        return played;
       },
       elites: leaders,
     };

@@ -1,11 +1,11 @@
 import { Api } from "../../client/api.ts";
 import { ArchiveAnswer } from "../../protocol/archives.ts";
 import { type Elite, Personas } from "../../protocol/personas.ts";
-import { flyJobs } from "../shared/play-jobs.ts";
+import { playJobs } from "../shared/play-jobs.ts";
 import type { Search } from "./search.ts";
 import type { Task } from "./task.ts";
 
-/** As a fleet of this many workers would, it learns from no run until all of them have landed. */
+/** As a fleet of this many workers would, it learns from no run until all of them have finished. */
 const IN_FLIGHT = 32;
 
 export interface GuidedSearch extends Search {
@@ -20,7 +20,7 @@ export async function guided(task: Task, url: string, key: string, name: string)
   return {
     api,
     step: (budget) =>
-      flyJobs(api, "bench", Math.min(budget, IN_FLIGHT), (job) => task.fly(job.genome, job.cell, job.seed)),
+      playJobs(api, "bench", Math.min(budget, IN_FLIGHT), (job) => task.play(job.genome, job.cell, job.seed)),
     elites: async () => (await api.get("/personas", Personas)).elites,
   };
 }

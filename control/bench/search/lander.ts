@@ -42,7 +42,7 @@ function chooseAction(weights: number[], readings: number[]): number {
   return best;
 }
 
-function land(genome: Genome, seed: number): number {
+function finish(genome: Genome, seed: number): number {
   const weights = axes.map((axis) => valueOn(axis, genome));
   const random = seededRandom("lander", seed);
   let [x, y, tilt] = [0, 9.4, 0];
@@ -87,8 +87,8 @@ function land(genome: Genome, seed: number): number {
 
 export const LANDER: Task = {
   spec,
-  fly: (genome, cell, seed) => ({ cell, survival_s: land(genome, seed) }),
+  play: (genome, cell, seed) => ({ cell, survival_s: finish(genome, seed) }),
   truth: (genome) =>
-    aggregateOf(Array.from({ length: JUDGING_RUNS }, (_, n) => land(genome, FRESH_SEEDS + n))).mean,
+    aggregateOf(Array.from({ length: JUDGING_RUNS }, (_, n) => finish(genome, FRESH_SEEDS + n))).mean,
   worth: (mean) => mean ?? RANGE.min,
 };

@@ -3,7 +3,7 @@ import type { Holding, Task } from "./task.ts";
 
 /** A search in progress. */
 export interface Search {
-  /** Flies at most `budget` runs, at least one, and says how many. */
+  /** Plays at most `budget` runs, at least one, and says how many. */
   step(budget: number): number | Promise<number>;
   elites(): Holding[] | Promise<Holding[]>;
 }

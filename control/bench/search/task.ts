@@ -1,10 +1,10 @@
 import type { Genome } from "../../protocol/genome.ts";
 import type { Spec } from "../../protocol/spec.ts";
 
-/** A game for a search to learn. The search sees only `spec` and what `fly` gives. */
+/** A game for a search to learn. The search sees only `spec` and what `play` gives. */
 export interface Task {
   spec: Spec;
-  fly(genome: Genome, cell: string, seed: number): { cell: string; survival_s: number };
+  play(genome: Genome, cell: string, seed: number): { cell: string; survival_s: number };
   /** The genome's true mean in a cell, or a mean over seeds that no search is given. */
   truth(genome: Genome, cell: string): number;
   /** One cell's share in the archive's quality, from its elite's true mean. */

@@ -57,9 +57,9 @@ async function elitesAt<T extends Holding>(
   search: Pick<Search, "step"> & { elites(): T[] | Promise<T[]> },
 ): Promise<T[][]> {
   const found: T[][] = [];
-  let flown = 0;
+  let played = 0;
   for (const mark of marks) {
-    while (flown < mark) flown += await search.step(mark - flown);
+    while (played < mark) played += await search.step(mark - played);
     found.push(await search.elites());
   }
   return found;
@@ -108,8 +108,8 @@ function checkClaims(task: Task, found: Elite[][]): Claimed[][] {
   // The default genome's true mean at a skill depends on the mix of roles that it plays.
   const plain = defaultGenome(task.spec);
   const baselineOf = (cell: string): number => {
-    const played = Array.from({ length: 1000 }, (_, n) => task.fly(plain, cell, FRESH_SEEDS + n).cell);
-    return aggregateOf(played.map((landed) => task.truth(plain, landed))).mean;
+    const played = Array.from({ length: 1000 }, (_, n) => task.play(plain, cell, FRESH_SEEDS + n).cell);
+    return aggregateOf(played.map((actual) => task.truth(plain, actual))).mean;
   };
   const baselines = new Map(cellsOf(task.spec).map((cell) => [cell, baselineOf(cell)]));
   return found.map((elites) =>

@@ -90,9 +90,9 @@ export function makeWorld(shape: Shape, seed: string | number, family = seed): T
 
   return {
     spec,
-    fly(genome, target, runSeed) {
+    play(genome, target, runSeed) {
       const point = toPoint(axes, genome);
-      // The noise depends on the genome too, so flying two genomes on one seed cancels none of it.
+      // The noise depends on the genome too, so running two genomes on one seed cancels none of it.
       const noise = seededRandom(runSeed, dot(point, centre), target);
       const lean = addScaled(point, origin, -1);
       const { role } = [...roles]

@@ -8,7 +8,7 @@ const CELLS = cellsOf(DEFAULT_SPEC);
 const RUNS_PER_GENOME = 5;
 const GENOMES_IN_FLIGHT = 40;
 
-/** A fleet's runs without end: whole genomes of the default spec, each flown about five times among others. */
+/** A fleet's runs without end: whole genomes of the default spec, each played about five times among others. */
 export function runMaker(seed: string): () => object {
   const random = seededRandom(seed);
   const drawn = (min: number, max: number): number => Math.round(random.between(min, max) * 1000) / 1000;
@@ -22,11 +22,11 @@ export function runMaker(seed: string): () => object {
       weapon_pref: Object.fromEntries(DEFAULT_SPEC.weapons.map((id) => [id, drawn(-1, 1)])),
     },
   });
-  const flying = Array.from({ length: GENOMES_IN_FLIGHT }, newGenome);
+  const running = Array.from({ length: GENOMES_IN_FLIGHT }, newGenome);
   return () => {
-    if (random.below(RUNS_PER_GENOME) === 0) flying[random.below(flying.length)] = newGenome();
+    if (random.below(RUNS_PER_GENOME) === 0) running[random.below(running.length)] = newGenome();
     return {
-      ...random.pick(flying),
+      ...random.pick(running),
       epoch: 1,
       seed: random.below(2 ** 31),
       survival_s: 100 * Math.exp(0.55 * random.gaussian()),

@@ -1,4 +1,4 @@
-/** The simulated fleets: who flies which run, and what they report. */
+/** The simulated fleets: who plays which run, and what they report. */
 import { type Random, seededRandom } from "../../model/math/random.ts";
 import { classic, fixedSet, leased, type Run, type Source, usualNoise } from "./sources.ts";
 
@@ -16,12 +16,12 @@ export interface HonestFleet {
 const SKILLS = 3;
 const below = (count: number, luck: number): number => Math.floor(luck * count);
 const among = (workers: number) => (luck: number) => below(workers, luck);
-/** Three workers for each skill, and one that flies any. */
+/** Three workers for each skill, and one that plays any. */
 const bySkill: Dealer = (luck, { cell_index }) =>
   luck < 0.25 ? 9 : 3 * (cell_index % SKILLS) + below(4, luck) - 1;
 const joiningLate: Dealer = (luck, _, progress) => below(18, progress) + below(3, luck);
 const inShifts: Dealer = (_, { turn }) => Math.floor(turn / 40) % 10;
-/** Half the workers only discover, and the others only re-fly what looked good. */
+/** Half the workers only discover, and the others only replay what looked good. */
 const byJob: Dealer = (luck, { job }) =>
   job === "mutate" ? below(5, luck) : (job === "elite" ? 5 : 7) + below(3, luck);
 const uneven: Dealer = (luck) => Math.floor(-Math.log2(1 - luck));
@@ -35,7 +35,7 @@ const DEALERS: Record<string, Dealer> = {
   "workers that keep to one skill": bySkill,
   "workers that join late and leave": joiningLate,
   "workers that take shifts": inShifts,
-  "workers that fly only mutants, candidates or elites": byJob,
+  "workers that play only mutants, candidates or elites": byJob,
   "each worker half as busy as the last": uneven,
   "one worker with 90% of the runs": oneBusy,
 };

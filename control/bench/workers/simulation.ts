@@ -1,7 +1,7 @@
 /** Runs the Worker's own arithmetic on a simulated fleet, and looks at the flags after every calibration. */
 import { DEFAULT_SPEC } from "../../model/default-spec.ts";
 import { seededRandom } from "../../model/math/random.ts";
-import { addFlight, emptyRoster } from "../../model/workers/roster.ts";
+import { addRun, emptyRoster } from "../../model/workers/roster.ts";
 import { findSkews } from "../../model/workers/skew.ts";
 import { makeWorld, WORLDS } from "../search/worlds.ts";
 import type { HonestFleet, SkewedFleet } from "./fleets.ts";
@@ -22,7 +22,7 @@ function watch(runs: Run[], workers: number[]): Flags {
   for (const [index, { genome_hash, cell_index, job, survival_s, planned_seq }] of runs.entries()) {
     const worker = `${workers[index]}`;
     const origin = { ts: index, build: null, uploaded: false, excluded: false };
-    addFlight(roster, { worker, genome_hash, cell_index, job, survival_s, planned_seq, ...origin });
+    addRun(roster, { worker, genome_hash, cell_index, job, survival_s, planned_seq, ...origin });
     if ((index + 1) % DEFAULT_SPEC.rules.calibrate_every > 0) continue;
     const findings = [...findSkews(roster.comparisons.records)];
     noteFlags(
@@ -34,7 +34,7 @@ function watch(runs: Run[], workers: number[]): Flags {
   return flags;
 }
 
-function fly(source: Source, count: number, seed: string, factorAt: (turn: number) => number): Run[] {
+function play(source: Source, count: number, seed: string, factorAt: (turn: number) => number): Run[] {
   return source(makeWorld(WORLDS.smooth, seed), count, factorAt, seededRandom("runs", seed));
 }
 
@@ -43,12 +43,12 @@ function luckByTurn(turns: number, ...seed: string[]): (turn: number) => number 
   return (turn) => luck[turn] ?? 0;
 }
 
-/** Honest results do not depend on who flies them, so fleets with one source share its runs. */
+/** Honest results do not depend on who plays them, so fleets with one source share its runs. */
 export function simulateHonest(fleets: HonestFleet[], count: number, seed: string): Flags[] {
-  const flown = new Map<Source, Run[]>();
+  const played = new Map<Source, Run[]>();
   return fleets.map(({ name, source, deal, report }) => {
-    const runs = flown.get(source) ?? fly(source, count, seed, () => 1);
-    flown.set(source, runs);
+    const runs = played.get(source) ?? play(source, count, seed, () => 1);
+    played.set(source, runs);
     const luckAt = luckByTurn(count, name, seed);
     const workers = runs.map((run, index) => deal(luckAt(run.turn), run, index / count));
     return watch(report ? runs.map((run) => ({ ...run, survival_s: report(run) })) : runs, workers);
@@ -58,7 +58,7 @@ export function simulateHonest(fleets: HonestFleet[], count: number, seed: strin
 export function simulateSkewed({ source, factors, deal }: SkewedFleet, count: number, seed: string): Flags {
   const luckAt = luckByTurn(count, "turns", seed);
   const workerAt = (turn: number): number => deal(luckAt(turn), turn);
-  const runs = fly(source, count, seed, (turn) => factors[workerAt(turn)] ?? 1);
+  const runs = play(source, count, seed, (turn) => factors[workerAt(turn)] ?? 1);
   return watch(
     runs,
     runs.map(({ turn }) => workerAt(turn)),

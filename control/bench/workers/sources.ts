@@ -4,14 +4,14 @@ import { axesOf } from "../../model/genes/gene-space.ts";
 import { defaultGenome, identify } from "../../model/genes/genome.ts";
 import type { Random } from "../../model/math/random.ts";
 import { zeros } from "../../model/math/vector.ts";
-import type { Flight } from "../../model/workers/comparisons.ts";
+import type { ComparedRun } from "../../model/workers/comparisons.ts";
 import { SEEDS_PER_PICK } from "../../search/classic/classic-picker.ts";
 import { plan } from "../../search/planner.ts";
-import { type Birth, newPlanner, type Outcome, type PlannerView } from "../../search/state.ts";
+import { type Child, newPlanner, type Outcome, type PlannerView } from "../../search/state.ts";
 import { type Member, MemoryArchive } from "../search/memory-archive.ts";
 import { FRESH_SEEDS, type Task } from "../search/task.ts";
 
-export interface Run extends Omit<Flight, "worker"> {
+export interface Run extends Omit<ComparedRun, "worker"> {
   seed: number;
   /** The runs of one turn go to one worker: a claim, a pick or a single post. */
   turn: number;
@@ -27,7 +27,7 @@ const JOBS_IN_CLAIM = 8;
 export const leased: Source = (task, count, factorAt, random) => {
   const { spec } = task;
   const [planner, archive, cells] = [newPlanner(spec, []), new MemoryArchive(spec), cellsOf(spec)];
-  const births = new Map<string, Birth>();
+  const births = new Map<string, Child>();
   const audits = new Map<string, number>();
   const runs: Run[] = [];
   let outcomes: Outcome[] = [];
@@ -41,7 +41,7 @@ export const leased: Source = (task, count, factorAt, random) => {
       const birth = births.get(genome_hash);
       if (!birth) throw new Error(`genome ${genome_hash} was never born`);
       const turn = Math.floor(runs.length / JOBS_IN_CLAIM);
-      const { cell, survival_s: truth } = task.fly(birth.genome, target, seed);
+      const { cell, survival_s: truth } = task.play(birth.genome, target, seed);
       const survival_s = truth * factorAt(turn);
       if (job === "audit") audits.set(genome_hash + cell, (audits.get(genome_hash + cell) ?? 0) + 1);
       else archive.add({ ...birth, genome_hash, cell }, survival_s);
@@ -73,21 +73,21 @@ function viewOf({ spec }: Task, archive: MemoryArchive, audits: Map<string, numb
     })),
     seeds: [],
     defaultAudits: cellsOf(spec).map((cell) => ({ cell, samples: audits.get(plain + cell) ?? 0 })),
-    flying: [],
+    running: [],
     coefficients: zeros(2 * axesOf(spec).length),
   };
 }
 
-/** Devices that pick for themselves, and fly each pick on five seeds. */
+/** Devices that pick for themselves, and play each pick on five seeds. */
 export const classic: Source = (task, count, factorAt, random) => {
   const [archive, cells] = [new MemoryArchive(task.spec), cellsOf(task.spec)];
   const runs: Run[] = [];
   for (let turn = 0; runs.length < count; turn++) {
     const pick = archive.pick(random);
     const { genome, genome_hash, job } = pick;
-    for (let flown = 0; flown < SEEDS_PER_PICK; flown++) {
+    for (let played = 0; played < SEEDS_PER_PICK; played++) {
       const seed = random.below(FRESH_SEEDS);
-      const { cell, survival_s: truth } = task.fly(genome, pick.cell, seed);
+      const { cell, survival_s: truth } = task.play(genome, pick.cell, seed);
       const survival_s = truth * factorAt(turn);
       archive.add({ ...pick, cell }, survival_s);
       runs.push({ genome_hash, cell_index: cells.indexOf(cell), job, survival_s, seed, turn });

@@ -28,7 +28,7 @@ export function markdownOf(report: Report): string {
   return [
     `# Elites against the default genome: ${literal(archive)}${epoch === null ? "" : `, epoch ${epoch}`}`,
     [
-      `Each flew the same ${seeds.length} seeds, which learning never uses.`,
+      `Each played the same ${seeds.length} seeds, which learning never uses.`,
       `Figures are ${literal(objective.label)}${objective.unit && ` in ${literal(objective.unit)}`}.`,
       `Evaluator: ${evaluator === null ? "the arena" : literal(evaluator)}${max_ticks === null ? "" : `, for at most ${max_ticks} ticks`}.`,
     ].join(" "),
@@ -36,7 +36,7 @@ export function markdownOf(report: Report): string {
     `At a Holm-adjusted p below 0.05, ${cells.filter(isClear(1)).length} of ${counted(cells.length, "elite")} beat the default genome, and ${cells.filter(isClear(-1)).length} lost to it. p is from a two-sided paired t-test. A capped run counts as it stands, and so understates its bot.`,
     ...(short.length > 0
       ? [
-          `**Runs are missing.** Seeds that both flew: ${short.map(({ cell, pairs }) => `${literal(cell)} ${pairs}`).join(", ")}.`,
+          `**Runs are missing.** Seeds that both played: ${short.map(({ cell, pairs }) => `${literal(cell)} ${pairs}`).join(", ")}.`,
         ]
       : []),
     "## The best elite of each skill",

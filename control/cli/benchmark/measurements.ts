@@ -5,14 +5,14 @@ import { Genome } from "../../protocol/genome.ts";
 import { validate } from "../../protocol/validate.ts";
 import { readJsonFile } from "../files/json-file.ts";
 
-const Flown = z.object({ survival_s: z.number(), role: z.string(), capped: z.boolean() });
-export type Flown = z.infer<typeof Flown>;
+const Played = z.object({ survival_s: z.number(), role: z.string(), capped: z.boolean() });
+export type Played = z.infer<typeof Played>;
 
-/** One for each seed, in order. `null` is a run that failed or was never flown. */
-const Runs = z.array(Flown.nullable());
+/** One for each seed, in order. `null` is a run that failed or was never played. */
+const Runs = z.array(Played.nullable());
 export type Runs = z.infer<typeof Runs>;
 
-/** What a benchmark flew, and under which conditions. Every figure of a report follows from this. */
+/** What a benchmark played, and under which conditions. Every figure of a report follows from this. */
 const Measurements = z.object({
   archive: z.string(),
   epoch: z.int().nullable(),

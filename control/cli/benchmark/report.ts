@@ -1,7 +1,7 @@
 import { splitCell } from "../../model/cell.ts";
 import { holmAdjusted, type PairedTest, pairedTest } from "../../model/math/paired.ts";
 import { aggregateOf, standardDeviation } from "../../model/math/statistics.ts";
-import { type Flown, type Measurements, REPORT_FORMAT, type Runs } from "./measurements.ts";
+import { type Measurements, type Played, REPORT_FORMAT, type Runs } from "./measurements.ts";
 
 export interface Side {
   mean: number | null;
@@ -77,7 +77,7 @@ function compare(elite: Runs, usual: Runs) {
   };
 }
 
-function sideOf(runs: Flown[]): Side {
+function sideOf(runs: Played[]): Side {
   const aggregate = aggregateOf(runs.map((run) => run.survival_s));
   const roles = [...new Set(runs.map((run) => run.role))]
     .map((role) => ({ role, runs: runs.filter((run) => run.role === role).length }))

@@ -3,7 +3,7 @@ import { defaultGenome } from "../../model/genes/genome.ts";
 import type { Genome } from "../../protocol/genome.ts";
 import { SEED_RANGE } from "../../protocol/jobs.ts";
 import type { Game } from "../evaluator/game.ts";
-import { type Flyable, flyInSlots, type Work } from "../evaluator/slots.ts";
+import { type Playable, playInSlots, type Work } from "../evaluator/slots.ts";
 import type { Elites } from "../files/archive-file.ts";
 import type { Ending } from "../terminal/ending.ts";
 import type { ProgressView } from "../terminal/progress.ts";
@@ -11,15 +11,15 @@ import type { Measurements, Runs } from "./measurements.ts";
 
 const TRIES = 3;
 
-interface Flight extends Flyable {
+interface BenchmarkRun extends Playable {
   /** Where its outcome goes. */
   runs: Runs;
   index: number;
   tries: number;
 }
 
-/** Flies each elite, and the default genome once for each of their skills, on the same `n` seeds. */
-export async function flyBenchmark(
+/** Plays each elite, and the default genome once for each of their skills, on the same `n` seeds. */
+export async function playBenchmark(
   { spec, elites: subjects }: Elites,
   n: number,
   game: Game,
@@ -27,18 +27,18 @@ export async function flyBenchmark(
   view: ProgressView,
 ): Promise<Pick<Measurements, "seeds" | "defaults" | "elites"> & { missing: number }> {
   const seeds = Array.from({ length: n }, (_, index) => SEED_RANGE + index);
-  const unflown = (): Runs => seeds.map(() => null);
+  const unplayed = (): Runs => seeds.map(() => null);
   const elites = subjects.map(({ cell, name, genome_hash, genome }) => ({
     cell,
     name,
     genome_hash,
     genome,
-    runs: unflown(),
+    runs: unplayed(),
   }));
   const defaults = spec.skills
     .filter((skill) => elites.some(({ cell }) => splitCell(cell).skill === skill))
-    .map((skill) => ({ skill, runs: unflown() }));
-  const flyers: { cell: string; genome: Genome; runs: Runs }[] = [
+    .map((skill) => ({ skill, runs: unplayed() }));
+  const players: { cell: string; genome: Genome; runs: Runs }[] = [
     ...defaults.map(({ skill, runs }) => ({
       cell: cellOf(spec.roles[0] ?? "", skill),
       genome: defaultGenome(spec),
@@ -48,9 +48,9 @@ export async function flyBenchmark(
   ];
   // Seed by seed, so that a benchmark that is cut short still has pairs for every cell.
   const queue = seeds.flatMap((seed, index) =>
-    flyers.map(
-      ({ cell, genome, runs }, flyer): Flight => ({
-        job_id: `benchmark-${flyer}-${index}`,
+    players.map(
+      ({ cell, genome, runs }, player): BenchmarkRun => ({
+        job_id: `benchmark-${player}-${index}`,
         cell,
         genome,
         spec,
@@ -63,21 +63,21 @@ export async function flyBenchmark(
   );
 
   const total = queue.length;
-  let flown = 0;
-  const work: Work<Flight> = {
+  let played = 0;
+  const work: Work<BenchmarkRun> = {
     take: async () =>
       ending.windingDown.aborted
         ? []
         : queue.splice(0, Math.min(game.lotSize, Math.ceil(queue.length / game.slots))),
     finished({ runs, index }, { survival_s, role, capped = false }) {
       runs[index] = { survival_s, role, capped };
-      view.update(`${++flown}/${total} runs`, flown / total);
+      view.update(`${++played}/${total} runs`, played / total);
     },
-    failed(flight) {
-      if (++flight.tries < TRIES) queue.unshift(flight);
+    failed(run) {
+      if (++run.tries < TRIES) queue.unshift(run);
     },
-    unflown() {},
+    unplayed() {},
   };
-  await flyInSlots(game, work, ending, view.notice);
-  return { seeds, defaults, elites, missing: total - flown };
+  await playInSlots(game, work, ending, view.notice);
+  return { seeds, defaults, elites, missing: total - played };
 }

@@ -5,7 +5,7 @@ import { counted } from "../../model/wording.ts";
 import { markdownOf } from "../benchmark/markdown.ts";
 import { type Measurements, readMeasurements } from "../benchmark/measurements.ts";
 import { reportOf } from "../benchmark/report.ts";
-import { flyBenchmark } from "../benchmark/runs.ts";
+import { playBenchmark } from "../benchmark/runs.ts";
 import { type GameFlags, gameOf, withGameFlags } from "../evaluator/game.ts";
 import { type Elites, readArchiveFile } from "../files/archive-file.ts";
 import { prepareFile, writeFile } from "../files/write-file.ts";
@@ -26,12 +26,12 @@ interface Flags extends GameFlags, GlobalFlags {
 
 export function addBenchmark(program: Command): void {
   withGameFlags(program.command("benchmark"))
-    .description("fly each elite against the default genome, on seeds that learning never uses")
+    .description("play each elite against the default genome, on seeds that learning never uses")
     .option("--n <n>", "seeds for each", wholeNumber(2, 1000), 20)
     .option("--archive-file <file>", "what `export` wrote, in place of the live archive")
     .option("--spec <file>", "the spec, for an archive file that has none")
     .addOption(
-      new Option("--from <file>", "fly nothing, and render this earlier report again").conflicts([
+      new Option("--from <file>", "play nothing, and render this earlier report again").conflicts([
         "archiveFile",
         "spec",
         "evaluator",
@@ -77,7 +77,7 @@ async function measure(flags: Flags): Promise<{ measurements: Measurements; erro
 
   const view = showProgress();
   const ending = new Ending().onSignals(view.notice);
-  const { missing, ...flown } = await flyBenchmark(archive, flags.n, game, ending, view).finally(view.stop);
+  const { missing, ...played } = await playBenchmark(archive, flags.n, game, ending, view).finally(view.stop);
   const { objective } = archive.spec;
   const measurements = {
     archive: archive.archive,
@@ -85,13 +85,13 @@ async function measure(flags: Flags): Promise<{ measurements: Measurements; erro
     objective: { label: objective.label, unit: objective.unit },
     evaluator: flags.evaluator ?? null,
     max_ticks: flags.maxTicks ?? null,
-    ...flown,
+    ...played,
   };
   const short = `The report lacks ${counted(missing, "run")}.`;
   const error =
     ending.error ?? (missing > 0 ? new (ending.signal ? Error : EvaluatorFailed)(short) : undefined);
   // An empty report must not replace an earlier one.
-  if (error && flown.elites.every(({ runs }) => runs.every((run) => run === null))) throw error;
+  if (error && played.elites.every(({ runs }) => runs.every((run) => run === null))) throw error;
   return { measurements, error };
 }
 

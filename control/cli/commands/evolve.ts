@@ -7,7 +7,7 @@ import { printOutcome } from "../terminal/output.ts";
 
 export function addEvolve(program: Command): void {
   withLearnerFlags(program.command("evolve"))
-    .description("fly runs and post them, until the first limit or Ctrl-C")
+    .description("play runs and post them, until the first limit or Ctrl-C")
     .option("--spool <dir>", "where results wait (default: in your data folder)")
     .action(
       action<LearnerFlags & { spool?: string }>(async (flags) => {

@@ -14,7 +14,7 @@ import { print } from "../terminal/output.ts";
 export function addPin(program: Command): void {
   program
     .command("pin")
-    .description("have the next device fly a genome, so that you can watch it")
+    .description("have the next device play a genome, so that you can watch it")
     .argument("[cell]", "role:skill; without it, the pin is shown")
     .argument("[hash]", "the genome (default: the cell's elite)")
     .option("--genome <file>", "a genome as JSON, in place of a hash")

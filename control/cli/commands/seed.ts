@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { warningsField } from "../../model/genes/posted-genome.ts";
 import { counted } from "../../model/wording.ts";
-import { SeedsAnswer } from "../../protocol/epochs.ts";
+import { SeedGenomesAnswer } from "../../protocol/epochs.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { SpecAnswer } from "../../protocol/spec.ts";
-import { readSeedFile } from "../files/seed-file.ts";
+import { readSeedGenomes } from "../files/seed-genomes.ts";
 import { inChunks } from "../system/chunks.ts";
 import { action, connect } from "../terminal/command.ts";
 import { printOutcome } from "../terminal/output.ts";
@@ -18,12 +18,12 @@ export function addSeed(program: Command): void {
       action(async (flags, file) => {
         const api = connect(flags);
         const { spec } = await api.get("/personas/spec", SpecAnswer);
-        const { seeds, warnings } = readSeedFile(file, spec);
-        const outcomes: SeedsAnswer["seeds"] = [];
+        const { seeds, warnings } = readSeedGenomes(file, spec);
+        const outcomes: SeedGenomesAnswer["seeds"] = [];
         let failure: Error | undefined;
-        for (const chunk of inChunks(seeds, LIMITS.seedsPerRequest)) {
+        for (const chunk of inChunks(seeds, LIMITS.seedGenomesPerRequest)) {
           const answer = await api
-            .post("/personas/seeds", { seeds: chunk }, SeedsAnswer)
+            .post("/personas/seeds", { seeds: chunk }, SeedGenomesAnswer)
             .catch((error: Error) => error);
           if (answer instanceof Error) {
             failure = answer;

@@ -18,8 +18,8 @@ export function addStatus(program: Command): void {
           renderGrid(spec, archive),
           ...(pinned ? [`Pinned: ${pinned.genome_hash} in ${pinned.cell}.`] : []),
           recent[0]
-            ? `The last run landed at ${timeOf(recent[0].ts)}.`
-            : "No runs yet. `personactl evolve` flies some.",
+            ? `The last run was posted at ${timeOf(recent[0].ts)}.`
+            : "No runs yet. `personactl evolve` plays some.",
         ];
         print(flags, { ...archive, archive: api.archive }, lines.join("\n"));
       }),

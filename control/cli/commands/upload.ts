@@ -6,7 +6,7 @@ import { flushSpool, withLocalArchive } from "../offline/local-archive.ts";
 import { planUpload } from "../offline/plan.ts";
 import { nextStep, planReport, planText } from "../offline/plan-report.ts";
 import { hasStaleBuild, sendSamples } from "../offline/send-samples.ts";
-import { sendSeeds } from "../offline/send-seeds.ts";
+import { sendSeedGenomes } from "../offline/send-seeds.ts";
 import { contestOf, SOURCE_FILE } from "../offline/source.ts";
 import { type StateFlags, StateFolder, withStateFlags } from "../offline/state-folder.ts";
 import { action, connect, type GlobalFlags } from "../terminal/command.ts";
@@ -53,7 +53,9 @@ async function upload(flags: Flags): Promise<void> {
   const isDryRun = !flags.apply && !flags.asSeeds;
   const { report, text, error }: Outcome = isDryRun
     ? { report: {}, text: `A dry run: nothing was sent. ${nextStep(plan, contest)}` }
-    : await (isSeeding ? sendSeeds(folder, plan, api, live.terms.spec) : sendSamples(folder, plan, api));
+    : await (isSeeding
+        ? sendSeedGenomes(folder, plan, api, live.terms.spec)
+        : sendSamples(folder, plan, api));
   printOutcome(
     flags,
     { state: folder.dir, dry_run: isDryRun, ...planReport(plan, contest), ...report },

@@ -19,7 +19,7 @@ type OnAnswer = (jobId: string, answer: Answer) => void;
 export class FileEvaluator implements Evaluator {
   readonly #options: EvaluatorOptions;
   #game?: GameProcess;
-  /** After a crash that any of several orders may have caused, this many fly alone. */
+  /** After a crash that any of several orders may have caused, this many play alone. */
   #suspects = 0;
   #closed = false;
 
@@ -31,7 +31,7 @@ export class FileEvaluator implements Evaluator {
     return this.#game?.lastWords ?? "";
   }
 
-  async fly(lot: Order[], onAnswer: OnAnswer, windingDown: AbortSignal): Promise<void> {
+  async play(lot: Order[], onAnswer: OnAnswer, windingDown: AbortSignal): Promise<void> {
     const orders = this.#suspects > 0 ? lot.slice(0, 1) : lot;
     this.#suspects = Math.max(0, this.#suspects - 1);
     const open = new Set(orders.map((order) => order.job_id));

@@ -27,7 +27,7 @@ export class LineEvaluator implements Evaluator {
     return this.#game?.lastWords ?? "";
   }
 
-  async fly([order]: Order[], onAnswer: (jobId: string, answer: Answer) => void): Promise<void> {
+  async play([order]: Order[], onAnswer: (jobId: string, answer: Answer) => void): Promise<void> {
     if (!order) return;
     const { timeoutMs } = this.#options;
     const game = this.#game ?? this.#start();

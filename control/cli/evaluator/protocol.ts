@@ -17,10 +17,10 @@ export interface Evaluator {
   /** What its process logged last, to follow a message. */
   readonly lastWords: string;
   /**
-   * Flies orders from the front, and reports each answer as it comes. It may return with some unanswered, and is
+   * Plays orders from the front, and reports each answer as it comes. It may return with some unanswered, and is
    * then called again. Once `windingDown` fires, it returns as soon as the run in hand has ended.
    */
-  fly(
+  play(
     orders: Order[],
     onAnswer: (jobId: string, answer: Answer) => void,
     windingDown: AbortSignal,

@@ -9,16 +9,16 @@ import type { Game } from "./game.ts";
 import { type Answer, type Evaluator, unusable } from "./protocol.ts";
 import { BusyClock, type Utilisation } from "./utilisation.ts";
 
-export type Flyable = Pick<Assignment, "job_id" | "genome" | "cell" | "seed" | "spec">;
+export type Playable = Pick<Assignment, "job_id" | "genome" | "cell" | "seed" | "spec">;
 
 /** Every job that `take` gives comes back through exactly one of the other three. */
-export interface Work<Job extends Flyable> {
-  /** Jobs for one slot to fly in turn. None means that there will be no more. */
+export interface Work<Job extends Playable> {
+  /** Jobs for one slot to play in turn. None means that there will be no more. */
   take(): Promise<Job[]>;
   /** `outcome.role` is the role played. */
   finished(job: Job, outcome: RunOutcome & { role: string }): void;
   failed(job: Job, error: string): void;
-  unflown(jobs: Job[]): void;
+  unplayed(jobs: Job[]): void;
 }
 
 /** Failures of this many different jobs in a row mean a broken evaluator, and not a few bad genomes. */
@@ -27,7 +27,7 @@ const SILENCE_HINT_MS = 30_000;
 const SILENCE_HINT = `No answer in the first ${SILENCE_HINT_MS / 1000} s. If a run is shorter than that, check that the evaluator flushes each answer, with the job_id that it was given.`;
 
 /** Keeps the game's slots busy until the work or `ending` stops them, and leaves no process behind. */
-export async function flyInSlots<Job extends Flyable>(
+export async function playInSlots<Job extends Playable>(
   game: Game,
   work: Work<Job>,
   ending: Ending,
@@ -39,7 +39,7 @@ export async function flyInSlots<Job extends Flyable>(
   let patience = PATIENCE.beforeAnySuccess;
   let hint: NodeJS.Timeout | undefined;
 
-  const land = (job: Job, given: Answer): void => {
+  const finish = (job: Job, given: Answer): void => {
     clearTimeout(hint);
     const answer = checked(job, given);
     if ("outcome" in answer) {
@@ -55,20 +55,20 @@ export async function flyInSlots<Job extends Flyable>(
     work.failed(job, answer.error);
   };
 
-  const flyLot = async (evaluator: Evaluator, lot: Job[]): Promise<void> => {
+  const playLot = async (evaluator: Evaluator, lot: Job[]): Promise<void> => {
     const open = new Map(lot.map((job) => [job.job_id, job]));
     const onAnswer = (jobId: string, answer: Answer): void => {
       const job = open.get(jobId);
-      if (job && open.delete(jobId)) land(job, answer);
+      if (job && open.delete(jobId)) finish(job, answer);
     };
     while (open.size > 0 && !ending.windingDown.aborted) {
       hint ??= setTimeout(() => notice(SILENCE_HINT + evaluator.lastWords), SILENCE_HINT_MS).unref();
       const orders = [...open.values()].map((job) => orderOf(job, game.maxTicks));
       clock.start(performance.now());
-      await evaluator.fly(orders, onAnswer, ending.windingDown).catch((error) => ending.fail(error));
+      await evaluator.play(orders, onAnswer, ending.windingDown).catch((error) => ending.fail(error));
       clock.end(performance.now());
     }
-    if (open.size > 0) work.unflown([...open.values()]);
+    if (open.size > 0) work.unplayed([...open.values()]);
   };
 
   const onWindDown = (): void => clock.markWorkLeft(performance.now());
@@ -77,7 +77,8 @@ export async function flyInSlots<Job extends Flyable>(
   ending.halted.addEventListener("abort", onHalt);
   await Promise.all(
     evaluators.map(async (evaluator) => {
-      for (let lot = await work.take(); lot.length > 0; lot = await work.take()) await flyLot(evaluator, lot);
+      for (let lot = await work.take(); lot.length > 0; lot = await work.take())
+        await playLot(evaluator, lot);
       await evaluator.close();
     }),
   );
@@ -85,13 +86,13 @@ export async function flyInSlots<Job extends Flyable>(
   return clock.shares;
 }
 
-function orderOf({ job_id, genome, cell, seed }: Flyable, max_ticks?: number): Order {
+function orderOf({ job_id, genome, cell, seed }: Playable, max_ticks?: number): Order {
   return { job_id, genome, ...splitCell(cell), seed, max_ticks };
 }
 
 /** An answer that the Worker would refuse fails here, where the cause can be shown. */
 function checked(
-  { spec, cell }: Flyable,
+  { spec, cell }: Playable,
   answer: Answer,
 ): { outcome: RunOutcome & { role: string } } | { error: string } {
   if ("error" in answer) return answer;

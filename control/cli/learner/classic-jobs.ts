@@ -75,11 +75,11 @@ export class ClassicJobs implements JobSource {
 
   /** While the Worker is down, learning goes on from the last reading. */
   async #startRound(): Promise<void> {
-    const landed = [...this.#inFlight].flatMap(([hash, open]) => (open === 0 ? hash : []));
+    const settled = [...this.#inFlight].flatMap(([hash, open]) => (open === 0 ? hash : []));
     try {
       if (Date.now() >= this.#readAfter) {
         this.#view = await readArchive(this.#api);
-        for (const hash of landed) this.#inFlight.delete(hash);
+        for (const hash of settled) this.#inFlight.delete(hash);
       }
     } catch (error) {
       if (!isTransient(error)) throw error;

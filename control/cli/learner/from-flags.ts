@@ -56,7 +56,7 @@ export function withLearnerFlags(command: Command): Command {
     .option("--patch-id <id>", "the game's balance patch", labelOrNone)
     .option("--finder <name>", "the kind of machine; one of the spec's", label, SOAK_FINDER)
     .option("--worker <name>", "this learner's name", label, hostname().slice(0, LIMITS.labelLength))
-    .option("--dry-run", "fly local picks and show them; claim and post nothing (default: one run a slot)")
+    .option("--dry-run", "play local picks and show them; claim and post nothing (default: one run a slot)")
     .option(
       "--wait <seconds>",
       "how long to wait at the end for a Worker that is down",
@@ -84,8 +84,8 @@ export function learnerOf(flags: LearnerFlags): Learner {
     ending.onSignals(view.notice);
     const [began, lengthMs] = [performance.now(), (hours ?? Infinity) * 3600_000];
     if (hours) setTimeout(() => ending.windDown(), lengthMs).unref();
-    const shareDone = (flown: number): number =>
-      Math.max(flown / runs, (performance.now() - began) / lengthMs);
+    const shareDone = (played: number): number =>
+      Math.max(played / runs, (performance.now() - began) / lengthMs);
     const results: PostedResult[] = [];
 
     const summary = await learn({

@@ -2,7 +2,7 @@ import type { Assignment } from "../../client/assignment.ts";
 
 /** Where a learner's jobs come from. */
 export interface JobSource {
-  /** Jobs come in groups of this many, and one slot flies a whole group. */
+  /** Jobs come in groups of this many, and one slot plays a whole group. */
   readonly groupSize: number;
   /** About `count` jobs, and never more than `most`. It may give none for now. */
   fetch(count: number, most: number): Promise<Assignment[]>;

@@ -14,7 +14,7 @@ import { cellsOf } from "../../model/cell.ts";
 import { seededRandom } from "../../model/math/random.ts";
 import { SpecAnswer } from "../../protocol/spec.ts";
 import type { Game } from "../evaluator/game.ts";
-import { flyInSlots, type Work } from "../evaluator/slots.ts";
+import { playInSlots, type Work } from "../evaluator/slots.ts";
 import type { Utilisation } from "../evaluator/utilisation.ts";
 import { atMost } from "../system/deadline.ts";
 import type { Ending } from "../terminal/ending.ts";
@@ -70,12 +70,12 @@ export async function learn(options: LearnerOptions): Promise<Summary> {
   const { api, game, origin, ending, notice, classic, dryRun } = options;
   const began = performance.now();
   // A Worker that was started a moment ago gets a few seconds.
-  const head = await pRetry(() => api.get("/personas/spec", SpecAnswer), {
+  const terms = await pRetry(() => api.get("/personas/spec", SpecAnswer), {
     retries: 3,
     minTimeout: 400,
     shouldRetry: ({ error }) => isTransient(error) && !ending.windingDown.aborted,
   });
-  const { epoch, spec, builds, patch_ids } = head;
+  const { epoch, spec, builds, patch_ids } = terms;
   const filled = new Set<string>();
   const tally = { epoch, runs: 0, capped: 0, failed: 0, cells: cellsOf(spec).length };
   const progress = (): Progress => ({ ...tally, waiting: poster.waiting, cells_filled: filled.size });
@@ -87,14 +87,14 @@ export async function learn(options: LearnerOptions): Promise<Summary> {
   for (const { cell } of view.elites) filled.add(cell);
   const source = classic
     ? new ClassicJobs(api, view, classic, seededRandom(uniqueId()))
-    : new LeasedJobs(api, origin, head);
+    : new LeasedJobs(api, origin, terms);
 
   const onSettled: PosterOptions["onSettled"] = (job, answer) => {
     source.settled(job);
     if (answer?.elite_hash && job.epoch === tally.epoch) filled.add(answer.cell);
     options.onProgress(progress());
   };
-  const spool = spoolOf(options.spool, api, head);
+  const spool = spoolOf(options.spool, api, terms);
   const poster = new Poster({ api, dir: spool, ending, notice, onSettled });
   if (!dryRun) await poster.recover();
 
@@ -136,9 +136,9 @@ export async function learn(options: LearnerOptions): Promise<Summary> {
       tally.failed++;
       queue.giveBack([job], error);
     },
-    unflown: (jobs) => queue.giveBack(jobs),
+    unplayed: (jobs) => queue.giveBack(jobs),
   };
-  const utilisation = await flyInSlots(game, work, ending, notice);
+  const utilisation = await playInSlots(game, work, ending, notice);
   await Promise.all([atMost(RELEASE_MS, queue.close()), dryRun ?? poster.close(options.waitMs)]);
   const seconds = (performance.now() - began) / 1000;
   return { ...progress(), ...poster.counts, ...utilisation, seconds, spool, lost: poster.unsaved };

@@ -14,7 +14,7 @@ import { atMost } from "../system/deadline.ts";
 import type { Ending } from "../terminal/ending.ts";
 
 export const LONGEST_BACKOFF_MS = 5000;
-/** Runs that land within this of each other share a request. */
+/** Runs that finish within this of each other share a request. */
 const GATHER_MS = 100;
 const LAST_TRY_MS = 3000;
 
@@ -35,7 +35,7 @@ export function spoolOf(root: string, { archive }: Api, { created_ms }: SpecAnsw
   return join(root, `${archive}-${created_ms}`);
 }
 
-/** Puts each result on disk as it lands, and posts them in batches. */
+/** Puts each result on disk as it arrives, and posts them in batches. */
 export class Poster {
   readonly counts = { posted: 0, duplicates: 0, promotions: 0, stale: 0, rejected: 0 };
   readonly #options: PosterOptions;

@@ -11,7 +11,7 @@ interface WorkQueueOptions {
   runs: number;
   /** False while too many results wait. */
   hasRoom(): boolean;
-  /** Sees the jobs of each fetch before they are flown, and may throw to refuse them. */
+  /** Sees the jobs of each fetch before they are played, and may throw to refuse them. */
   onFetched(jobs: Assignment[]): void;
   /** Gives how long to wait before the next fetch, or throws when waiting will not help. */
   onFetchFailed(error: unknown, failures: number): number;
@@ -32,7 +32,7 @@ export class WorkQueue {
   /** When each of the latest jobs was handed out. */
   readonly #starts: number[] = [];
   #ready: Assignment[] = [];
-  #flying = 0;
+  #running = 0;
   #finished = 0;
   #fetching?: Promise<void>;
   #pause?: NodeJS.Timeout;
@@ -52,13 +52,13 @@ export class WorkQueue {
   }
 
   finished(): void {
-    this.#flying--;
+    this.#running--;
     this.#finished++;
   }
 
   /** These were taken, and will have no result. */
   giveBack(jobs: Assignment[], error?: string): void {
-    this.#flying -= jobs.length;
+    this.#running -= jobs.length;
     this.#options.source.giveBack(jobs, error);
     this.#pump();
   }
@@ -81,17 +81,17 @@ export class WorkQueue {
     this.#ready = this.#ready.filter((job) => source.isWanted(job));
 
     // Lots shrink toward the end, so that the last runs are spread over all slots.
-    const fairShare = Math.ceil((runs - this.#finished - this.#flying) / game.slots);
+    const fairShare = Math.ceil((runs - this.#finished - this.#running) / game.slots);
     const lotSize = Math.ceil(Math.min(game.lotSize, fairShare) / source.groupSize) * source.groupSize;
     while (this.#waiting.length > 0 && this.#ready.length > 0) {
       const lot = this.#ready.splice(0, lotSize);
-      this.#flying += lot.length;
+      this.#running += lot.length;
       this.#starts.push(...lot.map(() => performance.now()));
       this.#waiting.shift()?.(lot);
     }
 
     const ahead = game.slots * lotSize + this.#recentStarts();
-    const most = runs - this.#finished - this.#flying - this.#ready.length;
+    const most = runs - this.#finished - this.#running - this.#ready.length;
     if (this.#fetching || this.#pause || most <= 0 || this.#ready.length >= ahead) return;
     const count = Math.ceil(1.5 * ahead) + this.#waiting.length * lotSize - this.#ready.length;
     this.#fetching = this.#fetch(count, most)

@@ -59,7 +59,7 @@ export async function sendSamples(folder: StateFolder, plan: Plan, live: Api): P
   };
 }
 
-/** Whether the live epoch has come to list its builds or patches, without one that a winner flew on. */
+/** Whether the live epoch has come to list its builds or patches, without one that a winner played on. */
 export function hasStaleBuild({ winners }: Plan, { epoch, builds, patch_ids }: SpecAnswer): boolean {
   const isStale = ({ build, patch_id }: Sample): boolean =>
     orFailure(() =>
@@ -89,7 +89,7 @@ interface Run {
 }
 
 /**
- * Samples that landed outside the cell that their genome won go first. A few lucky ones can take a cell, and only a
+ * Samples that played outside the cell that their genome won go first. A few lucky ones can take a cell, and only a
  * later sample of that cell's winner takes it back.
  */
 function inSendingOrder(winners: Winner[]): Run[] {

@@ -2,7 +2,7 @@ import type { Api } from "../../client/api.ts";
 import { cellsOf } from "../../model/cell.ts";
 import { convertGenome } from "../../model/genes/gene-space.ts";
 import { counted } from "../../model/wording.ts";
-import { type Seed, SeedsAnswer } from "../../protocol/epochs.ts";
+import { type SeedGenome, SeedGenomesAnswer } from "../../protocol/epochs.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import { inChunks } from "../system/chunks.ts";
@@ -12,14 +12,19 @@ import type { StateFolder } from "./state-folder.ts";
 import type { Winner } from "./winners.ts";
 
 /** Saves the winners as seeds of the live `spec`. A seed that is there already is not added, so this can be repeated. */
-export async function sendSeeds(folder: StateFolder, plan: Plan, live: Api, spec: Spec): Promise<Outcome> {
+export async function sendSeedGenomes(
+  folder: StateFolder,
+  plan: Plan,
+  live: Api,
+  spec: Spec,
+): Promise<Outcome> {
   const cells = cellsOf(spec);
   const kept = plan.winners.filter(({ cell }) => cells.includes(cell));
   const dropped = plan.winners.filter((winner) => !kept.includes(winner)).map(({ cell }) => cell);
   let added = 0;
-  for (const winners of inChunks(kept, LIMITS.seedsPerRequest)) {
-    const seeds = winners.map((winner) => seedOf(winner, spec));
-    added += (await live.post("/personas/seeds", { seeds }, SeedsAnswer)).added;
+  for (const winners of inChunks(kept, LIMITS.seedGenomesPerRequest)) {
+    const seeds = winners.map((winner) => seedGenomeOf(winner, spec));
+    added += (await live.post("/personas/seeds", { seeds }, SeedGenomesAnswer)).added;
   }
   if (dropped.length === 0) recordSeeded(folder, plan);
 
@@ -32,7 +37,7 @@ export async function sendSeeds(folder: StateFolder, plan: Plan, live: Api, spec
   return { report: { seeds_added: added, dropped_cells: dropped }, text: text.join("\n") };
 }
 
-function seedOf({ cell, genome, mean_s }: Winner, spec: Spec): Seed {
+function seedGenomeOf({ cell, genome, mean_s }: Winner, spec: Spec): SeedGenome {
   const { min, max } = spec.objective;
   return { cell, genome: convertGenome(spec, genome), mean_s: Math.min(max, Math.max(min, mean_s)) };
 }

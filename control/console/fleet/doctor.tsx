@@ -27,8 +27,8 @@ export function Doctor(): JSX.Element {
       about={`Checks the database and the last calibration, and recomputes the statistics from the samples.${report ? ` Last run: ${moment(report.ms)}.` : ""}`}
       actions={
         <>
-          {isRepairable && <Button label="Repair statistics" tone="primary" act={() => run(true)} />}
-          <Button label="Run the checks" rule={{ access: "read" }} act={() => run(false)} />
+          {isRepairable && <Button label="Repair statistics" tone="primary" action={() => run(true)} />}
+          <Button label="Run the checks" rule={{ access: "read" }} action={() => run(false)} />
         </>
       }
     >

@@ -71,7 +71,7 @@ export function ExcludeButton({ worker }: { worker: string }): JSX.Element {
       title={`Exclude the worker ${worker}?`}
       submit="Exclude"
       isGrave
-      act={({ reason }) => exclude({ worker, reason })}
+      action={({ reason }) => exclude({ worker, reason })}
     >
       <Consequences />
       <ReasonField />
@@ -86,7 +86,7 @@ function NewExclusion(): JSX.Element {
       title="Exclude a worker, build, patch or key?"
       submit="Exclude"
       isGrave
-      act={({ field = "worker", value, reason }) => exclude({ [field]: value, reason })}
+      action={({ field = "worker", value, reason }) => exclude({ [field]: value, reason })}
     >
       <Consequences />
       <Field label="By">
@@ -110,7 +110,13 @@ function UndoButton({ id, field, value }: Exclusion): JSX.Element {
   const undo = async (): Promise<string> =>
     describeUndo(await api().delete(`/personas/exclusions/${id}`, ExclusionAnswer)).join(" ");
   return (
-    <Ask label="Undo" name={`Undo exclusion ${id}`} title={`Undo exclusion ${id}?`} submit="Undo" act={undo}>
+    <Ask
+      label="Undo"
+      name={`Undo exclusion ${id}`}
+      title={`Undo exclusion ${id}?`}
+      submit="Undo"
+      action={undo}
+    >
       <p>
         The samples of {NOUNS[field]} {value} count again, those posted meanwhile included, unless another
         exclusion covers them.

@@ -18,7 +18,7 @@ export function FleetView({ overview: { seq, terms } }: { overview: Overview }):
   const fleet = useReading("/personas/fleet", FleetAnswer, `${seq} ${useTicks(LEASES_MS)}`);
   return (
     <>
-      <Heading title="Fleet" about="Who is flying, what waits, and whose results are skewed." />
+      <Heading title="Fleet" about="Who is running, what waits, and whose results are skewed." />
       <Awaited reading={fleet}>
         {({ workers, jobs_leased, jobs_ready, unconsumed }) => (
           <>
@@ -42,7 +42,7 @@ export function FleetView({ overview: { seq, terms } }: { overview: Overview }):
             </Card>
             <Card
               title="Workers"
-              about={`Those that hold a lease, or flew one of the last ${RECENT_RUNS} runs.`}
+              about={`Those that hold a lease, or played one of the last ${RECENT_RUNS} runs.`}
             >
               <Table
                 label="Workers"

@@ -46,7 +46,7 @@ export function Reigning({ spec, judge, parent }: { spec: Spec; judge: Judge; pa
             {approved ? (
               <Badge tone="good">Approved</Badge>
             ) : (
-              <Button label="Approve" tone={awaits_approval ? "primary" : undefined} act={approve} />
+              <Button label="Approve" tone={awaits_approval ? "primary" : undefined} action={approve} />
             )}
           </>
         )

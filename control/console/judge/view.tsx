@@ -29,7 +29,7 @@ export function JudgeView({ overview: { terms, judges_seq } }: { overview: Overv
       <Heading
         title="Judge"
         about={`A judge predicts a run's result from the genes.${spread ?? ""}`}
-        actions={<Button label="Calibrate now" act={calibrate} />}
+        actions={<Button label="Calibrate now" action={calibrate} />}
       />
       <Awaited reading={reading}>
         {({ judges }) => {
@@ -94,7 +94,7 @@ function History({ judges }: { judges: Judge[] }): JSX.Element {
 }
 
 function RollBack({ id }: { id: number }): JSX.Element {
-  const act = async (): Promise<string> => {
+  const action = async (): Promise<string> => {
     await api().post(`/personas/judges/${id}/rollback`, {}, JudgeChangeAnswer);
     return `Judge ${id} is the champion again.`;
   };
@@ -104,7 +104,7 @@ function RollBack({ id }: { id: number }): JSX.Element {
       name={`Roll back to judge ${id}`}
       title={`Crown judge ${id} again?`}
       submit="Roll back"
-      act={act}
+      action={action}
     >
       <p>
         The challenger is retired, and the next one waits for your approval, so that the night does not undo

@@ -56,7 +56,7 @@ function NewKey({ onCreated }: { onCreated(created: NewKeyAnswer): void }): JSX.
   const create = async (request: Values): Promise<undefined> =>
     void onCreated(await api().post("/keys", request, NewKeyAnswer));
   return (
-    <Ask label="New key" tone="primary" title="Create a key" submit="Create" act={create}>
+    <Ask label="New key" tone="primary" title="Create a key" submit="Create" action={create}>
       <Field label="Name" hint="who or what will use it">
         <input name="name" maxLength={LIMITS.labelLength} required />
       </Field>
@@ -128,12 +128,19 @@ function KeyList(): JSX.Element {
 }
 
 function Revoke({ id, name }: KeySummary): JSX.Element {
-  const act = async (): Promise<string> => {
+  const action = async (): Promise<string> => {
     await api().delete(`/keys/${id}`, KeyAnswer);
     return `Revoked ${name}.`;
   };
   return (
-    <Ask label="Revoke" name={`Revoke ${name}`} title={`Revoke ${name}?`} submit="Revoke" isGrave act={act}>
+    <Ask
+      label="Revoke"
+      name={`Revoke ${name}`}
+      title={`Revoke ${name}?`}
+      submit="Revoke"
+      isGrave
+      action={action}
+    >
       <p>
         It stops working at once, and this cannot be undone. The results that it has posted still count.
         {id === ownKey.value?.id && <strong> You are signed in with this key.</strong>}

@@ -41,7 +41,7 @@ export function DefineExperiment({ snapshots }: { snapshots: Snapshot[] }): JSX.
         label="From a file"
         title="Define an experiment from a file"
         submit="Define"
-        act={async (_, form) => define(await chosenText(form, LIMITS.experimentBytes))}
+        action={async (_, form) => define(await chosenText(form, LIMITS.experimentBytes))}
       >
         <p>A file can also give results of its own to feed in, in place of the recorded ones.</p>
         <FileField />
@@ -51,7 +51,7 @@ export function DefineExperiment({ snapshots }: { snapshots: Snapshot[] }): JSX.
         tone="primary"
         title="Define an experiment"
         submit="Define"
-        act={(...given) => define(definitionOf(...given))}
+        action={(...given) => define(definitionOf(...given))}
       >
         <SnapshotField snapshots={snapshots} />
         <Field label="Name">

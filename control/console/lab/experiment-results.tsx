@@ -43,18 +43,18 @@ export function ExperimentDetail({
             <Button
               label="Export JSON"
               rule={{ access: "read" }}
-              act={exporter("json", "application/json", () => JSON.stringify(experiment, null, 2))}
+              action={exporter("json", "application/json", () => JSON.stringify(experiment, null, 2))}
             />
           )}
           {results && (
             <Button
               label="Export CSV"
               rule={{ access: "read" }}
-              act={exporter("csv", "text/csv", () => csvText(experimentTable(results), { bom: true }))}
+              action={exporter("csv", "text/csv", () => csvText(experimentTable(results), { bom: true }))}
             />
           )}
           {status !== "running" && (
-            <Button label={status === "draft" ? "Run" : "Run again"} tone="primary" act={run} />
+            <Button label={status === "draft" ? "Run" : "Run again"} tone="primary" action={run} />
           )}
         </>
       }

@@ -35,10 +35,10 @@ export function ReplaysView(): JSX.Element {
     <>
       <Heading
         title="Replays"
-        about="Does every act since a snapshot again, in a sandbox, and checks that the same was decided."
+        about="Does every action since a snapshot again, in a sandbox, and checks that the same was decided."
         actions={
           snapshots && (
-            <Ask label="New replay" tone="primary" title="Replay the ledger" submit="Start" act={start}>
+            <Ask label="New replay" tone="primary" title="Replay the ledger" submit="Start" action={start}>
               <SnapshotField snapshots={snapshots} />
               <div class="fields">
                 <Field label="Report from event" hint="optional">
@@ -139,7 +139,7 @@ function Steps({
             empty="No steps."
             columns={[
               ["Seq", ({ seq }) => seq, "number"],
-              ["Act", ({ kind }) => kind],
+              ["Action", ({ kind }) => kind],
               ["Verdict", (step) => <Badge tone={TONES[step.verdict]}>{step.verdict}</Badge>],
               [
                 "Digests",

@@ -41,7 +41,7 @@ export function SnapshotsView(): JSX.Element {
               title="Import a snapshot file"
               submit="Import"
               rule={MAKES_ARCHIVE}
-              act={importFile}
+              action={importFile}
             >
               <FileField />
               <NewArchiveField />
@@ -51,7 +51,7 @@ export function SnapshotsView(): JSX.Element {
               tone="primary"
               title={`Take a snapshot of ${archiveName.value}`}
               submit="Take"
-              act={take}
+              action={take}
             >
               <Field label="Name">
                 <input name="name" maxLength={LIMITS.titleLength} required />
@@ -113,11 +113,11 @@ function Actions({ id, archive }: Snapshot): JSX.Element {
         title={`Fork snapshot ${id}`}
         submit="Fork"
         rule={MAKES_ARCHIVE}
-        act={({ name }) => restore(`/snapshots/${id}/fork`, { name })}
+        action={({ name }) => restore(`/snapshots/${id}/fork`, { name })}
       >
         <NewArchiveField />
       </Ask>
-      <Button label="Download" name={`Download snapshot ${id}`} rule={{ access: "read" }} act={download} />
+      <Button label="Download" name={`Download snapshot ${id}`} rule={{ access: "read" }} action={download} />
       <Delete kind="snapshot" id={id} />
     </>
   );

@@ -69,7 +69,7 @@ export function Delete({
   kind: "snapshot" | "replay" | "experiment";
   id: number;
 }): JSX.Element {
-  const act = async (): Promise<string> => {
+  const action = async (): Promise<string> => {
     await api().delete(`/${kind}s/${id}`, answer({}));
     if (param("id") === String(id)) adjust({ id: undefined });
     return `Deleted ${kind} ${id}.`;
@@ -81,7 +81,7 @@ export function Delete({
       title={`Delete ${kind} ${id}?`}
       submit="Delete"
       isGrave
-      act={act}
+      action={action}
     >
       <p>This cannot be undone. No archive changes.</p>
     </Ask>

@@ -1,4 +1,4 @@
-/** Acts: each runs once at a time, says what came of it, and then reads the archive again. */
+/** Actions: each runs once at a time, says what came of it, and then reads the archive again. */
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
 import type { Rule } from "../../protocol/access.ts";
@@ -10,14 +10,14 @@ import { explain, whyNot } from "../state/session.ts";
 export type Values = Record<string, string | undefined>;
 
 /** It gives what to tell the user. */
-type Act = (values: Values, form: FormData) => Promise<string | undefined>;
+type Action = (values: Values, form: FormData) => Promise<string | undefined>;
 
-function useAct(
+function useAction(
   onFailure: (why: string) => void,
-): [isBusy: boolean, run: (work: () => ReturnType<Act>) => void] {
+): [isBusy: boolean, run: (work: () => ReturnType<Action>) => void] {
   const [isBusy, setBusy] = useState(false);
   const running = useRef(false);
-  const run = async (work: () => ReturnType<Act>): Promise<void> => {
+  const run = async (work: () => ReturnType<Action>): Promise<void> => {
     if (running.current) return;
     running.current = true;
     setBusy(true);
@@ -44,11 +44,11 @@ interface ButtonProps {
   /** Its name for a screen reader, where many rows have the same label. */
   name?: string;
   tone?: "primary" | "danger";
-  /** What its act asks of the key, where that is not simply admin. */
+  /** What its action asks of the key, where that is not simply admin. */
   rule?: Rule;
 }
 
-/** A button's attributes, which disable it and say why if the tab's key may not do its act. */
+/** A button's attributes, which disable it and say why if the tab's key may not do its action. */
 export function allowedBy(rule: Rule = { access: "admin" }): { disabled: boolean; title?: string } {
   const why = whyNot(rule);
   return { disabled: why !== undefined, title: why };
@@ -59,9 +59,9 @@ export function Button({
   name,
   tone,
   rule,
-  act,
-}: ButtonProps & { act(): ReturnType<Act> }): JSX.Element {
-  const [isBusy, run] = useAct((why) => notify(why, { isFailure: true }));
+  action,
+}: ButtonProps & { action(): ReturnType<Action> }): JSX.Element {
+  const [isBusy, run] = useAction((why) => notify(why, { isFailure: true }));
   return (
     <button
       type="button"
@@ -69,7 +69,7 @@ export function Button({
       aria-label={name}
       aria-busy={isBusy}
       {...allowedBy(rule)}
-      onClick={onFirstClick(() => run(act))}
+      onClick={onFirstClick(() => run(action))}
     >
       {label}
     </button>
@@ -79,16 +79,23 @@ export function Button({
 interface FormProps {
   submit: string;
   tone?: ButtonProps["tone"];
-  act: Act;
+  action: Action;
   /** Shown until the form has one of its own. */
   failure?: string;
   onCancel?(): void;
   children?: ComponentChildren;
 }
 
-export function Form({ submit, tone = "primary", act, failure, onCancel, children }: FormProps): JSX.Element {
+export function Form({
+  submit,
+  tone = "primary",
+  action,
+  failure,
+  onCancel,
+  children,
+}: FormProps): JSX.Element {
   const [why, setWhy] = useState<string>();
-  const [isBusy, run] = useAct(setWhy);
+  const [isBusy, run] = useAction(setWhy);
   const send = (event: SubmitEvent & { currentTarget: HTMLFormElement }): void => {
     event.preventDefault();
     const form = new FormData(event.currentTarget);
@@ -96,7 +103,7 @@ export function Form({ submit, tone = "primary", act, failure, onCancel, childre
       typeof value === "string" && value ? [[name, value]] : [],
     );
     setWhy(undefined);
-    run(() => act(Object.fromEntries(filled), form));
+    run(() => action(Object.fromEntries(filled), form));
   };
   return (
     <form onSubmit={send}>
@@ -141,9 +148,9 @@ export function Field({
 }
 
 type AskProps = ButtonProps &
-  Pick<FormProps, "submit" | "act" | "children"> & { title: string; isGrave?: boolean };
+  Pick<FormProps, "submit" | "action" | "children"> & { title: string; isGrave?: boolean };
 
-/** A button that opens a form in a dialog. The act is the one from when it opened, whatever is pushed meanwhile. */
+/** A button that opens a form in a dialog. The action is the one from when it opened, whatever is pushed meanwhile. */
 export function Ask(props: AskProps): JSX.Element {
   const [opened, setOpened] = useState<AskProps>();
   return (
@@ -166,22 +173,22 @@ function Dialog({
   title,
   submit,
   isGrave,
-  act,
+  action,
   children,
   onClose,
 }: AskProps & { onClose(): void }): JSX.Element {
   const [dialog, id] = [useRef<HTMLDialogElement>(null), useId()];
   useEffect(() => dialog.current?.showModal(), []);
   const close = (): void => dialog.current?.close();
-  const actAndClose: Act = async (...given) => {
-    const said = await act(...given);
+  const actAndClose: Action = async (...given) => {
+    const said = await action(...given);
     close();
     return said;
   };
   return (
     <dialog ref={dialog} aria-labelledby={id} onClose={onClose}>
       <h2 id={id}>{title}</h2>
-      <Form submit={submit} tone={isGrave ? "danger" : "primary"} act={actAndClose} onCancel={close}>
+      <Form submit={submit} tone={isGrave ? "danger" : "primary"} action={actAndClose} onCancel={close}>
         {children}
       </Form>
     </dialog>

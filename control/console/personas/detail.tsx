@@ -35,7 +35,7 @@ export function Detail({ overview, standing }: { overview: Overview; standing: S
     return (
       <Card class="detail" title={cell}>
         <p class="muted">
-          No run has landed in this cell in epoch {epoch}. Leased jobs aim at empty cells first.
+          No run has played this cell in epoch {epoch}. Leased jobs aim at empty cells first.
         </p>
       </Card>
     );
@@ -45,7 +45,7 @@ export function Detail({ overview, standing }: { overview: Overview; standing: S
   const title = elite?.name ?? `${candidate?.seed ? "Seed" : "Candidate"} for ${cell}`;
   const pin = async (): Promise<string> => {
     await api().post("/personas/pin", { cell, genome_hash }, PinAnswer);
-    return `Pinned ${title}. The next device flies it.`;
+    return `Pinned ${title}. The next device plays it.`;
   };
   const facts: Fact[] = [
     [
@@ -78,7 +78,7 @@ export function Detail({ overview, standing }: { overview: Overview; standing: S
               Watch
             </a>
           )}
-          <Button label="Pin" act={pin} />
+          <Button label="Pin" action={pin} />
         </>
       }
     >

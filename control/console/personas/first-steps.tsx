@@ -7,7 +7,7 @@ import { api, whyNot } from "../state/session.ts";
 export function FirstSteps(): JSX.Element {
   const { url, archive } = api();
   return (
-    <Card title="No runs yet" about="Start a learner, and the grid fills as its runs land.">
+    <Card title="No runs yet" about="Start a learner, and the grid fills as its runs finish.">
       <pre>
         npx personactl evolve --url {url} --archive {archive} --runs 2000
         {isArena.value || " --evaluator 'YOUR GAME'"}

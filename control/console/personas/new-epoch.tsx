@@ -22,7 +22,7 @@ export function NewEpoch({ overview: { terms, personas } }: { overview: Overview
       title={`End epoch ${terms.epoch}?`}
       submit={`Start epoch ${terms.epoch + 1}`}
       isGrave
-      act={start}
+      action={start}
     >
       <p>
         Do this after a balance change, when old scores no longer compare. It empties the grid, and its{" "}

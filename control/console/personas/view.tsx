@@ -49,10 +49,10 @@ export function PersonasView({ overview }: { overview: Overview }): JSX.Element 
       {pinned && (
         <p class="banner calm">
           <span>
-            <code>{shortHash(pinned.genome_hash)}</code> is pinned for {pinned.cell}, until a device has flown
-            it.
+            <code>{shortHash(pinned.genome_hash)}</code> is pinned for {pinned.cell}, until a device has
+            played it.
           </span>
-          <Button label="Clear pin" act={unpin} />
+          <Button label="Clear pin" action={unpin} />
         </p>
       )}
       {recent.length === 0 && <FirstSteps />}

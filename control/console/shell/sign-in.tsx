@@ -19,7 +19,7 @@ export function SignIn(): JSX.Element {
       <p class="muted">
         Sign in with a key of this Worker. A local one keeps its key in <code>.persona-control/key</code>.
       </p>
-      <Form submit="Sign in" act={tryKey} failure={refusal.value}>
+      <Form submit="Sign in" action={tryKey} failure={refusal.value}>
         <Field label="Key">
           <input name="key" type="password" autocomplete="current-password" required />
         </Field>

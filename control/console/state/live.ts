@@ -27,7 +27,7 @@ export const trouble = signal<string>();
 
 let pushes = 0;
 
-/** Reads the archive now, so that a tab sees its own act without waiting for the feed. */
+/** Reads the archive now, so that a tab sees its own action without waiting for the feed. */
 export async function refresh(): Promise<void> {
   const [api, pushesBefore] = [connection.peek(), pushes];
   if (api instanceof ApiError) return;

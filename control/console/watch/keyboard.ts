@@ -17,7 +17,7 @@ const STEERING = [KEYS.left, KEYS.right, KEYS.up, KEYS.down].flat();
 /** A person at the controls. The guns aim themselves. */
 export class Keyboard {
   readonly #held = new Set<string>();
-  #isFlying = false;
+  #isRunning = false;
 
   /** A steering key takes over, unless it is meant for a control of the page. Until then the other keys are the page's. */
   constructor(signal: AbortSignal, onTakeOver: () => void, onCard: (index: number) => void) {
@@ -30,12 +30,12 @@ export class Keyboard {
             ? "input, select"
             : "input:not([type=range])";
       const isForPage = ctrlKey || metaKey || altKey || (target instanceof Element && target.closest(takers));
-      if (isForPage || !(this.#isFlying ? Object.values(KEYS).flat() : STEERING).includes(code)) return;
+      if (isForPage || !(this.#isRunning ? Object.values(KEYS).flat() : STEERING).includes(code)) return;
       event.preventDefault();
       this.#held.add(code);
       if (KEYS.cards.includes(code)) onCard(KEYS.cards.indexOf(code));
-      if (this.#isFlying) return;
-      this.#isFlying = true;
+      if (this.#isRunning) return;
+      this.#isRunning = true;
       // Or Space would press the button that was last used.
       if (target instanceof HTMLElement) target.blur();
       onTakeOver();

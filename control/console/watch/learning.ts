@@ -1,4 +1,4 @@
-/** The tab as a device: it claims a job, flies it, posts it, and goes on after a pause. */
+/** The tab as a device: it claims a job, plays it, posts it, and goes on after a pause. */
 import { type Signal, signal } from "@preact/signals";
 import { createClient } from "../../client/browser.ts";
 import { api, explain, key } from "../state/session.ts";

@@ -35,7 +35,7 @@ export function Panel({
       <Changes overview={overview} show={show} />
       <Progress overview={overview} show={show} />
       <p class="verdict" role="status">
-        {verdict.value ?? (playing.isTakenOver.value && "You are flying.")}
+        {verdict.value ?? (playing.isTakenOver.value && "You are running.")}
       </p>
     </section>
   );
@@ -64,14 +64,14 @@ function Changes({ overview: { terms }, show: { genome, parentId } }: Props): JS
 /** Drawn again with every frame, which the rest of the panel is not. */
 function Progress({ overview: { terms, personas }, show: { playing, cell } }: Props): JSX.Element {
   playing.frame.value;
-  const { survival_s, role } = playing.flight.outcome;
+  const { survival_s, role } = playing.run.outcome;
   const elite = personas.elites.find((held) => held.cell === cell);
   return (
     <div>
       <Lines
         lines={[
           ["Playing as", cellOf(role, splitCell(cell).skill)],
-          ["Last pick", playing.flight.game.taken.at(-1) ?? NONE],
+          ["Last pick", playing.run.game.taken.at(-1) ?? NONE],
           ["Survival", inUnit(terms.spec, survival_s)],
           ["The elite's mean", elite ? inUnit(terms.spec, elite.mean_s) : "no elite yet"],
         ]}

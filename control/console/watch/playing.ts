@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import type { CardId } from "../../arena/cards.ts";
 import { step } from "../../arena/game.ts";
 import { takeCard } from "../../arena/loot.ts";
-import { Flight, type RunOrder, type RunOutcome } from "../../arena/run.ts";
+import { ArenaRun, type RunOrder, type RunOutcome } from "../../arena/run.ts";
 import { TICKS_PER_SECOND } from "../../arena/state.ts";
 import { Keyboard } from "./keyboard.ts";
 
@@ -20,7 +20,7 @@ interface Options {
 
 /** One run, played in the page's own time. */
 export class Playing {
-  readonly flight: Flight;
+  readonly run: ArenaRun;
   /** Changes with every frame in which the game did. */
   readonly frame = signal(0);
   readonly isTakenOver = signal(false);
@@ -29,14 +29,14 @@ export class Playing {
   readonly #keyboard: Keyboard;
 
   constructor(order: RunOrder, { speed, onTakeOver, stop }: Options) {
-    this.flight = new Flight(order);
+    this.run = new ArenaRun(order);
     const over = new AbortController();
     const takeOver = (): void => {
       this.isTakenOver.value = true;
       onTakeOver();
     };
     const listening = AbortSignal.any([stop, over.signal]);
-    this.#keyboard = new Keyboard(listening, takeOver, (index) => this.choose(this.flight.game.offer[index]));
+    this.#keyboard = new Keyboard(listening, takeOver, (index) => this.choose(this.run.game.offer[index]));
 
     this.ended = new Promise((resolve) => {
       let [last, owed] = [performance.now(), 0];
@@ -46,9 +46,9 @@ export class Playing {
         owed += (Math.max(0, Math.min(now - last, LONGEST_FRAME_MS)) / 1000) * TICKS_PER_SECOND * pace;
         this.#play(Math.floor(owed));
         [last, owed] = [now, owed % 1];
-        if (!this.flight.isOver) return void requestAnimationFrame(onFrame);
+        if (!this.run.isOver) return void requestAnimationFrame(onFrame);
         over.abort();
-        resolve(this.flight.outcome);
+        resolve(this.run.outcome);
       };
       requestAnimationFrame(onFrame);
     });
@@ -57,22 +57,22 @@ export class Playing {
   /** A person's pick from the cards on offer. The game waits for it. */
   choose(card: CardId | undefined): void {
     if (!card) return;
-    takeCard(this.flight.game, card);
+    takeCard(this.run.game, card);
     this.frame.value++;
   }
 
   #play(ticks: number): void {
-    const { flight } = this;
-    const [began, until] = [flight.game.tick, performance.now() + FRAME_BUDGET_MS];
+    const { run } = this;
+    const [began, until] = [run.game.tick, performance.now() + FRAME_BUDGET_MS];
     while (
-      flight.game.tick < began + ticks &&
-      !flight.isOver &&
-      flight.game.offer.length === 0 &&
+      run.game.tick < began + ticks &&
+      !run.isOver &&
+      run.game.offer.length === 0 &&
       performance.now() < until
     ) {
-      if (this.isTakenOver.value) step(flight.game, this.#keyboard.controls(flight.game));
-      else flight.advance();
+      if (this.isTakenOver.value) step(run.game, this.#keyboard.controls(run.game));
+      else run.advance();
     }
-    if (flight.game.tick > began) this.frame.value++;
+    if (run.game.tick > began) this.frame.value++;
   }
 }

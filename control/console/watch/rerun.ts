@@ -1,4 +1,4 @@
-/** A genome flown again, which posts nothing. */
+/** A genome played again, which posts nothing. */
 import { signal } from "@preact/signals";
 import { DEFAULT_MAX_TICKS } from "../../arena/run.ts";
 import { TICKS_PER_SECOND } from "../../arena/state.ts";
@@ -40,6 +40,6 @@ export function rerun({ hash, cell, seed, recorded, isCapped }: Order): Programm
     if (recorded === undefined || playing.isTakenOver.value)
       verdict.value = "The run is over. Nothing was posted.";
     else if (survival_s === recorded) verdict.value = "It ended exactly as recorded.";
-    else verdict.value = `The record says ${figure(recorded)} s, so another game or build flew that run.`;
+    else verdict.value = `The record says ${figure(recorded)} s, so another game or build played that run.`;
   };
 }

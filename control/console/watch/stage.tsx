@@ -30,7 +30,7 @@ export function Stage({ overview, programme }: { overview: Overview; programme: 
   useEffect(() => {
     const pen = canvas.current?.getContext("2d", { alpha: false });
     return effect(() => {
-      if (pen && show && show.playing.frame.value >= 0) draw(pen, show.playing.flight.game);
+      if (pen && show && show.playing.frame.value >= 0) draw(pen, show.playing.run.game);
     });
   }, [show]);
 
@@ -57,7 +57,7 @@ export function Stage({ overview, programme }: { overview: Overview; programme: 
 }
 
 function Offer({ playing }: { playing: Playing }): JSX.Element | null {
-  const { offer } = playing.flight.game;
+  const { offer } = playing.run.game;
   if (!playing.isTakenOver.value || playing.frame.value < 0 || offer.length === 0) return null;
   return (
     <div class="offer">

@@ -1,4 +1,4 @@
-/** A ledger read as the acts that wrote it, and matched with what those acts write when they are done again. */
+/** A ledger read as the transactions that wrote it, and matched with what those transactions write when they are done again. */
 
 import type { LedgerEvent } from "../../protocol/events.ts";
 import { LIMITS } from "../../protocol/limits.ts";
@@ -6,26 +6,26 @@ import type { StepVerdict } from "../../protocol/studies.ts";
 import { differences } from "../differences.ts";
 
 /** The events of one transaction. The first says what was asked for, and the rest may be what came of it. */
-export type RecordedAct = [LedgerEvent, ...LedgerEvent[]];
+export type RecordedTransaction = [LedgerEvent, ...LedgerEvent[]];
 
-export function actsOf(events: LedgerEvent[]): RecordedAct[] {
-  const acts: RecordedAct[] = [];
+export function transactionsOf(events: LedgerEvent[]): RecordedTransaction[] {
+  const transactions: RecordedTransaction[] = [];
   for (const event of events) {
-    const act = acts.at(-1);
-    if (act && belongsTo(act, event)) act.push(event);
-    else acts.push([event]);
+    const transaction = transactions.at(-1);
+    if (transaction && belongsTo(transaction, event)) transaction.push(event);
+    else transactions.push([event]);
   }
-  return acts;
+  return transactions;
 }
 
 /** Results with one time and actor came in one batch, or might as well have. */
-function belongsTo(act: RecordedAct, { kind, ts, actor }: LedgerEvent): boolean {
-  const [first] = act;
+function belongsTo(transaction: RecordedTransaction, { kind, ts, actor }: LedgerEvent): boolean {
+  const [first] = transaction;
   if (first.ts !== ts || first.actor !== actor) return false;
-  if (first.kind === "calibration") return kind === "judge_promotion" && act.length === 1;
+  if (first.kind === "calibration") return kind === "judge_promotion" && transaction.length === 1;
   if (first.kind === "exclusion" || first.kind === "repair") return kind === "promotion";
   if (first.kind !== "result") return false;
-  return kind === "promotion" || (kind === "result" && resultsIn(act).length < LIMITS.batchResults);
+  return kind === "promotion" || (kind === "result" && resultsIn(transaction).length < LIMITS.batchResults);
 }
 
 export function resultsIn(events: LedgerEvent[]): LedgerEvent[] {
@@ -62,7 +62,7 @@ export function counterparts(
 
 type Digest = Record<string, unknown>;
 
-/** What an act decided, without its place in the ledger. */
+/** What a transaction decided, without its place in the ledger. */
 export function digestOf({ kind, data }: LedgerEvent): Digest {
   const sorted = (ids: unknown): unknown => (Array.isArray(ids) ? [...ids].sort() : ids);
   const { result_seq, ...decided } = data;

@@ -1,9 +1,9 @@
 /**
  * Which runs are compared. Two runs are in one group if honest workers could have swapped them:
  *
- * - Runs of one genome in one cell, for the same kind of job. A genome is re-flown because its first runs were lucky, so a
- *   re-flight is expected to fall short of them, and is compared only with other re-flights.
- * - Leased children in one cell, planned at about the same time. Each is flown once, but the server deals them out
+ * - Runs of one genome in one cell, for the same kind of job. A genome is replayed because its first runs were lucky, so a
+ *   repeat is expected to fall short of them, and is compared only with other repeats.
+ * - Leased children in one cell, planned at about the same time. Each is played once, but the server deals them out
  *   blindly, so no worker gets better ones.
  *
  * A run waits in its group and meets runs of other workers, one of each, until it has met `MEETINGS`.
@@ -25,7 +25,7 @@ const REVIEW_EVERY = 100;
 
 export const WAITING = { inGroup: 128, inAll: 4000 };
 
-export interface Flight {
+export interface ComparedRun {
   worker: string;
   genome_hash: string;
   /** Its cell's place in the spec. */
@@ -57,8 +57,8 @@ export function noComparisons(): Comparisons {
   return { records: new Map(), groups: new Map(), waiting: 0, runs: 0, suspects: new Set() };
 }
 
-export function compare(comparisons: Comparisons, flight: Flight): void {
-  const { worker, genome_hash, cell_index, job, survival_s, planned_seq } = flight;
+export function compare(comparisons: Comparisons, posted: ComparedRun): void {
+  const { worker, genome_hash, cell_index, job, survival_s, planned_seq } = posted;
   const planned = job === "mutate" ? (planned_seq ?? 0) : 0;
   const key = planned ? `${cell_index}` : `${cell_index} ${job} ${genome_hash}`;
   const run: Waiting = { worker, value: survival_s, planned, met: [] };

@@ -2,7 +2,7 @@
 
 import { BUILDS_SHOWN } from "../../protocol/fleet.ts";
 import { LIMITS } from "../../protocol/limits.ts";
-import { type Comparisons, compare, type Flight, forgetWorkers, noComparisons } from "./comparisons.ts";
+import { type ComparedRun, type Comparisons, compare, forgetWorkers, noComparisons } from "./comparisons.ts";
 
 /** A name's first runs are not compared, so that names used once or twice cannot bend the yardstick. */
 const WARM_UP = 3;
@@ -25,7 +25,7 @@ export interface Roster {
   comparisons: Comparisons;
 }
 
-export interface PostedFlight extends Flight {
+export interface PostedRun extends ComparedRun {
   ts: number;
   build: string | null;
   uploaded: boolean;
@@ -37,8 +37,8 @@ export function emptyRoster(): Roster {
 }
 
 /** Takes in the next sample, in place. */
-export function addFlight(roster: Roster, flight: PostedFlight): void {
-  const { worker, ts, build, uploaded, excluded } = flight;
+export function addRun(roster: Roster, posted: PostedRun): void {
+  const { worker, ts, build, uploaded, excluded } = posted;
   if (!roster.workers.has(worker) && roster.workers.size >= LIMITS.workers) makeRoom(roster);
   const { samples } = attend(roster.workers, {
     worker,
@@ -47,7 +47,7 @@ export function addFlight(roster: Roster, flight: PostedFlight): void {
     builds: build === null ? [] : [build],
     last_run_ms: ts,
   });
-  if (samples > WARM_UP && !uploaded && !excluded) compare(roster.comparisons, flight);
+  if (samples > WARM_UP && !uploaded && !excluded) compare(roster.comparisons, posted);
 }
 
 /** Adds later samples to their worker's, and gives the total. */

@@ -7,7 +7,7 @@ import type { JobKind } from "../../protocol/results.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import { crossover, DEFAULT_STEPS, generationAfter, type MutationSteps, mutate } from "./breeding.ts";
 
-/** A genome and the cell to fly it at. */
+/** A genome and the cell to play it at. */
 type Entry = Pinned;
 
 /** The part of `GET /personas` that the picker reads. */
@@ -39,12 +39,12 @@ const DEFAULTS: PickerOptions = {
   pins: false,
 };
 
-/** A headless learner flies each pick on this many seeds. */
+/** A headless learner plays each pick on this many seeds. */
 export const SEEDS_PER_PICK = 5;
 
 const REDRAWS = 8;
 
-/** Chooses the next run for a device that picks its own. A share with nothing to re-fly mutates instead. */
+/** Chooses the next run for a device that picks its own. A share with nothing to replay mutates instead. */
 export function classicPick(
   spec: Spec,
   view: PickerView,
@@ -52,20 +52,20 @@ export function classicPick(
   tuning: Partial<PickerOptions> = {},
 ): ClassicPick {
   const options = { ...DEFAULTS, ...tuning };
-  if (options.pins && view.pinned) return refly("pinned", view.pinned);
+  if (options.pins && view.pinned) return playAgain("pinned", view.pinned);
 
   const mutateShare = clampTo({ min: 0, max: 1 }, options.mutateShare);
   const candidateShare = clampTo({ min: 0, max: 1 - mutateShare }, options.candidateShare);
   const draw = random.uniform();
   if (draw >= mutateShare + candidateShare) {
-    if (view.elites.length > 0) return refly("elite", random.pick(view.elites));
+    if (view.elites.length > 0) return playAgain("elite", random.pick(view.elites));
   } else if (draw >= mutateShare && view.candidates[0]) {
-    return refly("candidate", view.candidates[0]);
+    return playAgain("candidate", view.candidates[0]);
   }
   return breed(spec, view, random, options);
 }
 
-function refly(job: JobKind, { cell, genome, genome_hash, parent_id, generation }: Entry): ClassicPick {
+function playAgain(job: JobKind, { cell, genome, genome_hash, parent_id, generation }: Entry): ClassicPick {
   return { job, cell, genome, genome_hash, parent_id, generation };
 }
 

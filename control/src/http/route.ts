@@ -6,7 +6,7 @@ import { ArchiveName, withDefault } from "../../protocol/fields.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { validate } from "../../protocol/validate.ts";
 import type { Database } from "../store/database.ts";
-import type { Act } from "../store/invocation.ts";
+import type { Invocation } from "../store/invocation.ts";
 import { parseBody } from "./body.ts";
 import { type Caller, checkReach, checkRule } from "./caller.ts";
 import type { Env } from "./env.ts";
@@ -39,19 +39,19 @@ interface Description<Params, Query, Body, Answer> extends Rule {
 }
 
 interface Call<Params, Query, Body> {
-  act: Act;
+  invocation: Invocation;
   caller: Caller;
   archive: string;
   params: Params;
   query: Query;
   body: Body;
-  context: Context<AppEnv>;
+  http: Context<AppEnv>;
 }
 
 /** A route that needs a key. One description gives its rule, its validation, its handler's types and its OpenAPI. */
 export interface Route extends Description<unknown, unknown, unknown, unknown> {
   maxBodyBytes: number;
-  respond(context: Context<AppEnv>, act: Act, caller: Caller, bodyText: string): Promise<Response>;
+  respond(http: Context<AppEnv>, invocation: Invocation, caller: Caller, bodyText: string): Promise<Response>;
 }
 
 export function route<Params, Query, Body, Answer>(
@@ -63,22 +63,22 @@ export function route<Params, Query, Body, Answer>(
   return {
     maxBodyBytes: LIMITS.bodyBytes,
     ...description,
-    async respond(context, act, caller, bodyText) {
+    async respond(http, invocation, caller, bodyText) {
       checkRule(caller, description);
-      const search = context.req.query();
+      const search = http.req.query();
       const { archive } = validate(ArchiveQuery, search);
       if (!description.global) checkReach(caller, archive, "archive");
       const body = parseBody(bodyText);
       const answer = await handle({
-        act,
-        context,
+        invocation,
+        http,
         caller,
         archive,
-        params: parse(description.params, context.req.param()),
+        params: parse(description.params, http.req.param()),
         query: parse(description.query, search),
         body: parse(description.body, body),
       });
-      return answer instanceof Response ? answer : context.body(JSON.stringify(answer), 200, JSON_TYPE);
+      return answer instanceof Response ? answer : http.body(JSON.stringify(answer), 200, JSON_TYPE);
     },
   };
 }

@@ -20,7 +20,7 @@ export function fairMean(value: string): string {
 }
 
 /** True of a row of `seeds` that has a sample in its cell, or has missed that cell too often. */
-export const SEED_HAS_ENDED = `(
+export const SEED_GENOME_HAS_ENDED = `(
   misses >= @candidate_max_samples
   OR EXISTS (
     SELECT 1 FROM stats

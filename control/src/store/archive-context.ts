@@ -1,11 +1,11 @@
 /**
  * How a request takes one trip although it needs the spec first.
  *
- * An archive's head is what is needed to check a request and write its SQL. Each isolate caches it, and
- * the archive's `stamp` changes whenever the head does. A request plans its batch from the cached head.
+ * An archive's context is what is needed to check a request and write its SQL. Each isolate caches it, and
+ * the archive's `stamp` changes whenever the context does. A request plans its batch from the cached context.
  * Every write in the batch is guarded by IS_CURRENT, and the batch starts by reading the stamp. If that
- * differs, nothing was written: the head is loaded and the request is planned again. A refusal is only
- * as good as the head that it came from, so it is confirmed in the same way.
+ * differs, nothing was written: the context is loaded and the request is planned again. A refusal is only
+ * as good as the context that it came from, so it is confirmed in the same way.
  */
 
 import type { EpochTerms } from "../../model/admission.ts";
@@ -15,40 +15,40 @@ import { MAIN_ARCHIVE } from "../../protocol/archives.ts";
 import { ApiError, orFailure, quote } from "../../protocol/errors.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import type { Rows } from "./database.ts";
-import { inheritSeeds } from "./inheritance.ts";
-import type { Act } from "./invocation.ts";
+import { inheritSeedGenomes } from "./inheritance.ts";
+import type { Invocation } from "./invocation.ts";
 import { insertArchive } from "./new-archive.ts";
 import { query, type Statement } from "./query.ts";
 
-export interface Head extends EpochTerms {
+export interface ArchiveContext extends EpochTerms {
   archive: number;
   stamp: string;
   createdMs: number;
   /** By `pairKey`. It holds every open seed, and may still hold some that have ended. */
-  seeds: Set<string>;
+  seedGenomes: Set<string>;
   exclusions: Cover[];
 }
 
 /** What moves without changing the stamp, as it stood when the batch began. */
-export interface Moment {
+export interface Calibrated {
   cvPrior: number;
 }
 
 export interface Plan<Answer> {
   statements: Statement[];
-  finish(rows: Rows, moment: Moment): Answer;
-  /** One of the statements, if it selects `n1_cv_prior` from MOMENT. That spares the batch one. */
-  check?: Statement<MomentRow>;
+  finish(rows: Rows, calibrated: Calibrated): Answer;
+  /** One of the statements, if it selects `n1_cv_prior` from CURRENT_PRIOR. That spares the batch one. */
+  check?: Statement<PriorCheckRow>;
   /** False when running the batch twice would act twice. */
   repeatable?: boolean;
 }
 
 /** The parameters by which SQL names an archive's current epoch. */
-export type Scope = Pick<Head, "archive" | "epoch" | "stamp">;
+export type Scope = Pick<ArchiveContext, "archive" | "epoch" | "stamp">;
 
 export const IN_EPOCH = "archive_id = @archive AND epoch = @epoch";
 
-export function scopeOf({ archive, epoch, stamp }: Head): Scope {
+export function scopeOf({ archive, epoch, stamp }: ArchiveContext): Scope {
   return { archive, epoch, stamp };
 }
 
@@ -59,49 +59,49 @@ export function pairKey(genomeHash: string, cell: string): string {
 /** How often a request is planned again before it gives up. */
 export const MAX_ATTEMPTS = 40;
 const MAX_CACHED = 500;
-const heads = new Map<string, Head>();
+const contexts = new Map<string, ArchiveContext>();
 
 export async function transact<Answer>(
-  act: Act,
+  invocation: Invocation,
   name: string,
-  planFor: (head: Head) => Plan<Answer>,
+  planFor: (context: ArchiveContext) => Plan<Answer>,
 ): Promise<Answer> {
-  let head = heads.get(name) ?? (await loadHead(act, name));
+  let context = contexts.get(name) ?? (await loadContext(invocation, name));
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-    const plan = orFailure(() => planFor(head));
+    const plan = orFailure(() => planFor(context));
     const refused = plan instanceof ApiError;
     const { statements = [], check: own, repeatable } = refused ? {} : plan;
-    const check = own ?? selectMoment(scopeOf(head));
-    const rows = await act.db.batch(own ? statements : [check, ...statements], { repeatable });
+    const check = own ?? selectCurrentPrior(scopeOf(context));
+    const rows = await invocation.db.batch(own ? statements : [check, ...statements], { repeatable });
     const [current] = rows(check);
     if (current) {
       if (refused) throw plan;
-      const cvPrior = current.n1_cv_prior ?? head.spec.rules.n1_cv_prior;
+      const cvPrior = current.n1_cv_prior ?? context.spec.rules.n1_cv_prior;
       return plan.finish(rows, { cvPrior });
     }
-    head = await loadHead(act, name);
+    context = await loadContext(invocation, name);
   }
   throw keepsChanging(name);
 }
 
-/** Reads the head afresh. It creates `main` on first use, and finishes an epoch that lacks its seeds. */
-export async function loadHead(act: Act, name: string): Promise<Head> {
-  heads.delete(name);
+/** Reads the context afresh. It creates `main` on first use, and finishes an epoch that lacks its seeds. */
+export async function loadContext(invocation: Invocation, name: string): Promise<ArchiveContext> {
+  contexts.delete(name);
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-    const [row] = await act.db.all(selectHead({ name }));
+    const [row] = await invocation.db.all(selectContext({ name }));
     if (!row) {
       if (name !== MAIN_ARCHIVE) throw new ApiError("not_found", `There is no archive named ${quote(name)}.`);
-      await insertArchive({ ...act, actor: "system" }, name, DEFAULT_SPEC);
+      await insertArchive({ ...invocation, actor: "system" }, name, DEFAULT_SPEC);
       continue;
     }
     const { archive, epoch, stamp } = row;
     const spec: Spec = JSON.parse(row.spec);
     if (stamp === null) {
-      await inheritSeeds(act.db, { archive, epoch }, spec);
+      await inheritSeedGenomes(invocation.db, { archive, epoch }, spec);
       continue;
     }
     const seeds: [genomeHash: string, cell: string][] = JSON.parse(row.seeds);
-    const head: Head = {
+    const context: ArchiveContext = {
       archive,
       epoch,
       stamp,
@@ -109,12 +109,12 @@ export async function loadHead(act: Act, name: string): Promise<Head> {
       builds: JSON.parse(row.builds),
       patchIds: JSON.parse(row.patch_ids),
       createdMs: row.created_ms,
-      seeds: new Set(seeds.map((seed) => pairKey(...seed))),
+      seedGenomes: new Set(seeds.map((seed) => pairKey(...seed))),
       exclusions: JSON.parse(row.exclusions),
     };
-    if (heads.size >= MAX_CACHED) heads.clear();
-    heads.set(name, head);
-    return head;
+    if (contexts.size >= MAX_CACHED) contexts.clear();
+    contexts.set(name, context);
+    return context;
   }
   throw keepsChanging(name);
 }
@@ -123,18 +123,18 @@ export function keepsChanging(name: string): ApiError {
   return new ApiError("unavailable", `Archive ${name} kept changing during this request. Try again.`);
 }
 
-export interface MomentRow {
+export interface PriorCheckRow {
   n1_cv_prior: number | null;
 }
 
-/** One row while the head is current, and none otherwise. */
-export const MOMENT = `(
+/** One row while the context is current, and none otherwise. */
+export const CURRENT_PRIOR = `(
   SELECT n1_cv_prior FROM archives JOIN calibration ON archive_id = archives.id
   WHERE archives.id = @archive AND stamp = @stamp)`;
 
-const selectMoment = query<Scope, MomentRow>(`SELECT n1_cv_prior FROM ${MOMENT}`);
+const selectCurrentPrior = query<Scope, PriorCheckRow>(`SELECT n1_cv_prior FROM ${CURRENT_PRIOR}`);
 
-interface HeadRow {
+interface ContextRow {
   archive: number;
   epoch: number;
   stamp: string | null;
@@ -146,7 +146,7 @@ interface HeadRow {
   exclusions: string;
 }
 
-const selectHead = query<{ name: string }, HeadRow>(`
+const selectContext = query<{ name: string }, ContextRow>(`
   SELECT a.id AS archive, a.epoch, a.stamp, a.created_ms, e.spec, e.builds, e.patch_ids,
     (SELECT json_group_array(json_array(genome_hash, cell))
      FROM seeds WHERE seeds.archive_id = a.id AND seeds.epoch = a.epoch) AS seeds,

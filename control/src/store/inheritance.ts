@@ -1,7 +1,7 @@
 /**
  * An epoch starts in two steps. The first moves the epoch on and clears the stamp, which freezes the old
  * elites. This is the second: it converts them to the new spec, which needs a hash that SQL cannot compute,
- * and sets the stamp. Loading the head runs it, so nothing enters the epoch before its seeds, and a Worker
+ * and sets the stamp. Loading the context runs it, so nothing enters the epoch before its seeds, and a Worker
  * that dies between the steps loses nothing.
  */
 import { hasCell } from "../../model/cell.ts";
@@ -18,27 +18,31 @@ interface Opening {
   epoch: number;
 }
 
-export async function inheritSeeds(db: Database, opening: Opening, spec: Spec): Promise<void> {
-  const inserts = (await readInheritance(db, opening, spec)).flatMap((heir) => {
-    const seed = { ...heir, ...opening };
-    return [storeGenome(seed), insertSeed(seed)];
+export async function inheritSeedGenomes(db: Database, opening: Opening, spec: Spec): Promise<void> {
+  const inserts = (await readInheritance(db, opening, spec)).flatMap((inherited) => {
+    const seed = { ...inherited, ...opening };
+    return [storeGenome(seed), insertSeedGenome(seed)];
   });
-  await db.batch([...inserts, deleteEarlierSeeds(opening), finishOpening(opening)]);
+  await db.batch([...inserts, deleteEarlierSeedGenomes(opening), finishOpening(opening)]);
 }
 
-export type InheritedSeed = Heir & { genome_hash: string };
+export type InheritedSeedGenome = Inherited & { genome_hash: string };
 
 /** The seeds that earlier epochs leave to this one. Once it has opened, only the elites among them are found. */
-export async function readInheritance(db: Database, opening: Opening, spec: Spec): Promise<InheritedSeed[]> {
-  return (await db.all(selectHeirs(opening)))
-    .filter((heir) => hasCell(spec, heir.cell))
-    .map((heir) => {
-      const { text, hash } = identify(convertGenome(spec, JSON.parse(heir.genome)));
-      return { ...heir, genome: text, genome_hash: hash };
+export async function readInheritance(
+  db: Database,
+  opening: Opening,
+  spec: Spec,
+): Promise<InheritedSeedGenome[]> {
+  return (await db.all(selectInherited(opening)))
+    .filter((inherited) => hasCell(spec, inherited.cell))
+    .map((inherited) => {
+      const { text, hash } = identify(convertGenome(spec, JSON.parse(inherited.genome)));
+      return { ...inherited, genome: text, genome_hash: hash };
     });
 }
 
-interface Heir {
+interface Inherited {
   cell: string;
   genome: string;
   parent_id: string | null;
@@ -52,8 +56,8 @@ export function latestElitesSql(condition: string): string {
   return `(SELECT *, max(epoch) FROM elites WHERE archive_id = @archive AND ${condition} GROUP BY cell)`;
 }
 
-/** Each cell's latest elite, and the designers' seeds that were never flown. */
-const selectHeirs = query<Opening, Heir>(`
+/** Each cell's latest elite, and the designers' seeds that were never played. */
+const selectInherited = query<Opening, Inherited>(`
   SELECT e.cell, g.genome, e.parent_id, e.generation, e.mean_s, 0 AS designed
   FROM ${latestElitesSql("epoch < @epoch")} e
   JOIN genomes g USING (archive_id, genome_hash)
@@ -67,12 +71,12 @@ const IS_OPENING = `EXISTS (SELECT 1 FROM archives WHERE ${OPENING})`;
 
 const storeGenome = query<Opening & GenomeParams>(storeGenomeSql(IS_OPENING));
 
-const insertSeed = query<Opening & InheritedSeed>(`
+const insertSeedGenome = query<Opening & InheritedSeedGenome>(`
   INSERT INTO seeds (archive_id, epoch, cell, genome_hash, mean_s, designed)
   SELECT @archive, @epoch, @cell, @genome_hash, @mean_s, @designed WHERE ${IS_OPENING}
   ON CONFLICT DO NOTHING`);
 
-const deleteEarlierSeeds = query<Opening>(`
+const deleteEarlierSeedGenomes = query<Opening>(`
   DELETE FROM seeds WHERE archive_id = @archive AND epoch < @epoch AND ${IS_OPENING}`);
 
 const finishOpening = query<Opening>(`UPDATE archives SET stamp = ${NEW_STAMP} WHERE ${OPENING}`);

@@ -1,5 +1,5 @@
 import type { EventKind } from "../../protocol/events.ts";
-import type { Act } from "./invocation.ts";
+import type { Invocation } from "./invocation.ts";
 import { query, type Statement } from "./query.ts";
 
 /** The rowid of an event. The archive's events are one contiguous range of them. */
@@ -27,7 +27,12 @@ const appendIfChanged = query<{ archive: number; now: number; actor: string; kin
 );
 
 /** Records the statement just before it in the batch, if that changed anything. */
-export function recordChange({ now, actor }: Act, archive: number, kind: EventKind, data: object): Statement {
+export function recordChange(
+  { now, actor }: Invocation,
+  archive: number,
+  kind: EventKind,
+  data: object,
+): Statement {
   return appendIfChanged({ archive, now, actor, kind, data: JSON.stringify(data) });
 }
 
@@ -35,7 +40,12 @@ const append = query<{ archive: number; now: number; actor: string; kind: EventK
   appendSql("@kind", "@data", ""),
 );
 
-export function recordAct({ now, actor }: Act, archive: number, kind: EventKind, data: object): Statement {
+export function recordEvent(
+  { now, actor }: Invocation,
+  archive: number,
+  kind: EventKind,
+  data: object,
+): Statement {
   return append({ archive, now, actor, kind, data: JSON.stringify(data) });
 }
 

@@ -1,13 +1,17 @@
 import { NO_WEIGHTS } from "../../model/judge/judge.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import { readPrior } from "./fleet-priors.ts";
-import type { Act } from "./invocation.ts";
+import type { Invocation } from "./invocation.ts";
 import { eventId } from "./ledger.ts";
 import { query } from "./query.ts";
 import { NEW_STAMP } from "./stamp.ts";
 
 /** Creates an archive at epoch 1. False when the name is taken. */
-export async function insertArchive({ db, now, actor }: Act, name: string, spec: Spec): Promise<boolean> {
+export async function insertArchive(
+  { db, now, actor }: Invocation,
+  name: string,
+  spec: Spec,
+): Promise<boolean> {
   const prior = await readPrior(db, spec);
   const archive = insertArchiveRow({ name, now });
   const rows = await db.batch(

@@ -29,7 +29,7 @@ test("main always exists, with the default spec, even for many first callers at 
 
 test("archives are listed, and keep to themselves", async () => {
   const [first, second] = [await newArchive(), await newArchive({ skills: ["any"] })];
-  await first.fly([1, 2, 3, 4]);
+  await first.play([1, 2, 3, 4]);
   expect((await call("GET", "/archives")).body.archives).toEqual(
     expect.arrayContaining([
       expect.objectContaining({ name: "main" }),

@@ -19,23 +19,23 @@ test("candidates are the 20 highest upper bounds, one-sample and many-sample one
 
 test("neither an elite nor a genome at the sample cap is a candidate, and a deposed elite is one again", async () => {
   const archive = await newArchive();
-  const first = await archive.fly([100, 100, 100, 100], { genome: genome(1) });
-  await archive.fly(Array(11).fill(50), { genome: genome(2) });
+  const first = await archive.play([100, 100, 100, 100], { genome: genome(1) });
+  await archive.play(Array(11).fill(50), { genome: genome(2) });
   expect((await archive.personas()).candidates).toMatchObject([{ samples: 11 }]);
 
-  await archive.fly([50], { genome: genome(2) });
+  await archive.play([50], { genome: genome(2) });
   expect(await archive.personas()).toMatchObject({ candidates: [], cell_candidates: [] });
 
-  await archive.fly([200, 200, 200, 200], { genome: genome(3) });
+  await archive.play([200, 200, 200, 200], { genome: genome(3) });
   expect((await archive.personas()).candidates).toMatchObject([{ genome_hash: first.genome_hash }]);
 });
 
 test("each cell shows its best candidate, and more samples break a tie", async () => {
   const archive = await newArchive();
-  await archive.fly([100], { genome: genome(1) });
-  await archive.fly([160, 160, 160], { genome: genome(2) });
-  await archive.fly([160, 160], { genome: genome(3) });
-  await archive.fly([1], { genome: genome(2), cell: "damage:weak" });
+  await archive.play([100], { genome: genome(1) });
+  await archive.play([160, 160, 160], { genome: genome(2) });
+  await archive.play([160, 160], { genome: genome(3) });
+  await archive.play([1], { genome: genome(2), cell: "damage:weak" });
   expect((await archive.personas()).cell_candidates).toMatchObject([
     { cell: "tank:strong", samples: 3 },
     { cell: "damage:weak", samples: 1 },
@@ -65,10 +65,10 @@ test("the ETag holds until something happens", async () => {
     () => archive.newEpoch(),
   ];
   let etag = (await archive.request("GET", "/personas")).headers.get("ETag");
-  for (const act of acts) {
+  for (const change of acts) {
     const unchanged = await since(`"other", W/${etag}`);
     expect([unchanged.status, unchanged.body, unchanged.headers.get("ETag")]).toEqual([304, undefined, etag]);
-    await act();
+    await change();
     const changed = await since(etag);
     expect(changed.status).toBe(200);
     etag = changed.headers.get("ETag");

@@ -25,7 +25,7 @@ beforeAll(async () => {
   const { elites } = await archive.personas();
   await archive.results(
     elites.flatMap(({ cell, genome }) =>
-      [genome, { v: 1 }].map((flown) => ({ cell, genome: flown, job: "audit" })),
+      [genome, { v: 1 }].map((played) => ({ cell, genome: played, job: "audit" })),
     ),
   );
   await archive.post("/personas/seeds", { seeds: CELLS.map((cell) => ({ cell, genome: genome(7000) })) });

@@ -6,7 +6,7 @@ const FOUR = [100, 100, 100, 100];
 
 test("a new epoch has no elites, pin or history, and refuses the old one's results", async () => {
   const archive = await newArchive();
-  await archive.fly(FOUR);
+  await archive.play(FOUR);
   await archive.post("/personas/pin", { cell: "tank:weak", genome: genome(2) });
   await archive.newEpoch({ note: "nerfed the cannon" });
 
@@ -102,7 +102,7 @@ test("a bad spec starts no epoch", async () => {
 
 test("pruning takes samples older than the previous epoch, and never an elite, a seed or an event", async () => {
   const archive = await newArchive();
-  const { genome_hash } = await archive.fly(FOUR);
+  const { genome_hash } = await archive.play(FOUR);
   await archive.results(
     Array.from({ length: 1100 }, (_, n) => ({ genome: genome(n + 2), job: n % 2 ? "audit" : "mutate" })),
   );
@@ -121,7 +121,7 @@ test("pruning takes samples older than the previous epoch, and never an elite, a
 test("a Worker that dies just after starting an epoch loses no seed, and the wake prunes for it", async () => {
   vi.spyOn(console, "error").mockImplementation(() => {});
   const archive = await newArchive();
-  const { genome_hash } = await archive.fly(FOUR);
+  const { genome_hash } = await archive.play(FOUR);
   await archive.newEpoch();
 
   let trips = 0;

@@ -10,8 +10,8 @@ test("a genome comes with its statistics per cell, its samples and its ancestors
     generation: 2,
   });
   const child = { genome: genome(3), parent_id: mother.genome_hash, generation: 3 };
-  const { genome_hash } = await archive.fly([1, 2, 3, 4], child);
-  await archive.fly([5], { ...child, cell: "damage:weak", job: "audit" });
+  const { genome_hash } = await archive.play([1, 2, 3, 4], child);
+  await archive.play([5], { ...child, cell: "damage:weak", job: "audit" });
 
   const answer = await archive.get(`/personas/genomes/${genome_hash}`);
   expect(answer).toMatchObject({

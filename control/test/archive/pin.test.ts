@@ -12,7 +12,7 @@ test("only a new pinned result for the pinned genome clears the pin", async () =
   expect((await archive.personas()).pinned).toBeNull();
 });
 
-test("a genome that was never flown can be pinned, and the pin cleared", async () => {
+test("a genome that was never played can be pinned, and the pin cleared", async () => {
   const archive = await newArchive();
   const { pinned } = await archive.post("/personas/pin", { cell: "tank:weak", genome: genome(5) });
   expect((await archive.personas()).pinned).toEqual(pinned);

@@ -32,32 +32,32 @@ test("100, 120, 140 and 160 score 117.09", async () => {
 
 test("a steady genome beats a lucky one with a higher mean", async () => {
   const archive = await newArchive();
-  expect(await archive.fly([10, 10, 10, 450], { genome: genome(1) })).toMatchObject({
+  expect(await archive.play([10, 10, 10, 450], { genome: genome(1) })).toMatchObject({
     mean_s: 120,
     score_s: 10,
   });
-  expect(await archive.fly([50, 50, 50, 50], { genome: genome(2) })).toMatchObject({ promoted: true });
+  expect(await archive.play([50, 50, 50, 50], { genome: genome(2) })).toMatchObject({ promoted: true });
 });
 
 test("an equal score takes the cell only with more gold, in whatever order the samples came", async () => {
   const archive = await newArchive();
-  await archive.fly([100.1, 733.7, 0.3, 41.9], { genome: genome(1), gold: 0.1 });
+  await archive.play([100.1, 733.7, 0.3, 41.9], { genome: genome(1), gold: 0.1 });
   for (const [index, order] of [
     [41.9, 0.3, 733.7, 100.1],
     [0.3, 100.1, 41.9, 733.7],
     [733.7, 41.9, 100.1, 0.3],
   ].entries()) {
-    expect(await archive.fly(order, { genome: genome(10 + index), gold: 0.1 })).toMatchObject({
+    expect(await archive.play(order, { genome: genome(10 + index), gold: 0.1 })).toMatchObject({
       promoted: false,
     });
-    const richer = await archive.fly(order, { genome: genome(20 + index), gold: 1 + index });
+    const richer = await archive.play(order, { genome: genome(20 + index), gold: 1 + index });
     expect(richer).toMatchObject({ promoted: true });
   }
 });
 
 test("an elite's own samples refresh its row, downwards too, and keep its name and lineage", async () => {
   const archive = await newArchive();
-  await archive.fly([100, 100, 100, 100], { generation: 14, parent_id: "mother" });
+  await archive.play([100, 100, 100, 100], { generation: 14, parent_id: "mother" });
   const again = await archive.result({
     survival_s: 0,
     generation: 3,
@@ -93,15 +93,15 @@ test("lineage that only an earlier sample gave still names the elite", async () 
 
 test("only the posted genome can be promoted", async () => {
   const archive = await newArchive();
-  const holder = await archive.fly([100, 100, 100, 100], { genome: genome(1) });
-  await archive.fly([90, 90, 90, 90], { genome: genome(2) });
+  const holder = await archive.play([100, 100, 100, 100], { genome: genome(1) });
+  await archive.play([90, 90, 90, 90], { genome: genome(2) });
   expect(await archive.result({ survival_s: 0 })).toMatchObject({ elite_hash: holder.genome_hash });
   expect(await archive.result({ genome: genome(2), survival_s: 90 })).toMatchObject({ promoted: true });
 });
 
 test("audits make the verified score and nothing else", async () => {
   const archive = await newArchive();
-  await archive.fly([100, 100, 100, 100]);
+  await archive.play([100, 100, 100, 100]);
   const before = await archive.personas();
 
   expect(await archive.result({ job: "audit", survival_s: 50 })).toMatchObject({ samples: 4, mean_s: 100 });
@@ -111,7 +111,7 @@ test("audits make the verified score and nothing else", async () => {
 
   await archive.result({ job: "audit", survival_s: 70 });
   await archive.result({ job: "audit", survival_s: 9000, uploaded: true });
-  const outsider = await archive.fly([900, 900, 900, 900], { job: "audit", genome: genome(2) });
+  const outsider = await archive.play([900, 900, 900, 900], { job: "audit", genome: genome(2) });
   expect(outsider).toMatchObject({ promoted: false, samples: 0, mean_s: null, ucb_s: null });
 
   const after = await archive.personas();
@@ -124,14 +124,14 @@ test("audits make the verified score and nothing else", async () => {
 test("vs_default compares with the default genome's audits at the same skill, whatever role they played", async () => {
   const archive = await newArchive();
   const audit = { job: "audit", genome: { v: 1 } };
-  await archive.fly([100, 100, 100, 100]);
-  await archive.fly([110, 120, 130], { job: "audit" });
-  await archive.fly([5, 6, 7], { ...audit, cell: "tank:weak" });
-  await archive.fly([90], { ...audit, cell: "tank:strong" });
+  await archive.play([100, 100, 100, 100]);
+  await archive.play([110, 120, 130], { job: "audit" });
+  await archive.play([5, 6, 7], { ...audit, cell: "tank:weak" });
+  await archive.play([90], { ...audit, cell: "tank:strong" });
   expect((await archive.personas()).elites[0].vs_default).toBeNull();
 
   // Both variances are 100, so the margin is t(0.975, 2) × √(200 / 3) = 4.3027 × 8.165.
-  await archive.fly([100, 110], { ...audit, cell: "damage:strong" });
+  await archive.play([100, 110], { ...audit, cell: "damage:strong" });
   expect((await archive.personas()).elites[0].vs_default).toEqual({
     diff: 20,
     low: expect.closeTo(-15.131, 3),
@@ -149,11 +149,11 @@ test("an archive with other roles, no weapons and a negative objective works thr
     rules: { min_samples: 2 },
   });
   const lander = (thrust) => ({ cell: "dive:only", finder: "gym", genome: { v: 1, genes: { thrust } } });
-  expect(await archive.fly([-100], lander(1))).toMatchObject({ ucb_s: -40 });
-  expect(await archive.fly([-120], lander(1))).toMatchObject({ promoted: true, score_s: -120, ucb_s: -100 });
-  expect(await archive.fly([-30, -10], lander(2))).toMatchObject({ promoted: true, score_s: -30 });
-  await archive.fly([-500], lander(3));
-  await archive.fly([-200], lander(4));
+  expect(await archive.play([-100], lander(1))).toMatchObject({ ucb_s: -40 });
+  expect(await archive.play([-120], lander(1))).toMatchObject({ promoted: true, score_s: -120, ucb_s: -100 });
+  expect(await archive.play([-30, -10], lander(2))).toMatchObject({ promoted: true, score_s: -30 });
+  await archive.play([-500], lander(3));
+  await archive.play([-200], lander(4));
 
   const { elites, candidates } = await archive.personas();
   expect(elites).toMatchObject([

@@ -35,7 +35,7 @@ test("a second result with one job_id is a repeat, whatever its finder, cell or 
 
 test("repeating the result that won a cell promotes nothing and writes nothing", async () => {
   const archive = await newArchive();
-  await archive.fly([1, 2, 3]);
+  await archive.play([1, 2, 3]);
   expect(await archive.result({ seed: 0 })).toMatchObject({ promoted: true });
   const { body, cost } = await archive.request("POST", "/personas/result", archive.run({ seed: 0 }));
   expect(body).toMatchObject({ duplicate: true, promoted: false });

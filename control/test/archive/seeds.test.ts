@@ -9,10 +9,10 @@ async function seedsOf(archive) {
 
 test("each cell's latest elite is a seed, however many epochs ago it was", async () => {
   const archive = await newArchive();
-  await archive.fly([900, 900, 900, 900], { genome: genome(1) });
-  const weak = await archive.fly([50, 50, 50, 50], { genome: genome(2), cell: "tank:weak", generation: 5 });
+  await archive.play([900, 900, 900, 900], { genome: genome(1) });
+  const weak = await archive.play([50, 50, 50, 50], { genome: genome(2), cell: "tank:weak", generation: 5 });
   await archive.newEpoch();
-  const strong = await archive.fly(FOUR, { genome: genome(3) });
+  const strong = await archive.play(FOUR, { genome: genome(3) });
   await archive.newEpoch();
   await archive.newEpoch();
 
@@ -26,8 +26,8 @@ test("each cell's latest elite is a seed, however many epochs ago it was", async
 test("a seed is converted to the new spec and hashed again, and one of a lost cell is dropped", async () => {
   const archive = await newArchive();
   const old = { v: 1, genes: { kite: 1.9, orbit: 0.7 }, weapon_pref: { cannon: 0.5 } };
-  await archive.fly(FOUR, { genome: old });
-  await archive.fly(FOUR, { genome: old, cell: "damage:strong" });
+  await archive.play(FOUR, { genome: old });
+  await archive.play(FOUR, { genome: old, cell: "damage:strong" });
   const genes = { kite: { min: 0, max: 1.5, default: 1 }, luck: { min: 0, max: 1, default: 0.25 } };
   await archive.newEpoch({ spec: { genome_version: 2, roles: ["tank"], genes } });
 
@@ -39,7 +39,7 @@ test("a seed is converted to the new spec and hashed again, and one of a lost ce
 
 test("a seed ends after as many misses as the sample cap; audits and repeats are not misses", async () => {
   const archive = await newArchive({ rules: { candidate_max_samples: 3 } });
-  await archive.fly(FOUR);
+  await archive.play(FOUR);
   await archive.newEpoch();
   const miss = { cell: "damage:strong", target_cell: "tank:strong" };
   await archive.results([
@@ -57,14 +57,14 @@ test("a seed ends after as many misses as the sample cap; audits and repeats are
 
 test("a seed shows in cell_candidates only where the cell has no candidate", async () => {
   const archive = await newArchive();
-  await archive.fly(FOUR);
+  await archive.play(FOUR);
   await archive.newEpoch();
   expect((await archive.personas()).cell_candidates).toMatchObject([{ seed: true }]);
   await archive.result({ genome: genome(2), survival_s: 1 });
   expect((await archive.personas()).cell_candidates).toMatchObject([{ samples: 1, mean_s: 1 }]);
 });
 
-test("a designer's seed without a mean sorts first, and lasts across epochs until it is flown", async () => {
+test("a designer's seed without a mean sorts first, and lasts across epochs until it is played", async () => {
   const archive = await newArchive();
   await archive.result({ survival_s: 5000 });
   const seeds = [

@@ -13,46 +13,46 @@ const [bundle] = buildSync({
   format: "esm",
   write: false,
 }).outputFiles;
-const { flyArena } = await import(
+const { playArena } = await import(
   `data:text/javascript;base64,${Buffer.from(bundle.contents).toString("base64")}`
 );
 
-function fly(values, count, order) {
+function play(values, count, order) {
   const genome = canonicalGenome(DEFAULT_SPEC, { v: 1, ...values });
   return Array.from({ length: count }, (_, seed) =>
-    flyArena({ genome, role: "tank", skill: "median", seed, ...order }),
+    playArena({ genome, role: "tank", skill: "median", seed, ...order }),
   );
 }
 
 const survival = (runs) => aggregateOf(runs.map((run) => run.survival_s));
 
 test("a run depends on its seed, genome and skill alone", () => {
-  expect(fly({}, 5)).toEqual(fly({}, 5));
-  expect(new Set(fly({}, 5).map((run) => run.survival_s)).size).toBe(5);
-  expect(fly({}, 1, { seed: "7" })).toEqual(fly({}, 1, { seed: 7 }));
+  expect(play({}, 5)).toEqual(play({}, 5));
+  expect(new Set(play({}, 5).map((run) => run.survival_s)).size).toBe(5);
+  expect(play({}, 1, { seed: "7" })).toEqual(play({}, 1, { seed: 7 }));
 });
 
 test("a run stops alive at max_ticks", () => {
-  expect(fly({}, 1, { max_ticks: 50 })).toMatchObject([{ survival_s: 2.5, capped: true }]);
-  expect(fly({}, 1)).toMatchObject([{ capped: false }]);
+  expect(play({}, 1, { max_ticks: 50 })).toMatchObject([{ survival_s: 2.5, capped: true }]);
+  expect(play({}, 1)).toMatchObject([{ capped: false }]);
 });
 
 test.for(axesOf(DEFAULT_SPEC))("$name changes play in both directions", ({ group, name, min, max }) => {
   const seeds = [...Array(40).keys()];
   for (const value of [min, max]) {
     const differs = (seed) =>
-      !isDeepStrictEqual(fly({}, 1, { seed }), fly({ [group]: { [name]: value } }, 1, { seed }));
+      !isDeepStrictEqual(play({}, 1, { seed }), play({ [group]: { [name]: value } }, 1, { seed }));
     expect(seeds.some(differs), `at ${value}`).toBe(true);
   }
 });
 
 test.for(DEFAULT_SPEC.roles)("one step of its gene makes a bot play %s, whatever its target", (role) => {
-  const runs = fly({ genes: { [`w_${role}`]: 0.6 } }, 50, { role: "none", skill: "weak" });
+  const runs = play({ genes: { [`w_${role}`]: 0.6 } }, 50, { role: "none", skill: "weak" });
   expect(runs.filter((run) => run.role === role).length).toBeGreaterThan(40);
 });
 
 test("each skill outlives the one below it, and runs vary by 40–70% of their mean", () => {
-  const [weak, median, strong] = DEFAULT_SPEC.skills.map((skill) => survival(fly({}, 200, { skill })));
+  const [weak, median, strong] = DEFAULT_SPEC.skills.map((skill) => survival(play({}, 200, { skill })));
   expect(difference(median, weak).low).toBeGreaterThan(0);
   expect(difference(strong, median).low).toBeGreaterThan(0);
   for (const { samples, mean, m2 } of [weak, median, strong]) {
@@ -63,22 +63,22 @@ test("each skill outlives the one below it, and runs vary by 40–70% of their m
 });
 
 test("the default genome beats a poor one, and can be beaten", () => {
-  const plain = survival(fly({}, 100));
-  const poor = survival(fly({ genes: { w_damage: -2, kite: 2, orbit: 2 } }, 100));
+  const plain = survival(play({}, 100));
+  const poor = survival(play({ genes: { w_damage: -2, kite: 2, orbit: 2 } }, 100));
   const good = survival(
-    fly({ genes: { w_damage: 1, new_weapon_bias: 0.5, engage_seek: 1.5, orbit: 0.6 } }, 100),
+    play({ genes: { w_damage: 1, new_weapon_bias: 0.5, engage_seek: 1.5, orbit: 0.6 } }, 100),
   );
   expect(difference(plain, poor).low).toBeGreaterThan(0);
   expect(difference(good, plain).low).toBeGreaterThan(0);
 });
 
 test("an unknown skill is refused by name", () => {
-  expect(() => fly({}, 1, { skill: "godlike" })).toThrow(
+  expect(() => play({}, 1, { skill: "godlike" })).toThrow(
     "skill must be one of weak, median, strong (got godlike)",
   );
 });
 
 test("no ship outruns the crowd for ever", () => {
-  const runs = fly({ genes: { w_utility: 1.2 } }, 80, { skill: "strong" });
+  const runs = play({ genes: { w_utility: 1.2 } }, 80, { skill: "strong" });
   expect(runs.filter((run) => run.capped)).toEqual([]);
 });

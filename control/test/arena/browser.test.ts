@@ -1,6 +1,6 @@
 import { build } from "esbuild";
 import { expect } from "vitest";
-import { flyArena } from "../../arena/run.ts";
+import { playArena } from "../../arena/run.ts";
 import { DEFAULT_SPEC } from "../../model/default-spec.ts";
 import { buildGenome } from "../../model/genes/gene-space.ts";
 import { seededRandom } from "../../model/math/random.ts";
@@ -24,5 +24,7 @@ browserTest("the arena plays the same in a browser as in Node", async () => {
 
   const page = await (await openBrowser()).newPage();
   await page.addScriptTag({ content: bundle.outputFiles[0].text });
-  expect(await page.evaluate((all) => all.map(window.arena.flyArena), orders)).toEqual(orders.map(flyArena));
+  expect(await page.evaluate((all) => all.map(window.arena.playArena), orders)).toEqual(
+    orders.map(playArena),
+  );
 });

@@ -2,7 +2,7 @@ import { env } from "cloudflare:workers";
 import { expect, test, vi } from "vitest";
 import { calibrate } from "../../src/features/calibration/calibrate.ts";
 import { Database } from "../../src/store/database.ts";
-import { actAt, cron, genome, interceptedD1, NIGHTLY, newArchive } from "../harness.ts";
+import { cron, genome, interceptedD1, invocationAt, NIGHTLY, newArchive } from "../harness.ts";
 
 /** Genomes that each score 80, 100 and 120 times a size of their own, so the CV is exactly 0.2. */
 function triples(count, fields) {
@@ -40,8 +40,8 @@ async function expectConsumedOnce(archive, genomes) {
 
 test("the spec's prior holds until 100 degrees of freedom, and the ranking then uses the estimate", async () => {
   const archive = await withBacklog(49);
-  await archive.fly([90, 110], { genome: genome(100) });
-  await archive.fly([5000], { genome: genome(101) });
+  await archive.play([90, 110], { genome: genome(100) });
+  await archive.play([5000], { genome: genome(101) });
   expect(await archive.get("/personas/judges")).toMatchObject({ n1_cv_prior: 0.6, unconsumed: 150 });
   expect(await archive.post("/personas/calibrate")).toEqual({
     ok: true,
@@ -51,7 +51,7 @@ test("the spec's prior holds until 100 degrees of freedom, and the ranking then 
   });
   expect(await archive.get("/personas/judges")).toMatchObject({ n1_cv_prior: 0.6, degrees_of_freedom: 99 });
 
-  await archive.fly([100 + Math.sqrt(900)], { genome: genome(100) });
+  await archive.play([100 + Math.sqrt(900)], { genome: genome(100) });
   await archive.post("/personas/calibrate");
   const { n1_cv_prior } = await archive.get("/personas/judges");
   expect(n1_cv_prior).toBeCloseTo(0.2, 3);
@@ -95,8 +95,8 @@ test.for(["before", "after"])(
 
 test("a backlog too large for one invocation leaves a remainder", async () => {
   const archive = await withBacklog(900);
-  const act = actAt(1, new Database(env.DB, 3));
-  expect(await calibrate(act, archive.name)).toMatchObject({ consumed: 1000, remaining: 1700 });
+  const invocation = invocationAt(1, new Database(env.DB, 3));
+  expect(await calibrate(invocation, archive.name)).toMatchObject({ consumed: 1000, remaining: 1700 });
 });
 
 test("audits and uploads are consumed, and teach nothing", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { flyArena } from "../../arena/run.ts";
+import { playArena } from "../../arena/run.ts";
 import { markdownOf } from "../../cli/benchmark/markdown.ts";
 import { reportOf } from "../../cli/benchmark/report.ts";
 import { useWorker } from "../served.ts";
@@ -8,7 +8,7 @@ import { deskFor, fakeGame, KINDS, SMALL_SPEC } from "./personactl.ts";
 const newArchive = useWorker();
 
 test.for(KINDS)(
-  "with an evaluator of %s, elites and one default a skill fly the same unused seeds",
+  "with an evaluator of %s, elites and one default a skill play the same unused seeds",
   async (kind) => {
     const archive = await newArchive({ ...SMALL_SPEC, skills: ["s", "t", "empty"] });
     for (const [cell, g] of [
@@ -52,7 +52,7 @@ test("from an archive file, the arena's runs are those of the arena itself, with
   const desk = deskFor();
   const file = desk.write("elites.json", { elites: [{ cell: "tank:weak", genome }] });
   const { elites, seeds, cells } = await desk.json("benchmark", "--archive-file", file, "--max-ticks", 1500);
-  const runs = seeds.map((seed) => flyArena({ genome, role: "tank", skill: "weak", seed, max_ticks: 1500 }));
+  const runs = seeds.map((seed) => playArena({ genome, role: "tank", skill: "weak", seed, max_ticks: 1500 }));
   expect(elites[0].runs).toEqual(runs.map(({ survival_s, role, capped }) => ({ survival_s, role, capped })));
   expect([seeds.length, cells[0].elite.capped]).toEqual([20, runs.filter((run) => run.capped).length]);
   expect((await desk.run("benchmark", "--archive-file", file, "--out", "elites")).output).toContain(

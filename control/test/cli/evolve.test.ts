@@ -8,7 +8,7 @@ import { deskFor, fakeGame, KINDS, SMALL_SPEC } from "./personactl.ts";
 const newArchive = useWorker();
 
 test.for(KINDS)(
-  "an evaluator of %s flies exactly --runs, in batches, under the given labels",
+  "an evaluator of %s plays exactly --runs, in batches, under the given labels",
   async (kind) => {
     const archive = await newArchive(SMALL_SPEC);
     const gateway = await gatewayTo(archive.url);
@@ -115,7 +115,7 @@ test.for(KINDS)("at --hours, running jobs of %s finish and post, and the rest ar
   expect([...posted, ...released].sort()).toEqual((await idsIn("claim")).sort());
 });
 
-test("the classic picker flies whole rounds, leases nothing, and never has one genome in two slots", async () => {
+test("the classic picker plays whole rounds, leases nothing, and never has one genome in two slots", async () => {
   const archive = await newArchive({ ...SMALL_SPEC, genes: { g: { min: 0, max: 0.02, default: 0 } } });
   const game = fakeGame("lines", { sleepMs: 5 });
   const flags = ["--picker", "classic", "--children", 6, "--seeds", 3, "--rounds", 5, "--jobs", 4];
@@ -126,14 +126,14 @@ test("the classic picker flies whole rounds, leases nothing, and never has one g
   expect(await archive.events("claim")).toEqual([]);
 
   // By genome, its slot and the runs that its pick has left.
-  const flying = new Map();
+  const running = new Map();
   for (const { pid, genome } of game.entries("start")) {
-    const pick = flying.get(genome.genes.g) ?? { pid, left: 3 };
+    const pick = running.get(genome.genes.g) ?? { pid, left: 3 };
     expect(pick.pid).toBe(pid);
-    if (--pick.left === 0) flying.delete(genome.genes.g);
-    else flying.set(genome.genes.g, pick);
+    if (--pick.left === 0) running.delete(genome.genes.g);
+    else running.set(genome.genes.g, pick);
   }
-  expect(flying.size).toBe(0);
+  expect(running.size).toBe(0);
 });
 
 test("a dry run shows its runs and leaves the archive as it was", async () => {

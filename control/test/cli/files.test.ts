@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readArchiveFile } from "../../cli/files/archive-file.ts";
-import { readSeedFile } from "../../cli/files/seed-file.ts";
+import { readSeedGenomes } from "../../cli/files/seed-genomes.ts";
 import { readSpecFile } from "../../cli/files/spec-file.ts";
 import { DEFAULT_SPEC } from "../../model/default-spec.ts";
 import { applySpecChanges } from "../../model/spec.ts";
@@ -18,7 +18,7 @@ const entry = { cell: "défense:niño", genome: { v: 1, genes: { "portée.max": 
 const readSpec = (path) => readSpecFile(path, DEFAULT_SPEC);
 const FILES = [
   ["spec", changes, readSpec, spec],
-  ["seed", [entry], (path) => readSeedFile(path, spec), { seeds: [entry], warnings: [] }],
+  ["seed", [entry], (path) => readSeedGenomes(path, spec), { seeds: [entry], warnings: [] }],
   ["archive", { spec: changes, elites: [entry] }, readArchiveFile, { spec, elites: [entry] }],
 ];
 

@@ -29,7 +29,7 @@ test("a learner renews what it holds, and no longer wants a job that it has lost
 test("utilisation counts idle slots, and gives the wait for the last run apart", () => {
   const clock = new BusyClock(2);
   expect(clock.shares).toEqual({ utilisation: null, utilisation_overall: null });
-  for (const [act, at] of [
+  for (const [invocation, at] of [
     ["start", 100],
     ["start", 100],
     ["end", 108],
@@ -37,6 +37,6 @@ test("utilisation counts idle slots, and gives the wait for the last run apart",
     ["end", 110],
     ["end", 120],
   ])
-    clock[act](at);
+    clock[invocation](at);
   expect(clock.shares).toEqual({ utilisation: 0.9, utilisation_overall: 0.7 });
 });

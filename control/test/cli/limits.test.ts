@@ -1,7 +1,7 @@
 import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { flyInSlots } from "../../cli/evaluator/slots.ts";
+import { playInSlots } from "../../cli/evaluator/slots.ts";
 import { readSpecFile } from "../../cli/files/spec-file.ts";
 import { Ending } from "../../cli/terminal/ending.ts";
 import { DEFAULT_SPEC } from "../../model/default-spec.ts";
@@ -38,14 +38,14 @@ test.for([
   const ending = new Ending();
   let jobs = 0;
   const evaluator = {
-    async fly([{ job_id }], onAnswer) {
+    async play([{ job_id }], onAnswer) {
       onAnswer(job_id, jobs <= good ? { outcome: { survival_s: 1 } } : { error: "It broke." });
     },
     async close() {},
   };
   const job = () => ({ job_id: `${++jobs}`, cell: "tank:weak", spec: DEFAULT_SPEC });
   const work = { take: async () => (ending.error || jobs > 100 ? [] : [job()]), finished() {}, failed() {} };
-  await flyInSlots({ slots: 1, newEvaluator: () => evaluator }, work, ending, () => {});
+  await playInSlots({ slots: 1, newEvaluator: () => evaluator }, work, ending, () => {});
   expect([jobs - good, ending.error.message]).toEqual([
     patience,
     `${patience} jobs in a row failed. It broke.`,

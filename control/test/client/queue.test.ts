@@ -8,7 +8,7 @@ import { deviceFor, play } from "./devices.ts";
 const newArchive = useWorker();
 const scoresIn = async (archive) => (await archive.events("result")).map((result) => result.survival_s);
 
-/** A device that has seen the archive, and has since flown `scores` offline. */
+/** A device that has seen the archive, and has since played `scores` offline. */
 async function offlineWith(scores, options) {
   const archive = await newArchive();
   const device = await deviceFor(archive);

@@ -105,7 +105,7 @@ test("with no network it falls back to the cache, then the bundle, then the defa
   expect(await genes(device.start({ spec: SPEC }))).toEqual([0.25, 0.25]);
 });
 
-test("offline it flies the pin once, and then picks by its tuned shares and steps", async () => {
+test("offline it plays the pin once, and then picks by its tuned shares and steps", async () => {
   const archive = await newArchive(SPEC);
   await archive.crown("a:s", { g: 0.5 });
   await archive.post("/personas/pin", { cell: "b:s", genome: { v: 1, genes: { g: 0.9 } } });

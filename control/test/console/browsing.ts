@@ -66,10 +66,10 @@ function tabOf(page) {
   };
 }
 
-/** Flies leased jobs in a game that rewards one gene. */
+/** Plays leased jobs in a game that rewards one gene. */
 export async function learn(archive, runs, { gene = "kite", worker = "w" } = {}) {
   const random = seededRandom("console", runs);
-  for (let flown = 0; flown < runs; flown += 50) {
+  for (let played = 0; played < runs; played += 50) {
     const { epoch, jobs } = await archive.post("/personas/jobs/claim", { worker, count: 50 });
     const results = jobs.map((job) => ({
       ...job,

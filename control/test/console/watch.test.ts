@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { flyArena } from "../../arena/run.ts";
+import { playArena } from "../../arena/run.ts";
 import { splitCell } from "../../model/cell.ts";
 import { browserTest } from "../programs.ts";
 import { useWorker } from "../served.ts";
@@ -19,7 +19,7 @@ browserTest(
     await tab.shows(/#\d+.*:\w+ · [A-Z].*Playing as.*Last pick.*Survival.*no elite yet.*Counted/s, panel);
 
     const [result] = await archive.events("result");
-    const { survival_s, gold, role, capped } = flyArena({
+    const { survival_s, gold, role, capped } = playArena({
       ...result,
       ...splitCell(result.target_cell),
       max_ticks: 900,

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { startingFile } from "../../snapshot/starting-file.ts";
 import { checkBacklog } from "../../src/features/doctor/backlog.ts";
 import { aggregatesOf, archiveWith, exclude, mixedRuns, undo } from "../exclusions/fleet.ts";
-import { actAt, call, interceptedD1, newArchive, succeed } from "../harness.ts";
+import { call, interceptedD1, invocationAt, newArchive, succeed } from "../harness.ts";
 import { ended, fork, imported, rowsOf, snapshotOf } from "../lab/lab.ts";
 import { faultsOf } from "./faults.ts";
 
@@ -54,14 +54,14 @@ test("an offline archive's aggregates start from its bases, for the doctor and f
   const local = await imported(startingFile({ terms, personas, judges }, 0));
   const start = await aggregatesOf(local);
   await local.results(mixedRuns(40, 6, 3).map((run) => ({ ...run, worker: "night" })));
-  const flown = await aggregatesOf(local);
+  const played = await aggregatesOf(local);
   expect(await faultsOf(local)).toEqual([]);
 
   const made = await exclude(local, { worker: "night" });
   expect(await aggregatesOf(local)).toEqual(start);
   expect([made.vacated, await faultsOf(local)]).toEqual([[], []]);
   await undo(local, made);
-  expect(await aggregatesOf(local)).toEqual(flown);
+  expect(await aggregatesOf(local)).toEqual(played);
 });
 
 test("each kind of damage is found on any size of page, and a repair undoes it", async () => {
@@ -145,7 +145,8 @@ test("an outcome is overdue after 25 hours, which for a fork count from the fork
   await env.DB.prepare("UPDATE archives SET created_ms = ?, stamp = 'later' WHERE id = ?")
     .bind(ts + 10 * HOUR, copy.id)
     .run();
-  const overdue = async ({ name }, hours) => (await checkBacklog(actAt(ts + hours * HOUR), name)).overdue;
+  const overdue = async ({ name }, hours) =>
+    (await checkBacklog(invocationAt(ts + hours * HOUR), name)).overdue;
   expect([await overdue(archive, 25), await overdue(archive, 26)]).toEqual([0, 5]);
   expect([await overdue(copy, 26), await overdue(copy, 36)]).toEqual([0, 5]);
   await archive.post("/personas/calibrate");

@@ -47,10 +47,10 @@ test("a sample counts again only when every exclusion that covers it is undone",
 
 test("each affected cell goes to its best eligible genome or empties, in the history and the ledger", async () => {
   const archive = await newArchive();
-  const second = await archive.fly([50, 50, 50, 50], { genome: genome(2), build: "1.0", generation: 3 });
-  const third = await archive.fly([40, 40, 40, 40], { genome: genome(3) });
-  const fake = await archive.fly([90, 90, 90, 90], BAD);
-  await archive.fly([90, 90, 90, 90], { ...BAD, cell: "tank:weak" });
+  const second = await archive.play([50, 50, 50, 50], { genome: genome(2), build: "1.0", generation: 3 });
+  const third = await archive.play([40, 40, 40, 40], { genome: genome(3) });
+  const fake = await archive.play([90, 90, 90, 90], BAD);
+  await archive.play([90, 90, 90, 90], { ...BAD, cell: "tank:weak" });
   const before = await archive.personas();
 
   const made = await exclude(archive, BAD);
@@ -88,8 +88,8 @@ test("a tie goes to the genome that had the score first, as it does between resu
     [2, 1],
   ]) {
     const archive = await newArchive();
-    await archive.fly([9, 9, 9, 9], { ...BAD, genome: genome(first) });
-    await archive.fly([9, 9, 9, 9], { genome: genome(second) });
+    await archive.play([9, 9, 9, 9], { ...BAD, genome: genome(first) });
+    await archive.play([9, 9, 9, 9], { genome: genome(second) });
     const before = await holdersOf(archive);
     await undo(archive, await exclude(archive, BAD));
     expect(await holdersOf(archive)).toEqual(before);
@@ -98,11 +98,11 @@ test("a tie goes to the genome that had the score first, as it does between resu
 
 test("excluding only audits changes verified scores, and no cell's holder", async () => {
   const archive = await newArchive();
-  await archive.fly([50, 50, 50, 50]);
-  await archive.fly([45, 45, 45, 45], { genome: genome(2) });
-  await archive.fly([10, 10]);
-  await archive.fly([70], { job: "audit" });
-  await archive.fly([700], { ...BAD, job: "audit" });
+  await archive.play([50, 50, 50, 50]);
+  await archive.play([45, 45, 45, 45], { genome: genome(2) });
+  await archive.play([10, 10]);
+  await archive.play([70], { job: "audit" });
+  await archive.play([700], { ...BAD, job: "audit" });
   expect(await exclude(archive, BAD)).toMatchObject({ samples: 1, promoted: [] });
   expect((await archive.personas()).elites).toMatchObject([
     { samples: 6, verified_s: 70, verified_samples: 1 },
@@ -111,12 +111,12 @@ test("excluding only audits changes verified scores, and no cell's holder", asyn
 
 test("an earlier elite is a seed again when only excluded runs had ended it", async () => {
   const archive = await newArchive({ rules: { candidate_max_samples: 4 } });
-  await archive.fly([50, 50, 50, 50]);
-  await archive.fly([50, 50, 50, 50], { genome: genome(2), cell: "tank:weak" });
+  await archive.play([50, 50, 50, 50]);
+  await archive.play([50, 50, 50, 50], { genome: genome(2), cell: "tank:weak" });
   await archive.newEpoch();
   const { candidates: seeds } = await archive.personas();
   await archive.result(BAD);
-  await archive.fly([1, 1, 1, 1], {
+  await archive.play([1, 1, 1, 1], {
     ...BAD,
     genome: genome(2),
     target_cell: "tank:weak",
@@ -183,8 +183,8 @@ test("results and other exclusions that arrive between its trips are all account
 
 test("an exclusion lapses with its epoch, whose seeds are the elites that it left", async () => {
   const archive = await newArchive();
-  const { genome_hash } = await archive.fly([50, 50, 50, 50], { genome: genome(2) });
-  await archive.fly([90, 90, 90, 90], { patch_id: "p1" });
+  const { genome_hash } = await archive.play([50, 50, 50, 50], { genome: genome(2) });
+  await archive.play([90, 90, 90, 90], { patch_id: "p1" });
   const made = await exclude(archive, { patch_id: "p1" });
   expect((await archive.newEpoch()).warnings).toEqual([expect.stringContaining('patch_id "p1"')]);
   expect((await archive.personas()).candidates).toMatchObject([{ genome_hash, seed: true }]);

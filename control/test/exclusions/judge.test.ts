@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { calibrateChunk } from "../../src/features/calibration/calibrate.ts";
 import { planCommit, planRead } from "../../src/features/calibration/chunk.ts";
 import { recordExclusion } from "../../src/features/exclusions/exclusions.ts";
-import { actAt, call, cron, NIGHTLY } from "../harness.ts";
+import { call, cron, invocationAt, NIGHTLY } from "../harness.ts";
 import { compare, rowsOf } from "../lab/lab.ts";
 import { archiveWith, exclude, honest, mixedRuns, undo } from "./fleet.ts";
 
@@ -62,8 +62,8 @@ test("the judges and the prior become those of an archive that never had the sam
 test("learning again crowns judges chunk by chunk, and teaches the fleet nothing twice", async () => {
   const archive = await crownedWith(mixedRuns(400, 8));
   const priors = (await call("GET", "/priors")).body;
-  await recordExclusion(actAt(0), archive.name, { ...BAD, reason: "x" });
-  for (const size of [100, 1000]) await calibrateChunk(actAt(0), archive.id, size);
+  await recordExclusion(invocationAt(0), archive.name, { ...BAD, reason: "x" });
+  for (const size of [100, 1000]) await calibrateChunk(invocationAt(0), archive.id, size);
   const [first, second] = (await archive.events("kind=calibration&last=2")).map(({ data }) => data);
   expect(first).toMatchObject({ again: true, from_seq: 1, outcomes: 100 });
   expect(second).toMatchObject({ again: true, from_seq: first.to_seq + 1, digest: { fate: "crowned" } });
@@ -99,10 +99,10 @@ test("a champion from an earlier epoch reigns again", async () => {
 
 test("a chunk that was read before an exclusion does not commit after it", async () => {
   const archive = await archiveWith(mixedRuns(40, 6));
-  const [act, read] = [actAt(0), planRead({ archive: archive.id })];
-  const chunk = read.finish(await act.db.batch(read.statements));
+  const [invocation, read] = [invocationAt(0), planRead({ archive: archive.id })];
+  const chunk = read.finish(await invocation.db.batch(read.statements));
   await exclude(archive, BAD);
-  await act.db.batch(planCommit(act, archive.id, chunk).statements);
+  await invocation.db.batch(planCommit(invocation, archive.id, chunk).statements);
   expect(await archive.events("kind=calibration")).toEqual([]);
   expect(await learnedBy(archive)).toMatchObject({ unconsumed: 40, judge_sums: [] });
 });
@@ -110,7 +110,7 @@ test("a chunk that was read before an exclusion does not commit after it", async
 test("the night finishes what a Worker that died after the exclusion left to learn", async () => {
   const runs = mixedRuns(90, 7);
   const archive = await calibratedWith(runs);
-  await recordExclusion(actAt(0), archive.name, { ...BAD, reason: "x" });
+  await recordExclusion(invocationAt(0), archive.name, { ...BAD, reason: "x" });
   expect(await learnedBy(archive)).toMatchObject({ unconsumed: honest(runs).length, judge_sums: [] });
   await cron(NIGHTLY);
   expect(await learnedBy(archive)).toEqual(await learnedBy(await calibratedWith(honest(runs))));

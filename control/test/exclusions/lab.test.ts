@@ -4,16 +4,16 @@ import { Result } from "../../protocol/results.ts";
 import { recordExclusion } from "../../src/features/exclusions/exclusions.ts";
 import { postResults } from "../../src/features/results/post.ts";
 import { faultsOf } from "../doctor/faults.ts";
-import { actAt, call, newArchive, succeed } from "../harness.ts";
+import { call, invocationAt, newArchive, succeed } from "../harness.ts";
 import { compare, download, ended, fork, imported, rowsOf, signed, snapshotOf } from "../lab/lab.ts";
 import { archiveWith, exclude, mixedRuns, undo } from "./fleet.ts";
 
 const LEAKED = { id: "c0dec0dec0de", name: "k".repeat(64) };
 
 function postWithKey(archive, runs) {
-  const act = { ...actAt(Date.now()), actor: actorOfKey(LEAKED) };
+  const invocation = { ...invocationAt(Date.now()), actor: actorOfKey(LEAKED) };
   return postResults(
-    act,
+    invocation,
     archive.name,
     runs.map((run) => Result.parse(archive.run(run))),
   );
@@ -25,7 +25,7 @@ test("a fork and an import keep exclusions, go on applying them, and can undo th
   await archive.post("/personas/calibrate");
   await undo(archive, await exclude(archive, { worker: "bad" }));
   // The snapshot is taken before the judge has learned again.
-  await recordExclusion({ ...actAt(5), actor: actorOfKey(LEAKED) }, archive.name, {
+  await recordExclusion({ ...invocationAt(5), actor: actorOfKey(LEAKED) }, archive.name, {
     key_id: LEAKED.id,
     reason: "漏",
   });

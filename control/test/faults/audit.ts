@@ -37,8 +37,8 @@ async function expectDoctorFindsNothing(archive) {
   expect(checks.map(({ name }) => name)).toEqual(expect.arrayContaining(["statistics", "ledger"]));
 }
 
-/** `flown` are the seeds that were played, and `verdicts` what any sender was told. */
-export async function expectEachRunOnce(archive, flown, verdicts) {
+/** `played` are the seeds that were played, and `verdicts` what any sender was told. */
+export async function expectEachRunOnce(archive, played, verdicts) {
   await expectDoctorFindsNothing(archive);
   expect(await archive.post("/personas/calibrate")).toMatchObject({ remaining: 0 });
   const { samples, stats, audits } = await tablesOf(archive);
@@ -66,7 +66,7 @@ export async function expectEachRunOnce(archive, flown, verdicts) {
 
   // Every run that was played has had its answer, which only a new epoch turns into a refusal.
   expect(verdicts.filter(({ answer }) => !answer.ok && answer.code !== "stale_epoch")).toEqual([]);
-  expect(new Set(verdicts.map(({ result }) => result.seed))).toEqual(new Set(flown));
+  expect(new Set(verdicts.map(({ result }) => result.seed))).toEqual(new Set(played));
 
   // No run was planned as two jobs.
   const planned = ofKind("claim").flatMap(({ data }) => data.planned);

@@ -51,7 +51,7 @@ async function survive(name, mischief, rules = { calibrate_every: 40 }) {
 
   await fleet.stop();
   expect(statuses).not.toContain(500);
-  return expectEachRunOnce(archive, fleet.flown, verdicts);
+  return expectEachRunOnce(archive, fleet.played, verdicts);
 }
 
 test("a Worker that is killed before, in and after a commit loses no run and doubles none", async () => {

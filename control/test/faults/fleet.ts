@@ -12,21 +12,21 @@ import { KEY } from "../served.ts";
 const [LEARNERS, SLOTS, DEVICES] = [6, 2, 4];
 const RUN_MS = 60;
 
-/** Resolves once all are at work. `flown` lists the seed of every run that has been played. */
+/** Resolves once all are at work. `played` lists the seed of every run that has been played. */
 export async function startFleet({ url, name }) {
-  const [ending, flown, begun] = [new Ending(), [], new Set()];
+  const [ending, played, begun] = [new Ending(), [], new Set()];
   setMaxListeners(0, ending.windingDown, ending.halted);
   onTestFinished(() => ending.windDown());
   const play = async (worker, { genome, seed }) => {
     begun.add(worker);
     await sleep(RUN_MS);
-    flown.push(seed);
+    played.push(seed);
     return { survival_s: 10 + 20 * genome.genes.g + (seed % 1000) / 100 };
   };
 
   const learner = async (worker) => {
     const evaluator = {
-      async fly([order], onAnswer) {
+      async play([order], onAnswer) {
         onAnswer(order.job_id, { outcome: await play(worker, order) });
       },
       async close() {},
@@ -78,7 +78,7 @@ export async function startFleet({ url, name }) {
   };
   await until(() => begun.size === LEARNERS + DEVICES);
   return {
-    flown,
+    played,
     until,
     /** Resolves once every run has had its answer. */
     async stop() {

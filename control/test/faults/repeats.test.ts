@@ -18,7 +18,7 @@ test.for([
   ["/personas/epoch", async (archive) => (await archive.events("epoch")).length],
   ["/replays", async (archive) => (await archive.get("/replays")).replays.length],
   ["/experiments", async (archive) => (await archive.get("/experiments")).experiments.length],
-])("a POST to %s whose answer is lost acts once, and says that it may have", async ([path, countActs]) => {
+])("a POST to %s whose answer is lost acts once, and says that it may have", async ([path, countEvents]) => {
   const archive = await newArchive();
   const { snapshot } = await archive.post("/snapshots", { name: "first" });
   const api = await losingOneAnswer(archive);
@@ -28,7 +28,7 @@ test.for([
     code: "unavailable",
     message: expect.stringContaining("may have"),
   });
-  expect(await countActs(archive)).toBe(1);
+  expect(await countEvents(archive)).toBe(1);
 });
 
 test("a deletion whose answer is lost is not reported as not found", async () => {

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { readFleet } from "../../src/features/fleet/activity.ts";
-import { actAt, newArchive } from "../harness.ts";
+import { invocationAt, newArchive } from "../harness.ts";
 
-test("the fleet lists who holds leases and who has flown, and a lease that has run out counts as ready", async () => {
+test("the fleet lists who holds leases and who has played, and a lease that has run out counts as ready", async () => {
   const archive = await newArchive();
-  await archive.land(await archive.claim(3, { worker: "done" }), () => ({ worker: "done" }));
+  await archive.finish(await archive.claim(3, { worker: "done" }), () => ({ worker: "done" }));
   await archive.claim(12, { worker: "busy", lease_s: 60 });
   const fleet = await archive.get("/personas/fleet");
   expect(fleet).toMatchObject({
@@ -15,7 +15,7 @@ test("the fleet lists who holds leases and who has flown, and a lease that has r
       { worker: "done", leased: 0, recent_runs: 3 },
     ],
   });
-  expect(await readFleet(actAt(Date.now() + 61_000), archive.name)).toMatchObject({
+  expect(await readFleet(invocationAt(Date.now() + 61_000), archive.name)).toMatchObject({
     jobs_leased: 0,
     jobs_ready: fleet.jobs_ready + 12,
     workers: [{ worker: "done" }],

@@ -16,7 +16,7 @@ function runs(count, fields = () => ({})) {
   }));
 }
 
-async function flown(results, spec) {
+async function played(results, spec) {
   const archive = await newArchive(spec);
   await archive.results(results);
   return archive;
@@ -50,11 +50,11 @@ let expected;
 const figuresOf = ({ workers }) => workers.map(({ last_run_ms, ...figures }) => figures);
 
 beforeAll(async () => {
-  expected = figuresOf(await calibrated(await flown(RUNS)));
+  expected = figuresOf(await calibrated(await played(RUNS)));
 });
 
 test("samples are current at once, and flags follow calibration and change nothing", async () => {
-  const archive = await flown([...RUNS, { survival_s: 1 }]);
+  const archive = await played([...RUNS, { survival_s: 1 }]);
   const before = await read(archive);
   expect(before).toMatchObject({ epoch: 1, uncompared_samples: 201, unlisted_samples: 1 });
   expect(before.workers).toMatchObject(
@@ -81,13 +81,13 @@ test("samples are current at once, and flags follow calibration and change nothi
   });
 });
 
-test("leased children show a skew although each is flown once, at the calibration that comes due", async () => {
+test("leased children show a skew although each is played once, at the calibration that comes due", async () => {
   const archive = await newArchive({ rules: { calibrate_every: 200 } });
   const random = seededRandom("children");
   const children = [...(await archive.claim(200)), ...(await archive.claim(200))].filter(
     ({ job }) => job === "mutate",
   );
-  await archive.land(children.slice(0, 200), () => {
+  await archive.finish(children.slice(0, 200), () => {
     const worker = random.below(4);
     return { worker: `w${worker}`, survival_s: worker ? random.between(80, 120) : random.between(30, 70) };
   });
@@ -98,7 +98,7 @@ test("leased children show a skew although each is flown once, at the calibratio
 
 test("an objective that may be negative has a difference and no ratio", async () => {
   const results = runs(200, (n) => ({ survival_s: (n % 11) - (n % 5 ? 5 : 25) }));
-  const archive = await flown(results, { objective: { label: "reward", unit: "", min: -100, max: 100 } });
+  const archive = await played(results, { objective: { label: "reward", unit: "", min: -100, max: 100 } });
   const answer = await calibrated(archive);
   expect(flaggedIn(answer)).toEqual(["w0"]);
   expect(answer.workers[0]).toMatchObject({
@@ -109,16 +109,16 @@ test("an objective that may be negative has a difference and no ratio", async ()
 });
 
 test("uploads count as samples, and never for a flag", async () => {
-  const { workers } = await calibrated(await flown(runs(200, (n) => ({ uploaded: n % 5 === 0 }))));
+  const { workers } = await calibrated(await played(runs(200, (n) => ({ uploaded: n % 5 === 0 }))));
   expect(workers[0]).toMatchObject({ worker: "w0", samples: 40, comparisons: 0, flagged: false });
 });
 
 test("overlapping calibrations, a cron that fires twice and a lost answer count each sample once", async () => {
-  const archive = await flown(RUNS);
+  const archive = await played(RUNS);
   await Promise.all([cron(NIGHTLY), cron(NIGHTLY), archive.post("/personas/calibrate")]);
   expect(figuresOf(await read(archive))).toEqual(expected);
 
-  const unlucky = await flown(RUNS);
+  const unlucky = await played(RUNS);
   const DB = interceptedD1(async (send) => {
     const before = await unlucky.count("rosters");
     const results = await send();
@@ -130,7 +130,7 @@ test("overlapping calibrations, a cron that fires twice and a lost answer count 
 });
 
 test("the roster starts over when an exclusion is made or undone, and excluded samples never count", async () => {
-  const archive = await flown(RUNS);
+  const archive = await played(RUNS);
   await calibrated(archive);
   await archive.post("/personas/exclusions", { worker: "w0", reason: "skewed" });
   const gone = { worker: "w0", samples: 40, excluded_samples: 40, flagged: false, comparisons: 0 };
@@ -143,7 +143,7 @@ test("the roster starts over when an exclusion is made or undone, and excluded s
 });
 
 test("flags are of one epoch, even one that starts while they are being worked out", async () => {
-  const archive = await flown(RUNS);
+  const archive = await played(RUNS);
   const DB = interceptedD1(async (send) => {
     const results = await send();
     if (archive.epoch === 1 && results.some((result) => result.results[0]?.basis)) await archive.newEpoch();
@@ -158,9 +158,9 @@ test("flags are of one epoch, even one that starts while they are being worked o
 });
 
 test("a fork catches up at the next cron, and its roster goes with it", async () => {
-  const source = await flown(RUNS);
+  const source = await played(RUNS);
   await calibrated(source);
-  const { snapshot } = await source.post("/snapshots", { name: "flown" });
+  const { snapshot } = await source.post("/snapshots", { name: "played" });
   await source.post(`/snapshots/${snapshot.id}/fork`, { name: "fork" });
   const fork = await archiveNamed("fork");
   expect(await read(fork)).toMatchObject({ uncompared_samples: 200, workers: { length: 5 } });
@@ -171,7 +171,7 @@ test("a fork catches up at the next cron, and its roster goes with it", async ()
 });
 
 test("a new name for every run costs real workers neither their places nor their flags", async () => {
-  const archive = await flown(RUNS);
+  const archive = await played(RUNS);
   await calibrated(archive);
   await storeSamples(archive, 1001, 4000, "'invented ' || n");
   await archive.result({ worker: "w1", uploaded: true });
@@ -183,7 +183,7 @@ test("a new name for every run costs real workers neither their places nor their
 });
 
 test("calibrating and listing cost the same after 12,000 samples as after 200", async () => {
-  const archive = await flown(RUNS);
+  const archive = await played(RUNS);
   const costs = async () => {
     await archive.post("/personas/calibrate");
     await archive.results(runs(20));

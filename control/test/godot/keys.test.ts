@@ -5,7 +5,7 @@ import { gameOn } from "./game.ts";
 
 const newArchive = useWorker();
 
-test("a held learn key flies leased runs, and asks only once for a parent that it may not read", async () => {
+test("a held learn key plays leased runs, and asks only once for a parent that it may not read", async () => {
   const archive = await newArchive();
   const { key } = await archive.post("/keys", { name: "build", scope: "learn", archive: archive.name });
   const { game, sent } = await gameOn(archive, { key });

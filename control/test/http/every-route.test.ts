@@ -36,8 +36,8 @@ describe.for(routes.map((route) => [route.method.toUpperCase(), pathOf(route), r
 
 test("every route's answer fits its published schema", async () => {
   const archive = await newArchive();
-  const { genome_hash } = await archive.fly([1, 2, 3, 4]);
-  await archive.fly([1], { genome: genome(2) });
+  const { genome_hash } = await archive.play([1, 2, 3, 4]);
+  await archive.play([1], { genome: genome(2) });
   const key = { name: "spare", scope: "read" };
   const { id: keyId } = await archive.post("/keys", key);
   const bodies = {

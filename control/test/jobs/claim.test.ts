@@ -4,12 +4,12 @@ import { DEFAULT_SPEC } from "../../model/default-spec.ts";
 import { canonicalGenome, defaultGenome, identify } from "../../model/genes/genome.ts";
 import { seededRandom } from "../../model/math/random.ts";
 import { claimJobs } from "../../src/features/jobs/claim.ts";
-import { actAt, genome, interceptedD1, newArchive } from "../harness.ts";
+import { genome, interceptedD1, invocationAt, newArchive } from "../harness.ts";
 
 const idsOf = (jobs) => jobs.map((job) => job.job_id);
 const DEFAULT_HASH = identify(defaultGenome(DEFAULT_SPEC)).hash;
 
-test.for([1, 2, 7, 200])("a claim of %i gives that many jobs, each ready to fly", async (count) => {
+test.for([1, 2, 7, 200])("a claim of %i gives that many jobs, each ready to play", async (count) => {
   const archive = await newArchive();
   for (let round = 0; round < 2; round++) {
     const jobs = await archive.claim(count, { lease_s: 30 });
@@ -21,7 +21,7 @@ test.for([1, 2, 7, 200])("a claim of %i gives that many jobs, each ready to fly"
       expect(job.label).toMatch(/^(MUTANT|ENTRY|RE-CHECK|RE-FLY|AUDIT) \w/);
       expect(job.lease_until_ms).toBe(ts + 30_000);
     }
-    const answers = await archive.land(jobs);
+    const answers = await archive.finish(jobs);
     expect(answers.filter((answer) => !answer.ok || answer.duplicate || answer.warnings)).toEqual([]);
   }
 });
@@ -44,10 +44,10 @@ test("64 workers at once do not pile onto one genome", async () => {
   const archive = await newArchive();
   const claim = async (worker, count, seed) => {
     const request = { worker, count, lease_s: 60, pins: false };
-    return (await claimJobs(actAt(0), archive.name, request, seededRandom(seed))).jobs;
+    return (await claimJobs(invocationAt(0), archive.name, request, seededRandom(seed))).jobs;
   };
   for (let round = 0; round < 4; round++)
-    await archive.land(await claim("w", 100, round), ({ seed }) => ({ survival_s: seed % 200 }));
+    await archive.finish(await claim("w", 100, round), ({ seed }) => ({ survival_s: seed % 200 }));
   await archive.result({ survival_s: 80_000 });
 
   const jobs = (await Promise.all(Array.from({ length: 64 }, (_, n) => claim(`w${n}`, 3, `w${n}`)))).flat();
@@ -60,14 +60,14 @@ test("64 workers at once do not pile onto one genome", async () => {
   expect(Math.max(...sizes)).toBeLessThanOrEqual(4);
 });
 
-test("the default genome is entered in every cell, and the seeds are re-flown after a new epoch", async () => {
+test("the default genome is entered in every cell, and the seeds are replayed after a new epoch", async () => {
   const archive = await newArchive();
   const first = await archive.claim(48);
   expect(new Set(first.map((job) => job.genome_hash))).toEqual(new Set([DEFAULT_HASH]));
-  await archive.land(first);
+  await archive.finish(first);
   expect((await archive.personas()).elites.map((elite) => elite.cell)).toEqual(cellsOf(DEFAULT_SPEC));
 
-  const star = await archive.fly([500, 500, 500, 500], { generation: 9 });
+  const star = await archive.play([500, 500, 500, 500], { generation: 9 });
   const stale = await archive.claim(5);
   await archive.newEpoch();
   expect(
@@ -84,10 +84,10 @@ test("the default genome is entered in every cell, and the seeds are re-flown af
 
 test("a job's kind, target and lineage override or fill in what the result says", async () => {
   const archive = await newArchive();
-  await archive.land(await archive.claim(100));
+  await archive.finish(await archive.claim(100));
   const jobs = await archive.claim(100);
   const [audit, child] = ["audit", "mutate"].map((kind) => jobs.find((job) => job.job === kind));
-  await archive.land([audit, child], () => ({ job: "elite", cell: "damage:weak" }));
+  await archive.finish([audit, child], () => ({ job: "elite", cell: "damage:weak" }));
   expect((await archive.personas()).recent.slice(0, 2)).toMatchObject([
     { job: "mutate", target_cell: child.cell, generation: 1 },
     { job: "audit", target_cell: audit.cell },
@@ -114,7 +114,7 @@ test("only a claim that asks for pins gets the pin, and only one at a time", asy
   await archive.post("/personas/jobs/release", { worker: "w", job_ids: [job.job_id] });
   expect(await pinnedIn(60)).toEqual([]);
   expect(await pinnedIn(2, { pins: true })).toMatchObject([{ job_id: job.job_id }]);
-  await archive.land([job]);
+  await archive.finish([job]);
   expect([(await archive.personas()).pinned, await pinnedIn(1, { pins: true })]).toEqual([null, []]);
 });
 
@@ -179,16 +179,18 @@ test.for([
 ])("%s spec is planned for and calibrated, and no job is a duplicate", async ([, spec]) => {
   const archive = await newArchive(spec);
   for (let round = 0; round < 6; round++) {
-    const answers = await archive.land(await archive.claim(200), ({ seed }) => ({ survival_s: seed % 1000 }));
+    const answers = await archive.finish(await archive.claim(200), ({ seed }) => ({
+      survival_s: seed % 1000,
+    }));
     expect(answers.filter((answer) => answer.duplicate === false && !answer.warnings)).toHaveLength(200);
   }
   expect(await archive.post("/personas/calibrate")).toMatchObject({ consumed: 1200 });
 });
 
-test("an old elite is re-flown and bred from, even if a device flew it before the first claim", async () => {
+test("an old elite is replayed and bred from, even if a device played it before the first claim", async () => {
   const archive = await newArchive({ roles: ["tank"], skills: ["strong"] });
   const old = { v: 1, genes: { kite: 1.9 } };
-  const { genome_hash } = await archive.fly([1, 2, 3, 4], { genome: old });
+  const { genome_hash } = await archive.play([1, 2, 3, 4], { genome: old });
   await archive.newEpoch();
   await archive.result({ genome: old });
   const jobs = await archive.claim(200);

@@ -5,23 +5,23 @@ import { DEFAULT_SPEC } from "../../model/default-spec.ts";
 import { seededRandom } from "../../model/math/random.ts";
 import { classicPick } from "../../search/classic/classic-picker.ts";
 import { claimJobs } from "../../src/features/jobs/claim.ts";
-import { actAt, newArchive } from "../harness.ts";
+import { invocationAt, newArchive } from "../harness.ts";
 
-/** Flies `runs` leased jobs with seeded planning, and gives them all. */
-async function learn(archive, runs, fly) {
+/** Plays `runs` leased jobs with seeded planning, and gives them all. */
+async function learn(archive, runs, play) {
   const random = seededRandom("learning");
-  const flown = [];
-  while (flown.length < runs) {
+  const played = [];
+  while (played.length < runs) {
     const { jobs } = await claimJobs(
-      actAt(0),
+      invocationAt(0),
       archive.name,
       { worker: "w", count: 50, lease_s: 60, pins: false },
       random,
     );
-    await archive.land(jobs, fly);
-    flown.push(...jobs);
+    await archive.finish(jobs, play);
+    played.push(...jobs);
   }
-  return flown;
+  return played;
 }
 
 const share = (list, matches) => list.filter(matches).length / list.length;
@@ -29,7 +29,7 @@ const share = (list, matches) => list.filter(matches).length / list.length;
 test("2,000 leased runs take a noisy world from 0.4 to above 0.6, and audits verify its elites", async () => {
   const world = makeWorld(WORLDS.smooth, "test");
   const archive = await newArchive({ rules: { calibrate_every: 200 } });
-  const jobs = await learn(archive, 2000, (job) => world.fly(job.genome, job.cell, job.seed));
+  const jobs = await learn(archive, 2000, (job) => world.play(job.genome, job.cell, job.seed));
 
   const { elites } = await archive.personas();
   const worths = elites.map(({ genome, cell }) => world.worth(world.truth(genome, cell), cell));
@@ -57,8 +57,8 @@ test("a game with no noise, no role genes and a negative objective is solved clo
 
 test("a cell that the game cannot reach gets a small part of the budget", async () => {
   const archive = await newArchive();
-  const fly = ({ cell, seed }) => ({ cell: cell.replace("utility", "tank"), survival_s: 50 + (seed % 100) });
-  const late = (await learn(archive, 3000, fly)).slice(2000);
+  const play = ({ cell, seed }) => ({ cell: cell.replace("utility", "tank"), survival_s: 50 + (seed % 100) });
+  const late = (await learn(archive, 3000, play)).slice(2000);
   // Its even share would be a quarter.
   expect(share(late, (job) => job.cell.startsWith("utility"))).toBeLessThan(0.06);
   expect((await archive.personas()).elites).toHaveLength(9);
@@ -73,7 +73,7 @@ test("devices that pick their own jobs keep working beside leased ones, and rank
     const pick = classicPick(DEFAULT_SPEC, await archive.personas(), random);
     const leased = await archive.claim(2);
     const orders = [...Array.from({ length: 5 }, () => ({ ...pick, seed: random.below(1e9) })), ...leased];
-    const runs = orders.map((order) => ({ ...order, ...world.fly(order.genome, order.cell, order.seed) }));
+    const runs = orders.map((order) => ({ ...order, ...world.play(order.genome, order.cell, order.seed) }));
     await archive.results(runs);
     for (const run of runs.filter(({ job }) => job !== "audit")) memory.add(run, run.survival_s);
   }
@@ -88,17 +88,19 @@ test.for([
   [1, "RE-CHECK candidate 2/4"],
   [40, "RE-FLY Tank-Strong #0"],
 ])(
-  "a device's outstanding find with %i samples is flown, and the strategy goes on from it",
+  "a device's outstanding find with %i samples is played, and the strategy goes on from it",
   async ([samples, label]) => {
     const genes = Object.fromEntries([..."abcdef"].map((name) => [name, { min: 0, max: 1, default: 0 }]));
     const archive = await newArchive({ roles: ["tank"], skills: ["strong"], genes });
     const isPeak = (genome) => Object.values(genome.genes).every((value) => value > 0.6);
-    const fly = ({ genome, seed }) => ({ survival_s: (isPeak(genome) ? 1000 : 10) * (1 + (seed % 10) / 50) });
-    await learn(archive, 200, fly);
+    const play = ({ genome, seed }) => ({
+      survival_s: (isPeak(genome) ? 1000 : 10) * (1 + (seed % 10) / 50),
+    });
+    await learn(archive, 200, play);
     const peak = { v: 1, genes: Object.fromEntries([..."abcdef"].map((name) => [name, 0.9])) };
-    const { genome_hash } = await archive.fly(Array(samples).fill(1000), { genome: peak });
+    const { genome_hash } = await archive.play(Array(samples).fill(1000), { genome: peak });
 
-    const jobs = await learn(archive, 1200, fly);
+    const jobs = await learn(archive, 1200, play);
     expect(jobs.find((job) => job.genome_hash === genome_hash && job.job !== "audit").label).toBe(label);
     expect(share(jobs.slice(-200), (job) => isPeak(job.genome))).toBeGreaterThan(0.3);
   },

@@ -4,11 +4,11 @@ import { seededRandom } from "../../model/math/random.ts";
 import { runCron } from "../../src/cron.ts";
 import { claimJobs } from "../../src/features/jobs/claim.ts";
 import { heartbeat } from "../../src/features/jobs/leases.ts";
-import { actAt, newArchive, WAKE } from "../harness.ts";
+import { invocationAt, newArchive, WAKE } from "../harness.ts";
 
 const idsOf = (jobs) => jobs.map((job) => job.job_id);
 const START = Date.now();
-const at = (seconds) => actAt(START + 1000 * seconds);
+const at = (seconds) => invocationAt(START + 1000 * seconds);
 
 /** A claim for ten seconds, made `seconds` into the test. */
 async function claimAt(seconds, archive, worker, count) {
@@ -19,17 +19,17 @@ async function claimAt(seconds, archive, worker, count) {
 const release = (archive, worker, jobs, error) =>
   archive.post("/personas/jobs/release", { worker, job_ids: idsOf(jobs), error });
 
-test("a killed worker's jobs are flown, first and unchanged, and its late results count once", async () => {
+test("a killed worker's jobs are played, first and unchanged, and its late results count once", async () => {
   const archive = await newArchive();
   const lost = await claimAt(0, archive, "killed", 3);
   expect(idsOf(await claimAt(9.999, archive, "early", 3))).not.toContain(lost[0].job_id);
 
   const again = await claimAt(10, archive, "heir", 5);
   expect(again.slice(0, 3)).toEqual(lost.map((job) => ({ ...job, lease_until_ms: START + 20_000 })));
-  expect(await archive.land(lost.slice(0, 1), () => ({ finder: "ios" }))).toMatchObject([
+  expect(await archive.finish(lost.slice(0, 1), () => ({ finder: "ios" }))).toMatchObject([
     { duplicate: false },
   ]);
-  expect((await archive.land(again)).map((answer) => answer.duplicate)).toEqual([
+  expect((await archive.finish(again)).map((answer) => answer.duplicate)).toEqual([
     true,
     false,
     false,
@@ -42,7 +42,7 @@ test("a killed worker's jobs are flown, first and unchanged, and its late result
 test("a heartbeat renews what the worker still holds, and names the rest as lost", async () => {
   const archive = await newArchive();
   const [kept, done, taken] = await claimAt(0, archive, "a", 3);
-  await archive.land([done]);
+  await archive.finish([done]);
   expect(await heartbeat(at(8), archive.name, { worker: "a", job_ids: [kept.job_id] })).toEqual({
     ok: true,
     lost: [],
@@ -60,8 +60,8 @@ test("a heartbeat renews what the worker still holds, and names the rest as lost
 test("a result completes its job even as a duplicate", async () => {
   const archive = await newArchive();
   const [job] = await claimAt(0, archive, "a", 1);
-  await archive.land([job], () => ({ job_id: undefined }));
-  expect(await archive.land([job])).toMatchObject([{ duplicate: true }]);
+  await archive.finish([job], () => ({ job_id: undefined }));
+  expect(await archive.finish([job])).toMatchObject([{ duplicate: true }]);
   expect(idsOf(await claimAt(99, archive, "b", 5))).not.toContain(job.job_id);
 });
 
@@ -90,7 +90,7 @@ test("a genome that always crashes the game takes neither the contests nor the a
   for (let round = 0; round < 30; round++) {
     const jobs = await claimAt(round, archive, "w", 24);
     await release(archive, "w", jobs.filter(crashes), "boom");
-    await archive.land(jobs.filter((job) => !crashes(job)));
+    await archive.finish(jobs.filter((job) => !crashes(job)));
     leased.push(...jobs);
   }
   const countOf = (matches) => new Set(idsOf(leased.filter(matches))).size;
@@ -102,11 +102,11 @@ test("a genome that always crashes the game takes neither the contests nor the a
 
 test("a seed that a broken worker failed is tried again later", async () => {
   const archive = await newArchive({ roles: ["tank"], skills: ["strong"] });
-  const { genome_hash } = await archive.fly([1, 2, 3, 4]);
+  const { genome_hash } = await archive.play([1, 2, 3, 4]);
   await archive.newEpoch();
   for (let round = 0; round < 3; round++)
     await release(archive, "w", await archive.claim(8), "no such program");
-  for (let round = 0; round < 4; round++) await archive.land(await archive.claim(40));
+  for (let round = 0; round < 4; round++) await archive.finish(await archive.claim(40));
   expect((await archive.get(`/personas/genomes/${genome_hash}`)).stats[0]).toMatchObject({ epoch: 2 });
 });
 
@@ -129,7 +129,7 @@ test("neither a refused result nor a look-alike id completes a job", async () =>
   const [job] = await archive.claim(1);
   await archive.result({ job_id: job.job_id.replace("candidate", "mutate") });
   await archive.post("/personas/epoch/accept", { builds: ["new"] });
-  expect(await archive.land([job])).toMatchObject([{ code: "stale_build" }]);
+  expect(await archive.finish([job])).toMatchObject([{ code: "stale_build" }]);
   expect(
     (await archive.post("/personas/jobs/heartbeat", { worker: "w", job_ids: [job.job_id] })).lost,
   ).toEqual([]);
@@ -156,7 +156,7 @@ test("the wake keeps the queue to 1,000 waiting jobs, and a dropped job's result
   await claimAt(9, archive, "alive", 2);
   await runCron(env, at(10), WAKE);
   expect(await archive.count("jobs")).toBe(1002);
-  expect(await archive.land(claims[0].slice(0, 1))).toMatchObject([{ duplicate: false }]);
+  expect(await archive.finish(claims[0].slice(0, 1))).toMatchObject([{ duplicate: false }]);
 });
 
 test("a job that has outlived five leases is given up without a wake too", async () => {

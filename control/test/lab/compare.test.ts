@@ -6,11 +6,11 @@ const cellOf = ({ cells }, name) => cells.find(({ cell }) => cell === name);
 
 test("it gives each cell's elites, their genes, and whether the gap exceeds the noise", async () => {
   const [a, b] = [await newArchive(), await newArchive({ rules: { min_samples: 3 } })];
-  await a.fly([10, 11, 12, 13]);
-  await b.fly([50, 51, 52, 53], { genome: { v: 1, genes: { w_tank: 0.5 } } });
-  await a.fly([10, 90, 20, 80], { cell: "tank:weak" });
-  await b.fly([15, 95, 25, 85], { cell: "tank:weak" });
-  await a.fly([1, 2, 3, 4], { cell: "support:weak" });
+  await a.play([10, 11, 12, 13]);
+  await b.play([50, 51, 52, 53], { genome: { v: 1, genes: { w_tank: 0.5 } } });
+  await a.play([10, 90, 20, 80], { cell: "tank:weak" });
+  await b.play([15, 95, 25, 85], { cell: "tank:weak" });
+  await a.play([1, 2, 3, 4], { cell: "support:weak" });
 
   const comparison = await compare(a, b);
   expect(comparison).toEqual(await compare(a, b));
@@ -38,7 +38,7 @@ test("it gives each cell's elites, their genes, and whether the gap exceeds the 
 
 test("names and times do not matter, but one candidate's sample does, and so does the judge", async () => {
   const [a, b] = [await newArchive(), await newArchive()];
-  for (const archive of [a, b]) await archive.fly([1, 2, 3, 4]);
+  for (const archive of [a, b]) await archive.play([1, 2, 3, 4]);
   expect((await compare(a, b)).identical).toBe(true);
   await b.result({ genome: genome(9) });
   expect(await compare(a, b)).toMatchObject({ identical: false, statistics: { differing: 1 } });

@@ -74,7 +74,7 @@ test("a stretch takes the epochs and builds before it, and the promotion of its 
   await archive.result();
   await archive.newEpoch({ builds: ["1"] });
   await archive.post("/personas/epoch/accept", { builds: ["2"] });
-  await archive.fly([1, 2, 3, 4, 5], { build: "2" });
+  await archive.play([1, 2, 3, 4, 5], { build: "2" });
   const [{ seq }] = await archive.events("kind=promotion");
   const ledger = { from_seq: seq - 4, to_seq: seq - 1 };
   expect(await resultsOf({ snapshot_id: id, stimuli: { ledger } })).toMatchObject({
@@ -118,10 +118,10 @@ test.for([
 
 test("an elite of the snapshot with too few samples gives way to the best eligible genome", async () => {
   const archive = await newArchive();
-  await archive.fly([90, 91, 92, 93]);
-  await archive.fly(Array(8).fill(20), { genome: genome(2) });
-  const { genome_hash } = await archive.fly(Array(8).fill(30), { genome: genome(3) });
-  await archive.fly([1, 2, 3, 4], { cell: "tank:weak" });
+  await archive.play([90, 91, 92, 93]);
+  await archive.play(Array(8).fill(20), { genome: genome(2) });
+  const { genome_hash } = await archive.play(Array(8).fill(30), { genome: genome(3) });
+  await archive.play([1, 2, 3, 4], { cell: "tank:weak" });
   const { id } = await snapshotOf(archive);
   await archive.result({ genome: genome(4) });
   const results = await resultsOf({ snapshot_id: id, overrides: { rules: { min_samples: 8 } } });

@@ -6,9 +6,9 @@ const brief = (events) => events.map(({ seq, kind }) => `${seq} ${kind}`);
 
 test("a fork of a fork shows the history that it shares, and nothing later", async () => {
   const source = await newArchive();
-  await source.fly([1, 2, 3, 4]);
+  await source.play([1, 2, 3, 4]);
   const child = await fork(await snapshotOf(source));
-  await source.fly([5]);
+  await source.play([5]);
   await child.post("/personas/epoch");
   const grandchild = await fork(await snapshotOf(child));
   await child.post("/personas/epoch");
@@ -96,7 +96,7 @@ test("a name that is taken is refused, and of two forks to one name one wins", a
 
 test("children of the highest generation that can be posted still import", async () => {
   const source = await newArchive({ roles: ["tank"], skills: ["strong"] });
-  await source.fly([1, 2, 3, 4], { generation: Number.MAX_SAFE_INTEGER });
+  await source.play([1, 2, 3, 4], { generation: Number.MAX_SAFE_INTEGER });
   const children = (await source.claim(50)).filter(({ job, parent_id }) => job === "mutate" && parent_id);
   expect(Math.max(...children.map(({ generation }) => generation))).toBe(Number.MAX_SAFE_INTEGER);
   expect((await compare(source, await imported(await download(await snapshotOf(source))))).identical).toBe(

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { beforeAll, expect, test, vi } from "vitest";
 import { LIMITS } from "../../protocol/limits.ts";
 import { sweep } from "../../src/features/sweep/sweep.ts";
-import { actAt, archiveNamed, call, interceptedD1, succeed } from "../harness.ts";
+import { archiveNamed, call, interceptedD1, invocationAt, succeed } from "../harness.ts";
 import {
   archiveCount,
   busyArchive,
@@ -145,7 +145,7 @@ test("an import that dies at any trip leaves nothing visible, and its name free"
     expect(await succeed("GET", "/archives")).toEqual(listed);
   }
   expect(await archiveCount()).toBeGreaterThan(before + 1);
-  await sweep(actAt(Date.now() + 3_700_000));
+  await sweep(invocationAt(Date.now() + 3_700_000));
   expect(await archiveCount()).toBe(before + 1);
   expect(await rowsOf(await archiveNamed("phoenix"))).toEqual(await rowsOf(source));
 });
@@ -206,7 +206,7 @@ test("a mutated file is refused with its cause or imports whole and works, and n
         const sizes = JSON.parse(body).tables.map(({ name, rows }) => [name, rows.length]);
         expect((await snapshotOf(copy)).counts).toEqual(Object.fromEntries(sizes));
         await copy.personas();
-        await copy.land(await copy.claim(10));
+        await copy.finish(await copy.claim(10));
         await copy.post("/personas/calibrate");
       },
     ),

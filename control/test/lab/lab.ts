@@ -13,11 +13,11 @@ let names = 0;
 
 export const freshName = () => `copy-${++names}`;
 
-/** Flies leased jobs in a noisy world. */
+/** Plays leased jobs in a noisy world. */
 export async function learn(archive, runs, worker = "w", count = 50) {
-  for (let flown = 0; flown < runs; flown += count) {
+  for (let played = 0; played < runs; played += count) {
     const jobs = await archive.claim(count, { worker });
-    await archive.land(jobs, (job) => ({ worker, ...world.fly(job.genome, job.cell, job.seed) }));
+    await archive.finish(jobs, (job) => ({ worker, ...world.play(job.genome, job.cell, job.seed) }));
   }
 }
 

@@ -3,7 +3,17 @@ import { beforeAll, expect, test, vi } from "vitest";
 import { tendQueues } from "../../src/features/jobs/wake.ts";
 import { advanceStudy } from "../../src/features/studies/advance.ts";
 import { Database } from "../../src/store/database.ts";
-import { actAt, call, cron, genome, interceptedD1, NIGHTLY, newArchive, succeed, WAKE } from "../harness.ts";
+import {
+  call,
+  cron,
+  genome,
+  interceptedD1,
+  invocationAt,
+  NIGHTLY,
+  newArchive,
+  succeed,
+  WAKE,
+} from "../harness.ts";
 import { archiveCount, ended, fork, learn, NO_RUNNER, rowsOf, runWithDeaths, snapshotOf } from "./lab.ts";
 
 const start = async (body, bindings) => (await call("POST", "/replays", { body, bindings })).body.replay;
@@ -32,7 +42,7 @@ beforeAll(async () => {
   await source.post("/personas/jobs/heartbeat", { worker: "w", job_ids });
   await source.post("/personas/jobs/release", { worker: "w", job_ids: job_ids.slice(3), error: "crashed" });
   for (let round = 0; round < 6; round++) await source.claim(200);
-  await tendQueues(actAt(Date.now() + 3600_000));
+  await tendQueues(invocationAt(Date.now() + 3600_000));
   await source.request("DELETE", "/personas/pin");
   await snapshotOf(source);
 
@@ -120,7 +130,7 @@ test.for([
   const archive = await fork(await snapshotOf(original));
   const { id: snapshot_id, event_seq } = await snapshotOf(archive);
   await archive.results([10, 20, 40].map((survival_s) => ({ survival_s, genome: genome(survival_s) })));
-  await archive.fly([1, 2, 3, 4]);
+  await archive.play([1, 2, 3, 4]);
   await forge(archive, event_seq + 3, path, value);
   const done = await replay({ snapshot_id });
   expect(done.summary).toMatchObject({ steps: 8, exact: 7, ...summary });
@@ -132,7 +142,7 @@ test.for([
 test("it fails with the cause when its source goes, or the database stays down", async () => {
   const archive = await newArchive();
   const { id: snapshot_id } = await snapshotOf(archive);
-  await archive.fly([1, 2]);
+  await archive.play([1, 2]);
   const [orphaned, starved] = [
     await start({ snapshot_id }, NO_RUNNER),
     await start({ snapshot_id }, NO_RUNNER),

@@ -6,7 +6,7 @@ import { startingFile } from "../../snapshot/starting-file.ts";
 import { TABLE_NAMES, TABLES } from "../../snapshot/tables.ts";
 import { sweep } from "../../src/features/sweep/sweep.ts";
 import { STATE_TABLES } from "../../src/store/tables.ts";
-import { actAt, call, genome, interceptedD1, KEY, newArchive, succeed } from "../harness.ts";
+import { call, genome, interceptedD1, invocationAt, KEY, newArchive, succeed } from "../harness.ts";
 import {
   busyArchive,
   compare,
@@ -68,7 +68,7 @@ test("a snapshot holds just what the ledger had at its position, while results k
   await learn(source, 200);
   const DB = interceptedD1(async (send) => {
     const results = await send();
-    await source.fly([1, 2, 3, 4, 5]);
+    await source.play([1, 2, 3, 4, 5]);
     return results;
   });
   const { snapshot } = (await source.request("POST", "/snapshots", { name: "x" }, { bindings: { DB } })).body;
@@ -81,7 +81,7 @@ test("a snapshot holds just what the ledger had at its position, while results k
 
 test("snapshots are listed, outlive their archive, and can be deleted", async () => {
   const [source, other] = [await newArchive(), await newArchive()];
-  await source.fly([1, 2, 3, 4]);
+  await source.play([1, 2, 3, 4]);
   const { snapshot } = await source.post("/snapshots", { name: 'Before "1.2" — é', note: "a\nb" });
   const unrelated = await snapshotOf(other);
   expect(snapshot).toMatchObject({ name: 'Before "1.2" — é', note: "a\nb", created_by: "control" });
@@ -109,9 +109,9 @@ test("an interrupted snapshot is never listed, and is swept later", async () => 
   expect((await source.get("/snapshots")).snapshots).toEqual([]);
   const stored = () =>
     env.DB.prepare("SELECT count(*) AS n FROM snapshots WHERE source_id = ?").bind(source.id).first("n");
-  await sweep(actAt(Date.now()));
+  await sweep(invocationAt(Date.now()));
   expect(await stored()).toBe(1);
-  await sweep(actAt(Date.now() + 3_700_000));
+  await sweep(invocationAt(Date.now() + 3_700_000));
   expect(await stored()).toBe(0);
 });
 
@@ -147,7 +147,7 @@ test("offline learning starts with the live epoch, champion and elites, which a 
   ];
   expect([here.samples, here.mean_s]).toEqual([there.samples, there.mean_s]);
   expect(here.score_s).toBeCloseTo(there.score_s, 9);
-  expect((await local.fly(Array(4).fill(Math.min(score_s, here.score_s) / 2), { cell })).promoted).toBe(
+  expect((await local.play(Array(4).fill(Math.min(score_s, here.score_s) / 2), { cell })).promoted).toBe(
     false,
   );
   await learn(local, 50);

@@ -6,7 +6,7 @@ import { genome, newArchive } from "../harness.ts";
 test("every act is an event, numbered from 1 in each archive", async () => {
   await (await newArchive()).result();
   const archive = await newArchive();
-  await archive.fly([1, 2, 3, 4, 5]);
+  await archive.play([1, 2, 3, 4, 5]);
   await archive.post("/personas/pin", { cell: "tank:weak", genome: genome(2) });
   await archive.request("DELETE", "/personas/pin");
   await archive.post("/personas/seeds", { seeds: [{ cell: "tank:weak", genome: genome(2) }] });
@@ -80,7 +80,7 @@ test("pages follow on from `next`, and hold at most 1,000 events", async () => {
 
 test("`last` gives the newest events, of any kind or of one, oldest first", async () => {
   const archive = await newArchive();
-  await archive.fly([1, 2, 3, 4, 5]);
+  await archive.play([1, 2, 3, 4, 5]);
   for (let n = 0; n < 3; n++) await archive.post("/personas/epoch/accept", { builds: [`${n}`] });
   const seqs = async (query) => (await archive.get(`/personas/events?${query}`)).events.map(({ seq }) => seq);
   expect(await seqs("last=2")).toEqual([9, 10]);
@@ -134,7 +134,7 @@ describe("the database itself", () => {
 
 test("before and last page backwards, with or without a kind", async () => {
   const archive = await newArchive();
-  await archive.fly([1, 2, 3, 4, 5]);
+  await archive.play([1, 2, 3, 4, 5]);
   const seqs = async (search) => (await archive.events(search)).map(({ seq }) => seq);
   expect(await seqs("before=7&last=2")).toEqual([5, 6]);
   expect(await seqs("before=7&last=2&kind=result")).toEqual([4, 5]);

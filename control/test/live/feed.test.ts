@@ -46,7 +46,7 @@ test("many results make a few pushes, which end on the archive as it is, and rea
 
 test("the night's calibration is pushed, a new snapshot is announced, and a deleted archive closes its feed", async () => {
   const archive = await newArchive();
-  await archive.fly([1, 2]);
+  await archive.play([1, 2]);
   const tab = await watch(archive);
   await cron(NIGHTLY);
   await expect.poll(() => tab.overviews.map(({ judges_seq }) => judges_seq), WAIT).toEqual([0, 4]);

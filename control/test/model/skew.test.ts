@@ -7,17 +7,17 @@ import { DEFAULT_SPEC } from "../../model/default-spec.ts";
 import { seededRandom } from "../../model/math/random.ts";
 import { WAITING } from "../../model/workers/comparisons.ts";
 import { reportWorkers } from "../../model/workers/report.ts";
-import { addFlight, emptyRoster } from "../../model/workers/roster.ts";
+import { addRun, emptyRoster } from "../../model/workers/roster.ts";
 import { parseRoster, storeRoster } from "../../model/workers/stored-roster.ts";
 import { leadOf } from "../../model/workers/tally.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 
 /** Adds runs of 20 genomes by so many workers. `change(worker, random, n)` gives what differs from an honest run. */
-function fly(runs, workers, change = () => ({}), roster = emptyRoster()) {
+function play(runs, workers, change = () => ({}), roster = emptyRoster()) {
   const random = seededRandom("skew", roster.comparisons.runs);
   for (let n = 0; n < runs; n++) {
     const worker = random.below(workers);
-    const flight = {
+    const posted = {
       worker: `w${worker}`,
       genome_hash: `${random.below(20)}`,
       cell_index: 0,
@@ -27,7 +27,7 @@ function fly(runs, workers, change = () => ({}), roster = emptyRoster()) {
       times: 1,
       ...change(worker, random, n),
     };
-    addFlight(roster, { survival_s: 100 * flight.times * usualNoise(random), ...flight });
+    addRun(roster, { survival_s: 100 * posted.times * usualNoise(random), ...posted });
   }
   return roster;
 }
@@ -65,7 +65,7 @@ test("none of the benchmark's honest fleets is flagged at any calibration", () =
 });
 
 test("once the worst is dropped, a lesser skew shows and the honest stand at 1", () => {
-  const roster = fly(3000, 5, (worker) => ({ times: [10, 1.6][worker] ?? 1 }));
+  const roster = play(3000, 5, (worker) => ({ times: [10, 1.6][worker] ?? 1 }));
   expect(flaggedIn(roster).sort()).toEqual(["w0 high", "w1 high"]);
   for (const { worker, ratio } of reportWorkers(DEFAULT_SPEC, roster)) {
     const truth = { w1: 1.6 }[worker] ?? 1;
@@ -74,18 +74,18 @@ test("once the worst is dropped, a lesser skew shows and the honest stand at 1",
 });
 
 test("of two workers that disagree neither is flagged, until a third takes a side", () => {
-  const roster = fly(2000, 2, firstTimes(0.5));
+  const roster = play(2000, 2, firstTimes(0.5));
   expect(flaggedIn(roster)).toEqual([]);
-  expect(flaggedIn(fly(600, 3, firstTimes(0.5), roster))).toEqual(["w0 low"]);
+  expect(flaggedIn(play(600, 3, firstTimes(0.5), roster))).toEqual(["w0 low"]);
 });
 
-test("scouts are not flagged for the luck of the genomes that others re-fly", () => {
+test("scouts are not flagged for the luck of the genomes that others replay", () => {
   const fleet = (job) => {
     const random = seededRandom("scouts");
     const roster = emptyRoster();
     const post = (worker, n, fields) => {
       const survival_s = 100 * usualNoise(random);
-      addFlight(roster, { worker, genome_hash: `${n}`, cell_index: 0, survival_s, build: null, ...fields });
+      addRun(roster, { worker, genome_hash: `${n}`, cell_index: 0, survival_s, build: null, ...fields });
       return survival_s;
     };
     for (let n = 0; n < 2000; n++) {
@@ -103,16 +103,16 @@ test("a late worker's children are not compared with those of long ago", () => {
     const shift = Math.floor(n / 100);
     return { worker: `w${shift}`, planned_seq: 1 + 501 * shift, times: 2 ** shift };
   };
-  expect(fly(600, 1, shifts).comparisons.records.size).toBe(0);
+  expect(play(600, 1, shifts).comparisons.records.size).toBe(0);
 });
 
 test("a steady difference below one percent is no skew, however little noise there is", () => {
-  const exactly = (first) => fly(3000, 5, (worker) => ({ survival_s: worker === 0 ? first : 100 }));
+  const exactly = (first) => play(3000, 5, (worker) => ({ survival_s: worker === 0 ? first : 100 }));
   expect([100.9, 103].map((first) => flaggedIn(exactly(first)))).toEqual([[], ["w0 high"]]);
 });
 
 test("in a large fleet, a wild worker's part in the others' totals does not grow", () => {
-  const roster = fly(20_000, 25, (worker) => ({ survival_s: worker === 0 ? 1000 : 100 }));
+  const roster = play(20_000, 25, (worker) => ({ survival_s: worker === 0 ? 1000 : 100 }));
   expect(flaggedIn(roster)).toEqual(["w0 high"]);
   const honest = reportWorkers(DEFAULT_SPEC, roster).slice(1);
   expect(Math.min(...honest.map(({ ratio }) => ratio.times))).toBeGreaterThan(0.99);
@@ -121,8 +121,8 @@ test("in a large fleet, a wild worker's part in the others' totals does not grow
 test("a roster that is stored between any two runs ends as one that never was", () => {
   let [whole, stored] = [emptyRoster(), emptyRoster()];
   for (let chunk = 0; chunk < 8; chunk++) {
-    fly(333, 20, firstTimes(3), whole);
-    stored = parseRoster(storeRoster(fly(333, 20, firstTimes(3), stored)));
+    play(333, 20, firstTimes(3), whole);
+    stored = parseRoster(storeRoster(play(333, 20, firstTimes(3), stored)));
   }
   const figures = (roster) =>
     reportWorkers(DEFAULT_SPEC, roster).map(({ worker, skew, comparisons, ratio }) => [
@@ -143,9 +143,9 @@ test("at every limit, each of a roster's texts fits a row", () => {
     ts: 2e12,
     survival_s: random.between(-1e15, 1e15),
   });
-  const roster = fly(12_000, LIMITS.workers, widest);
-  const flownOnce = (...run) => ({ ...widest(...run), genome_hash: `${run[2]}`.padEnd(16, "f") });
-  fly(WAITING.inAll + 100, LIMITS.workers, flownOnce, roster);
+  const roster = play(12_000, LIMITS.workers, widest);
+  const playedOnce = (...run) => ({ ...widest(...run), genome_hash: `${run[2]}`.padEnd(16, "f") });
+  play(WAITING.inAll + 100, LIMITS.workers, playedOnce, roster);
   expect([roster.workers.size, roster.comparisons.waiting]).toEqual([LIMITS.workers, WAITING.inAll]);
   for (const text of Object.values(storeRoster(roster)))
     expect(Buffer.byteLength(text)).toBeLessThan(1_900_000);

@@ -7,7 +7,7 @@ import { breedingShare, drawSource } from "../../search/sources.ts";
 import { newPlanner } from "../../search/state.ts";
 
 const spec = DEFAULT_SPEC;
-const VIEW = { elites: [], candidates: [], seeds: [], defaultAudits: [], flying: [], coefficients: [] };
+const VIEW = { elites: [], candidates: [], seeds: [], defaultAudits: [], running: [], coefficients: [] };
 const planWith = (planner, outcomes = [], seed = 1) =>
   plan(spec, planner, VIEW, outcomes, 200, seededRandom(seed));
 

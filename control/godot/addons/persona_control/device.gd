@@ -134,7 +134,7 @@ func _assigned(source: String, job: Dictionary) -> Dictionary:
 	return job
 
 
-# Who flies a run.
+# Who plays a run.
 func _origin() -> Dictionary:
 	var platform: String = FINDERS.get(OS.get_name(), OS.get_name().to_lower())
 	var usual := platform if platform in memory.view.spec.finders else "soak"

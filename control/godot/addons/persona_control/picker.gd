@@ -17,26 +17,26 @@ const DEFAULTS := {
 const REDRAWS := 8
 
 
-# Gives {job, cell, genome, genome_hash, parent_id, generation}. A share with nothing to re-fly mutates instead.
+# Gives {job, cell, genome, genome_hash, parent_id, generation}. A share with nothing to replay mutates instead.
 static func pick(view: Dictionary, dice: Dice, tuning: Dictionary) -> Dictionary:
 	var options := {}
 	for option in DEFAULTS:
 		options[option] = tuning.get(option, DEFAULTS[option])
 	if options.pins and view.pinned != null:
-		return _refly("pinned", view.pinned)
+		return _play_again("pinned", view.pinned)
 
 	var mutate_share := Breeding.clamped(options.mutate_share, 0.0, 1.0)
 	var candidate_share := Breeding.clamped(options.candidate_share, 0.0, 1.0 - mutate_share)
 	var draw := dice.uniform()
 	if draw >= mutate_share + candidate_share:
 		if not view.elites.empty():
-			return _refly("elite", dice.pick(view.elites))
+			return _play_again("elite", dice.pick(view.elites))
 	elif draw >= mutate_share and not view.candidates.empty():
-		return _refly("candidate", view.candidates[0])
+		return _play_again("candidate", view.candidates[0])
 	return _breed(view.spec, view.elites, dice, options)
 
 
-static func _refly(job: String, entry: Dictionary) -> Dictionary:
+static func _play_again(job: String, entry: Dictionary) -> Dictionary:
 	var chosen := {"job": job}
 	for field in ["cell", "genome", "genome_hash", "parent_id", "generation"]:
 		chosen[field] = entry.get(field)

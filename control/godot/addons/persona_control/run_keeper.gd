@@ -42,7 +42,7 @@ func learning_runs() -> Array:
 
 
 func finish(run: Run, outcome: Dictionary) -> Dictionary:
-	var plan := _land(run)
+	var plan := _end_run(run)
 	if plan:
 		run.outcome = outcome.duplicate(true)
 	if plan.get("source") == "fallback":
@@ -59,7 +59,7 @@ func finish(run: Run, outcome: Dictionary) -> Dictionary:
 
 
 func cancel(run: Run, reason: String) -> Dictionary:
-	var plan := _land(run)
+	var plan := _end_run(run)
 	if plan:
 		_conclude(run, {"run_id": run.id, "status": "cancelled", "reason": reason})
 	if plan.get("source") == "server":
@@ -78,7 +78,7 @@ func on_delivered(verdict: Dictionary) -> void:
 
 
 # The run's plan, or {} if it has ended already.
-func _land(run: Run) -> Dictionary:
+func _end_run(run: Run) -> Dictionary:
 	var held: Dictionary = _playing.get(run.id, {})
 	_playing.erase(run.id)
 	return held.get("plan", {})

@@ -3,26 +3,30 @@ import { applySpecChanges } from "../../../model/spec.ts";
 import { type ArchiveSummary, MAIN_ARCHIVE } from "../../../protocol/archives.ts";
 import { ApiError } from "../../../protocol/errors.ts";
 import type { SpecChanges } from "../../../protocol/spec.ts";
-import { loadHead } from "../../store/archive-context.ts";
-import type { Act } from "../../store/invocation.ts";
+import { loadContext } from "../../store/archive-context.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { insertArchive } from "../../store/new-archive.ts";
 import { query } from "../../store/query.ts";
 import { inReach } from "../../store/reach.ts";
 
-export async function createArchive(act: Act, name: string, changes?: SpecChanges): Promise<void> {
+export async function createArchive(
+  invocation: Invocation,
+  name: string,
+  changes?: SpecChanges,
+): Promise<void> {
   const spec = applySpecChanges(DEFAULT_SPEC, changes);
-  if (name === MAIN_ARCHIVE || !(await insertArchive(act, name, spec))) throw nameTaken(name);
+  if (name === MAIN_ARCHIVE || !(await insertArchive(invocation, name, spec))) throw nameTaken(name);
   // So that its first result takes one trip.
-  await loadHead(act, name);
+  await loadContext(invocation, name);
 }
 
 export function nameTaken(name: string): ApiError {
   return new ApiError("conflict", `An archive named ${name} exists already.`, { field: "name" });
 }
 
-export async function listArchives(act: Act): Promise<ArchiveSummary[]> {
-  if (act.heldTo === undefined) await loadHead(act, MAIN_ARCHIVE);
-  return act.db.all(selectArchives(act));
+export async function listArchives(invocation: Invocation): Promise<ArchiveSummary[]> {
+  if (invocation.heldTo === undefined) await loadContext(invocation, MAIN_ARCHIVE);
+  return invocation.db.all(selectArchives(invocation));
 }
 
 const selectArchives = query<{ heldTo?: number }, ArchiveSummary>(`

@@ -1,48 +1,58 @@
 import { cellsOf } from "../../../model/cell.ts";
 import { type Statistics, upperBound } from "../../../model/math/statistics.ts";
 import type { Candidate, Personas } from "../../../protocol/personas.ts";
-import { type Head, type Moment, type Plan, type Scope, scopeOf } from "../../store/archive-context.ts";
+import {
+  type ArchiveContext,
+  type Calibrated,
+  type Plan,
+  type Scope,
+  scopeOf,
+} from "../../store/archive-context.ts";
 import { GENOME_COLUMNS, type GenomeRow, parseGenome } from "../../store/genome-sql.ts";
 import { query } from "../../store/query.ts";
 
 const LISTED = 20;
 
-export function planCandidates(head: Head): Plan<Pick<Personas, "candidates" | "cell_candidates">> {
-  const overall = [true, false].map((single) => selectBest({ ...scopeOf(head), single }));
-  const perCell = planCellCandidates(head);
+export function planCandidates(
+  context: ArchiveContext,
+): Plan<Pick<Personas, "candidates" | "cell_candidates">> {
+  const overall = [true, false].map((single) => selectBest({ ...scopeOf(context), single }));
+  const perCell = planCellCandidates(context);
   return {
     statements: [...overall, ...perCell.statements],
-    finish(rows, moment) {
-      const { candidates, seeds } = perCell.finish(rows, moment);
+    finish(rows, calibrated) {
+      const { candidates, seeds } = perCell.finish(rows, calibrated);
       return {
-        candidates: [...ranked(overall.flatMap(rows), moment).slice(0, LISTED), ...seeds].sort(byPromise),
-        cell_candidates: firstOfEachCell(head, [...candidates, ...seeds]),
+        candidates: [...ranked(overall.flatMap(rows), calibrated).slice(0, LISTED), ...seeds].sort(byPromise),
+        cell_candidates: firstOfEachCell(context, [...candidates, ...seeds]),
       };
     },
   };
 }
 
 /** Each cell's best candidate, and every open seed. */
-export function planCellCandidates(head: Head): Plan<{ candidates: Candidate[]; seeds: Candidate[] }> {
-  const cells = JSON.stringify(cellsOf(head.spec));
-  const best = [true, false].map((single) => selectCellBest({ ...scopeOf(head), single, cells }));
-  const seeds = selectSeeds(scopeOf(head));
+export function planCellCandidates(
+  context: ArchiveContext,
+): Plan<{ candidates: Candidate[]; seeds: Candidate[] }> {
+  const cells = JSON.stringify(cellsOf(context.spec));
+  const best = [true, false].map((single) => selectCellBest({ ...scopeOf(context), single, cells }));
+  const seeds = selectSeedGenomes(scopeOf(context));
   return {
     statements: [...best, seeds],
-    finish: (rows, moment) => ({
-      candidates: firstOfEachCell(head, ranked(best.flatMap(rows), moment)),
-      seeds: ranked(rows(seeds), moment).map((seed) => ({ ...seed, seed: true })),
+    finish: (rows, calibrated) => ({
+      candidates: firstOfEachCell(context, ranked(best.flatMap(rows), calibrated)),
+      seeds: ranked(rows(seeds), calibrated).map((seed) => ({ ...seed, seed: true })),
     }),
   };
 }
 
-function ranked(list: CandidateRow[], { cvPrior }: Moment): Candidate[] {
+function ranked(list: CandidateRow[], { cvPrior }: Calibrated): Candidate[] {
   return list
     .map(({ se, ...row }) => ({ ...parseGenome(row), ucb_s: upperBound(row.mean_s, se, cvPrior) }))
     .sort(byPromise);
 }
 
-function firstOfEachCell({ spec }: Head, list: Candidate[]): Candidate[] {
+function firstOfEachCell({ spec }: ArchiveContext, list: Candidate[]): Candidate[] {
   return cellsOf(spec).flatMap((cell) => list.find((candidate) => candidate.cell === cell) ?? []);
 }
 
@@ -78,7 +88,7 @@ const selectCellBest = query<Scope & { single: boolean; cells: string }, Candida
     SELECT genome_hash FROM stats s INDEXED BY stats_by_cell_rank
     WHERE s.cell = cells.value AND ${BEST_FIRST} LIMIT 1)`);
 
-const selectSeeds = query<Scope, CandidateRow>(`
+const selectSeedGenomes = query<Scope, CandidateRow>(`
   SELECT s.cell, ${GENOME_COLUMNS}, 0 AS samples, s.mean_s, NULL AS se, NULL AS score_s, NULL AS mean_gold
   FROM seeds s CROSS JOIN genomes g USING (archive_id, genome_hash)
   WHERE s.archive_id = @archive AND s.epoch = @epoch`);

@@ -4,7 +4,7 @@ import { MAIN_ARCHIVE } from "../../../protocol/archives.ts";
 import { ApiError } from "../../../protocol/errors.ts";
 import { type Scope, scopeOf, transact } from "../../store/archive-context.ts";
 import { CHUNK_ROWS, type Database } from "../../store/database.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { eventsAfter, recordChange } from "../../store/ledger.ts";
 import { logFailure } from "../../store/log.ts";
 import { query } from "../../store/query.ts";
@@ -12,26 +12,26 @@ import { ARCHIVE_TABLES, deleteChunkSql } from "../../store/tables.ts";
 import { revokeKeysOfDeleted } from "../keys/store.ts";
 import { CHUNKS_PER_REQUEST } from "./pruning.ts";
 
-export async function deleteArchive(act: Act, name: string): Promise<void> {
+export async function deleteArchive(invocation: Invocation, name: string): Promise<void> {
   if (name === MAIN_ARCHIVE) {
     throw new ApiError(
       "conflict",
       `The archive ${MAIN_ARCHIVE} cannot be deleted. A new epoch empties its grid.`,
     );
   }
-  const archive = await transact(act, name, (head) => {
-    const forks = selectForks(head);
+  const archive = await transact(invocation, name, (context) => {
+    const forks = selectForks(context);
     return {
       repeatable: false,
       statements: [
-        markDeleting(scopeOf(head)),
-        recordChange(act, head.archive, "archive_deletion", { name }),
-        revokeKeysOfDeleted({ archive: head.archive, now: act.now, actor: act.actor }),
+        markDeleting(scopeOf(context)),
+        recordChange(invocation, context.archive, "archive_deletion", { name }),
+        revokeKeysOfDeleted({ archive: context.archive, now: invocation.now, actor: invocation.actor }),
         forks,
       ],
       finish(rows) {
         const names = rows(forks).map((fork) => fork.name);
-        if (names.length === 0) return head.archive;
+        if (names.length === 0) return context.archive;
         throw new ApiError(
           "conflict",
           `Forks share the history of ${name}. Delete them first: ${names.join(", ")}.`,
@@ -39,7 +39,7 @@ export async function deleteArchive(act: Act, name: string): Promise<void> {
       },
     };
   });
-  await purge(act.db, archive, CHUNKS_PER_REQUEST).catch((error: unknown) =>
+  await purge(invocation.db, archive, CHUNKS_PER_REQUEST).catch((error: unknown) =>
     logFailure("purging a deleted archive", error, { archive: name }),
   );
 }

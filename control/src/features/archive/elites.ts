@@ -8,24 +8,30 @@ import {
   standardError,
 } from "../../../model/math/statistics.ts";
 import type { Elite } from "../../../protocol/personas.ts";
-import { type Head, IN_EPOCH, type Plan, type Scope, scopeOf } from "../../store/archive-context.ts";
+import {
+  type ArchiveContext,
+  IN_EPOCH,
+  type Plan,
+  type Scope,
+  scopeOf,
+} from "../../store/archive-context.ts";
 import { parseGenome } from "../../store/genome-sql.ts";
 import { query } from "../../store/query.ts";
 
 /** The epoch's elites in the order of the spec's cells, each with what audits say of it. */
-export function planElites(head: Head): Plan<{ elites: Elite[]; defaultAudits: CellAudits[] }> {
-  const defaultHash = identify(defaultGenome(head.spec)).hash;
-  const elites = selectElites(scopeOf(head));
-  const defaultAudits = selectAudits({ ...scopeOf(head), genome_hash: defaultHash });
+export function planElites(context: ArchiveContext): Plan<{ elites: Elite[]; defaultAudits: CellAudits[] }> {
+  const defaultHash = identify(defaultGenome(context.spec)).hash;
+  const elites = selectElites(scopeOf(context));
+  const defaultAudits = selectAudits({ ...scopeOf(context), genome_hash: defaultHash });
   return {
     statements: [elites, defaultAudits],
     finish(rows) {
-      // The default genome is flown per skill, and plays whichever role it happens to.
+      // The default genome is played per skill, and plays whichever role it happens to.
       const baselineFor = (cell: string): Aggregate =>
         rows(defaultAudits)
           .filter((audit) => splitCell(audit.cell).skill === splitCell(cell).skill)
           .reduce(merge, NO_SAMPLES);
-      const cells = cellsOf(head.spec);
+      const cells = cellsOf(context.spec);
       const listed = rows(elites)
         .sort((a, b) => cells.indexOf(a.cell) - cells.indexOf(b.cell))
         .map((row): Elite => {

@@ -3,20 +3,20 @@ import { LIMITS } from "../../../protocol/limits.ts";
 import type { GenomeAnswer, GenomeQuery } from "../../../protocol/personas.ts";
 import { type Scope, scopeOf, transact } from "../../store/archive-context.ts";
 import { GENOME_COLUMNS, type GenomeRow, parseGenome, unknownGenome } from "../../store/genome-sql.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { query } from "../../store/query.ts";
 import { parseSample, SAMPLE_COLUMNS, type SampleRow } from "../../store/sample-sql.ts";
 import { AUDIT_COLUMNS, type AuditColumns, verifiedScore } from "./elites.ts";
 
 /** A genome with its ancestors, and its statistics and samples in this epoch and the one before. */
 export function readGenome(
-  act: Act,
+  invocation: Invocation,
   archive: string,
   hash: string,
   page: GenomeQuery,
 ): Promise<GenomeAnswer> {
-  return transact(act, archive, (head) => {
-    const params = { ...scopeOf(head), genome_hash: hash };
+  return transact(invocation, archive, (context) => {
+    const params = { ...scopeOf(context), genome_hash: hash };
     const line = selectLine(params);
     const stats = selectStats(params);
     const samples = selectSamples({ ...params, ...page });

@@ -1,6 +1,6 @@
 import type { Personas, Promotion } from "../../../protocol/personas.ts";
 import {
-  type Head,
+  type ArchiveContext,
   IN_EPOCH,
   type Plan,
   type Scope,
@@ -9,7 +9,7 @@ import {
 } from "../../store/archive-context.ts";
 import { only } from "../../store/database.ts";
 import { GENOME_COLUMNS, type GenomeRow, parseGenome } from "../../store/genome-sql.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { LAST_SEQ } from "../../store/ledger.ts";
 import { query } from "../../store/query.ts";
 import { parseSample, SAMPLE_COLUMNS, type SampleRow } from "../../store/sample-sql.ts";
@@ -21,35 +21,35 @@ const RECENT = 50;
 const RECENT_AMONG = 1000;
 const HISTORY = 100;
 
-/** Every act is an event, so the ledger's position names the archive's state. */
-function planVersion(head: Head): Plan<string> {
-  const position = selectPosition(scopeOf(head));
-  return { statements: [position], finish: (rows) => `${head.stamp}-${only(rows(position)).seq}` };
+/** Every change is an event, so the ledger's position names the archive's state. */
+function planVersion(context: ArchiveContext): Plan<string> {
+  const position = selectPosition(scopeOf(context));
+  return { statements: [position], finish: (rows) => `${context.stamp}-${only(rows(position)).seq}` };
 }
 
-export function readVersion(act: Act, archive: string): Promise<string> {
-  return transact(act, archive, planVersion);
+export function readVersion(invocation: Invocation, archive: string): Promise<string> {
+  return transact(invocation, archive, planVersion);
 }
 
-export function planPersonas(head: Head): Plan<{ version: string; personas: Personas }> {
-  const scope = scopeOf(head);
-  const version = planVersion(head);
-  const elites = planElites(head);
-  const candidates = planCandidates(head);
+export function planPersonas(context: ArchiveContext): Plan<{ version: string; personas: Personas }> {
+  const scope = scopeOf(context);
+  const version = planVersion(context);
+  const elites = planElites(context);
+  const candidates = planCandidates(context);
   const pin = selectPin(scope);
   const recent = selectRecent(scope);
   const history = selectHistory(scope);
   return {
     statements: [...[version, elites, candidates].flatMap((plan) => plan.statements), pin, recent, history],
-    finish: (rows, moment) => ({
-      version: version.finish(rows, moment),
+    finish: (rows, calibrated) => ({
+      version: version.finish(rows, calibrated),
       personas: {
         ok: true,
-        epoch: head.epoch,
-        min_samples: head.spec.rules.min_samples,
-        candidate_max_samples: head.spec.rules.candidate_max_samples,
-        elites: elites.finish(rows, moment).elites,
-        ...candidates.finish(rows, moment),
+        epoch: context.epoch,
+        min_samples: context.spec.rules.min_samples,
+        candidate_max_samples: context.spec.rules.candidate_max_samples,
+        elites: elites.finish(rows, calibrated).elites,
+        ...candidates.finish(rows, calibrated),
         pinned: rows(pin).map(parseGenome)[0] ?? null,
         recent: rows(recent).map(parseSample),
         history: rows(history).reverse(),

@@ -1,5 +1,5 @@
 import { CHUNK_ROWS } from "../../store/database.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { appendSql } from "../../store/ledger.ts";
 import { query } from "../../store/query.ts";
 import { deleteChunkSql, STATE_TABLES } from "../../store/tables.ts";
@@ -8,7 +8,11 @@ import { deleteChunkSql, STATE_TABLES } from "../../store/tables.ts";
 export const CHUNKS_PER_REQUEST = 20;
 
 /** Deletes samples older than the previous epoch, with their aggregates. Elites, seeds and genomes stay. */
-export async function prune({ db, now, actor }: Act, archive: number, maxChunks = Infinity): Promise<void> {
+export async function prune(
+  { db, now, actor }: Invocation,
+  archive: number,
+  maxChunks = Infinity,
+): Promise<void> {
   for (let chunk = 0; chunk < maxChunks && db.hasTripsLeft; chunk++) {
     const event = appendPrune({ archive, now, actor });
     const rows = await db.batch([event, ...deleteOld.map((deletion) => deletion({ archive }))]);
@@ -16,8 +20,8 @@ export async function prune({ db, now, actor }: Act, archive: number, maxChunks 
   }
 }
 
-export async function pruneAll(act: Act): Promise<void> {
-  for (const { id } of await act.db.all(selectUnpruned({}))) await prune(act, id);
+export async function pruneAll(invocation: Invocation): Promise<void> {
+  for (const { id } of await invocation.db.all(selectUnpruned({}))) await prune(invocation, id);
 }
 
 const PREVIOUS_EPOCH = "(SELECT epoch - 1 FROM archives WHERE id = @archive AND state <> 'deleting')";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ArchiveAnswer, ArchiveRequest, ArchivesAnswer } from "../../../protocol/archives.ts";
-import { SeedsAnswer, SeedsRequest } from "../../../protocol/epochs.ts";
+import { SeedGenomesAnswer, SeedGenomesRequest } from "../../../protocol/epochs.ts";
 import { ArchiveName, answer, GenomeHash } from "../../../protocol/fields.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import { GenomeAnswer, GenomeQuery, Personas } from "../../../protocol/personas.ts";
@@ -10,7 +10,7 @@ import { createArchive, listArchives } from "./archives.ts";
 import { deleteArchive } from "./deletion.ts";
 import { readGenome } from "./genomes.ts";
 import { planPersonas, readVersion } from "./personas.ts";
-import { addSeeds } from "./seeds.ts";
+import { addSeedGenomes } from "./seed-genomes.ts";
 
 export const archiveRoutes = [
   route(
@@ -22,16 +22,16 @@ export const archiveRoutes = [
       answer: Personas,
       conditional: true,
     },
-    async ({ act, archive, context }) => {
-      context.header("Cache-Control", "private, no-cache");
-      const known = context.req.header("If-None-Match");
+    async ({ invocation, archive, http }) => {
+      http.header("Cache-Control", "private, no-cache");
+      const known = http.req.header("If-None-Match");
       if (known) {
-        const etag = `"${await readVersion(act, archive)}"`;
+        const etag = `"${await readVersion(invocation, archive)}"`;
         // The header may list several tags, and Cloudflare prefixes W/ when it compresses.
-        if (known === "*" || known.includes(etag)) return context.body(null, 304, { ETag: etag });
+        if (known === "*" || known.includes(etag)) return http.body(null, 304, { ETag: etag });
       }
-      const { version, personas } = await transact(act, archive, planPersonas);
-      context.header("ETag", `"${version}"`);
+      const { version, personas } = await transact(invocation, archive, planPersonas);
+      http.header("ETag", `"${version}"`);
       return personas;
     },
   ),
@@ -41,11 +41,11 @@ export const archiveRoutes = [
       path: "/personas/seeds",
       summary: "Add a designer's genomes as seeds",
       access: "admin",
-      body: SeedsRequest,
-      answer: SeedsAnswer,
+      body: SeedGenomesRequest,
+      answer: SeedGenomesAnswer,
       maxBodyBytes: LIMITS.bulkBodyBytes,
     },
-    ({ act, archive, body }) => addSeeds(act, archive, body),
+    ({ invocation, archive, body }) => addSeedGenomes(invocation, archive, body),
   ),
   route(
     {
@@ -57,7 +57,7 @@ export const archiveRoutes = [
       query: GenomeQuery,
       answer: GenomeAnswer,
     },
-    ({ act, archive, params, query }) => readGenome(act, archive, params.genome_hash, query),
+    ({ invocation, archive, params, query }) => readGenome(invocation, archive, params.genome_hash, query),
   ),
   route(
     {
@@ -68,7 +68,7 @@ export const archiveRoutes = [
       global: "filtered",
       answer: ArchivesAnswer,
     },
-    async ({ act }) => ({ ok: true, archives: await listArchives(act) }),
+    async ({ invocation }) => ({ ok: true, archives: await listArchives(invocation) }),
   ),
   route(
     {
@@ -81,8 +81,8 @@ export const archiveRoutes = [
       body: ArchiveRequest,
       answer: ArchiveAnswer,
     },
-    async ({ act, body: { name, spec } }) => {
-      await createArchive(act, name, spec);
+    async ({ invocation, body: { name, spec } }) => {
+      await createArchive(invocation, name, spec);
       return { ok: true, name, epoch: 1 };
     },
   ),
@@ -97,8 +97,8 @@ export const archiveRoutes = [
       params: z.object({ name: ArchiveName }),
       answer: answer({}),
     },
-    async ({ act, params }) => {
-      await deleteArchive(act, params.name);
+    async ({ invocation, params }) => {
+      await deleteArchive(invocation, params.name);
       return { ok: true };
     },
   ),

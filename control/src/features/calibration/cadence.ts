@@ -3,9 +3,9 @@
  * each isolate remembers the earliest ledger position at which it could be due, and counts only from there.
  */
 
-import type { Head } from "../../store/archive-context.ts";
+import type { ArchiveContext } from "../../store/archive-context.ts";
 import { only } from "../../store/database.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { compareWorkers } from "../workers/compare-workers.ts";
 import { consumeOutcomes } from "./calibrate.ts";
 import { countBacklog } from "./chunk-sql.ts";
@@ -30,20 +30,20 @@ interface Pace {
   busyUntilMs: number;
 }
 
-const paces = new WeakMap<Head, Pace>();
+const paces = new WeakMap<ArchiveContext, Pace>();
 
 /** Called once results up to `seq` are stored. */
-export function calibrateWhenDue(act: Act, head: Head, seq: number): void {
-  const every = head.spec.rules.calibrate_every;
-  const pace = paces.get(head) ?? { dueSeq: every, comparisonDueSeq: 0, latestSeq: 0, busyUntilMs: 0 };
-  paces.set(head, pace);
+export function calibrateWhenDue(invocation: Invocation, context: ArchiveContext, seq: number): void {
+  const every = context.spec.rules.calibrate_every;
+  const pace = paces.get(context) ?? { dueSeq: every, comparisonDueSeq: 0, latestSeq: 0, busyUntilMs: 0 };
+  paces.set(context, pace);
   pace.latestSeq = Math.max(pace.latestSeq, seq);
-  if (seq < pace.dueSeq || act.now < pace.busyUntilMs) return;
-  pace.busyUntilMs = act.now + BACKGROUND_MS;
-  act.defer("calibration", async (later) => {
+  if (seq < pace.dueSeq || invocation.now < pace.busyUntilMs) return;
+  pace.busyUntilMs = invocation.now + BACKGROUND_MS;
+  invocation.defer("calibration", async (later) => {
     try {
       for (let turn = 0; turn < MOST_IN_A_ROW && pace.latestSeq >= pace.dueSeq; turn++) {
-        await calibrateIfDue(later, head.archive, every, pace);
+        await calibrateIfDue(later, context.archive, every, pace);
       }
     } finally {
       pace.busyUntilMs = 0;
@@ -51,15 +51,20 @@ export function calibrateWhenDue(act: Act, head: Head, seq: number): void {
   });
 }
 
-async function calibrateIfDue(act: Act, archive: number, every: number, pace: Pace): Promise<void> {
+async function calibrateIfDue(
+  invocation: Invocation,
+  archive: number,
+  every: number,
+  pace: Pace,
+): Promise<void> {
   pace.dueSeq = pace.latestSeq + every;
-  const { outcomes, last_seq } = only(await act.db.all(countBacklog({ archive })));
+  const { outcomes, last_seq } = only(await invocation.db.all(countBacklog({ archive })));
   if (outcomes < every) {
     pace.dueSeq = last_seq + every - outcomes;
     return;
   }
-  await consumeOutcomes(act, archive);
+  await consumeOutcomes(invocation, archive);
   if (last_seq < pace.comparisonDueSeq) return;
   pace.comparisonDueSeq = last_seq + COMPARE_EVERY;
-  await compareWorkers(act.db, archive, ROSTER_CHUNKS);
+  await compareWorkers(invocation.db, archive, ROSTER_CHUNKS);
 }

@@ -9,9 +9,9 @@
  */
 
 import type { CalibrateAnswer } from "../../../protocol/calibration.ts";
-import { loadHead } from "../../store/archive-context.ts";
+import { loadContext } from "../../store/archive-context.ts";
 import { only } from "../../store/database.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { logFailure } from "../../store/log.ts";
 import { compareWorkers } from "../workers/compare-workers.ts";
 import { selectBehind } from "../workers/roster-sql.ts";
@@ -19,10 +19,10 @@ import { planCommit, planRead } from "./chunk.ts";
 import { countBacklog, selectWaiting } from "./chunk-sql.ts";
 
 /** Consumes the outcomes that were waiting when it began, or as many as one invocation can, and compares the workers. */
-export async function calibrate(act: Act, name: string): Promise<CalibrateAnswer> {
-  const { archive } = await loadHead(act, name);
-  const answer = await consumeOutcomes(act, archive);
-  await compareWorkers(act.db, archive);
+export async function calibrate(invocation: Invocation, name: string): Promise<CalibrateAnswer> {
+  const { archive } = await loadContext(invocation, name);
+  const answer = await consumeOutcomes(invocation, archive);
+  await compareWorkers(invocation.db, archive);
   return answer;
 }
 
@@ -30,12 +30,12 @@ export async function calibrate(act: Act, name: string): Promise<CalibrateAnswer
  * Longest-waiting first. One archive's failure does not hold up the rest, and nor does a roster that is starting over
  * hold up any judge.
  */
-export async function calibrateAll(act: Act): Promise<void> {
-  const { db } = act;
+export async function calibrateAll(invocation: Invocation): Promise<void> {
+  const { db } = invocation;
   const [waiting, behind] = [selectWaiting({}), selectBehind({})];
   const rows = await db.batch([waiting, behind]);
   const steps = [
-    ...rows(waiting).map(({ id, name }) => ({ name, run: () => consumeOutcomes(act, id) })),
+    ...rows(waiting).map(({ id, name }) => ({ name, run: () => consumeOutcomes(invocation, id) })),
     ...rows(behind).map(({ id, name }) => ({ name, run: () => compareWorkers(db, id) })),
   ];
   const failures: unknown[] = [];
@@ -49,15 +49,15 @@ export async function calibrateAll(act: Act): Promise<void> {
   if (failures.length > 0) throw new AggregateError(failures, "calibration failed for some archives");
 }
 
-export async function consumeOutcomes(act: Act, archive: number): Promise<CalibrateAnswer> {
-  const { db } = act;
+export async function consumeOutcomes(invocation: Invocation, archive: number): Promise<CalibrateAnswer> {
+  const { db } = invocation;
   const first = planRead({ archive });
   let chunk = first.finish(await db.batch(first.statements));
   const until = chunk?.last_seq;
   const answer: CalibrateAnswer = { ok: true, consumed: 0, promoted: false, remaining: 0 };
   while (chunk && chunk.outcomes > 0 && db.hasTripsLeft) {
     // One trip commits a chunk and reads the next.
-    const [commit, read] = [planCommit(act, archive, chunk), planRead({ archive, until })];
+    const [commit, read] = [planCommit(invocation, archive, chunk), planRead({ archive, until })];
     const rows = await db.batch([...commit.statements, ...read.statements]);
     for (const { crowned } of rows(commit.last)) {
       answer.consumed += chunk.outcomes;
@@ -70,8 +70,8 @@ export async function consumeOutcomes(act: Act, archive: number): Promise<Calibr
 }
 
 /** Consumes the next `limit` outcomes as one chunk, in an archive that nothing else acts on. */
-export async function calibrateChunk(act: Act, archive: number, limit: number): Promise<void> {
+export async function calibrateChunk(invocation: Invocation, archive: number, limit: number): Promise<void> {
   const read = planRead({ archive, limit });
-  const chunk = read.finish(await act.db.batch(read.statements));
-  if (chunk?.outcomes) await act.db.batch(planCommit(act, archive, chunk).statements);
+  const chunk = read.finish(await invocation.db.batch(read.statements));
+  if (chunk?.outcomes) await invocation.db.batch(planCommit(invocation, archive, chunk).statements);
 }

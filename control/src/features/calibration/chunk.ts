@@ -4,7 +4,7 @@ import { improvementOf, type JudgeSums, judgeOutcomes, type Verdict } from "../.
 import type { Spec } from "../../../protocol/spec.ts";
 import { only, type Rows } from "../../store/database.ts";
 import { parseGenome } from "../../store/genome-sql.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import type { Statement } from "../../store/query.ts";
 import * as sql from "./chunk-sql.ts";
 import { type JudgeRow, selectReigning } from "./judge-sql.ts";
@@ -45,7 +45,7 @@ export function planRead(range: sql.Range): {
 }
 
 /** Learns from a chunk. `last` returns a row if the writes took effect. */
-export function planCommit({ now, actor }: Act, archive: number, chunk: Chunk) {
+export function planCommit({ now, actor }: Invocation, archive: number, chunk: Chunk) {
   const { epoch, stamp, consumed_seq, relearn_after, to_seq, outcomes, champion, challenger } = chunk;
   const spec: Spec = JSON.parse(chunk.spec);
   const { freedom, squares, scale } = chunk.samples.reduce<Spread>(addSpread, chunk);

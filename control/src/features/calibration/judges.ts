@@ -5,15 +5,15 @@ import { ApiError } from "../../../protocol/errors.ts";
 import type { Spec } from "../../../protocol/spec.ts";
 import { type Scope, scopeOf, transact } from "../../store/archive-context.ts";
 import { only } from "../../store/database.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { recordChange } from "../../store/ledger.ts";
 import { query, type Statement } from "../../store/query.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
 import { countBacklog } from "./chunk-sql.ts";
 import { type JudgeRow, markCrowned, selectJudge, selectNotable } from "./judge-sql.ts";
 
-export function readJudges(act: Act, name: string): Promise<JudgesAnswer> {
-  return transact(act, name, ({ archive, spec }) => {
+export function readJudges(invocation: Invocation, name: string): Promise<JudgesAnswer> {
+  return transact(invocation, name, ({ archive, spec }) => {
     const backlog = countBacklog({ archive });
     const spread = selectFreedom({ archive });
     const judges = selectNotable({ archive });
@@ -44,25 +44,33 @@ function toJudge(spec: Spec, row: JudgeRow): Judge {
 }
 
 /** Approves the challenger. It is crowned now if it has earned that, and otherwise when it has. */
-export async function approveJudge(act: Act, name: string, id: number): Promise<JudgeChangeAnswer> {
-  const judge = await recordApproval(act, name, id);
+export async function approveJudge(
+  invocation: Invocation,
+  name: string,
+  id: number,
+): Promise<JudgeChangeAnswer> {
+  const judge = await recordApproval(invocation, name, id);
   if (judge.status === "retired")
     throw conflict(`Judge ${id} is retired, and only the challenger can be approved.`);
-  return crownIfEarned(act, name, judge);
+  return crownIfEarned(invocation, name, judge);
 }
 
-export function readJudge(act: Act, name: string, id: number): Promise<JudgeRow> {
-  return changeJudge(act, name, id, () => []);
+export function readJudge(invocation: Invocation, name: string, id: number): Promise<JudgeRow> {
+  return changeJudge(invocation, name, id, () => []);
 }
 
-export function recordApproval(act: Act, name: string, id: number): Promise<JudgeRow> {
-  return changeJudge(act, name, id, (scope) => [
+export function recordApproval(invocation: Invocation, name: string, id: number): Promise<JudgeRow> {
+  return changeJudge(invocation, name, id, (scope) => [
     markApproved({ ...scope, id }),
-    recordChange(act, scope.archive, "approval", { judge_id: id }),
+    recordChange(invocation, scope.archive, "approval", { judge_id: id }),
   ]);
 }
 
-export async function crownIfEarned(act: Act, name: string, judge: JudgeRow): Promise<JudgeChangeAnswer> {
+export async function crownIfEarned(
+  invocation: Invocation,
+  name: string,
+  judge: JudgeRow,
+): Promise<JudgeChangeAnswer> {
   const { id } = judge;
   if (judge.status === "champion" || !hasEarnedCrown(judge))
     return { ok: true, champion_id: judge.champion_id, promoted: false };
@@ -73,19 +81,23 @@ export async function crownIfEarned(act: Act, name: string, judge: JudgeRow): Pr
     shadow_n: judge.shadow_n,
     mean_improvement: improvementOf(judge),
   };
-  const after = await changeJudge(act, name, id, (scope) => [
+  const after = await changeJudge(invocation, name, id, (scope) => [
     crownChallenger({ ...scope, id }),
-    markCrowned({ ...scope, id, now: act.now }),
-    recordChange(act, scope.archive, "judge_promotion", record),
+    markCrowned({ ...scope, id, now: invocation.now }),
+    recordChange(invocation, scope.archive, "judge_promotion", record),
   ]);
   return { ok: true, champion_id: after.champion_id, promoted: after.status === "champion" };
 }
 
 /** Crowns an earlier champion again. The challenger is retired, since it was measured against another. */
-export async function rollBackJudge(act: Act, name: string, id: number): Promise<JudgeChangeAnswer> {
-  const judge = await changeJudge(act, name, id, (scope) => [
+export async function rollBackJudge(
+  invocation: Invocation,
+  name: string,
+  id: number,
+): Promise<JudgeChangeAnswer> {
+  const judge = await changeJudge(invocation, name, id, (scope) => [
     restoreChampion({ ...scope, id }),
-    recordChange(act, scope.archive, "judge_rollback", { judge_id: id }),
+    recordChange(invocation, scope.archive, "judge_rollback", { judge_id: id }),
   ]);
   if (judge.status !== "champion")
     throw conflict(`Judge ${id} was never champion, so there is no going back to it.`);
@@ -94,15 +106,15 @@ export async function rollBackJudge(act: Act, name: string, id: number): Promise
 
 /** Runs `changes`, which guard themselves, and gives the judge as they leave it. */
 function changeJudge(
-  act: Act,
+  invocation: Invocation,
   name: string,
   id: number,
   changes: (scope: Scope) => Statement[],
 ): Promise<JudgeRow> {
-  return transact(act, name, (head) => {
-    const judge = selectJudge({ archive: head.archive, id });
+  return transact(invocation, name, (context) => {
+    const judge = selectJudge({ archive: context.archive, id });
     return {
-      statements: [...changes(scopeOf(head)), judge],
+      statements: [...changes(scopeOf(context)), judge],
       finish(rows) {
         const [row] = rows(judge);
         if (!row) throw new ApiError("not_found", `This archive has no judge ${id}.`);

@@ -8,7 +8,7 @@
  */
 
 import { only } from "../../store/database.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { query, type Statement } from "../../store/query.ts";
 import { planCommit, planRead } from "./chunk.ts";
 import { countBacklog } from "./chunk-sql.ts";
@@ -26,15 +26,17 @@ export function forgetLearning(params: Params): Statement[] {
 }
 
 /** Gives the number of outcomes that one invocation had to leave. Those that were never consumed keep waiting. */
-export async function relearn(act: Act, archive: number): Promise<number> {
-  const { db } = act;
+export async function relearn(invocation: Invocation, archive: number): Promise<number> {
+  const { db } = invocation;
   const [cursor] = await db.all(selectCursor({ archive }));
   if (!cursor) return 0;
   const range = { archive, until: cursor.consumed_seq };
   const read = planRead(range);
   let chunk = read.finish(await db.batch(read.statements));
   while (chunk?.outcomes && db.hasTripsLeft) {
-    chunk = read.finish(await db.batch([...planCommit(act, archive, chunk).statements, ...read.statements]));
+    chunk = read.finish(
+      await db.batch([...planCommit(invocation, archive, chunk).statements, ...read.statements]),
+    );
   }
   return chunk?.outcomes ? only(await db.all(countBacklog(range))).outcomes : 0;
 }

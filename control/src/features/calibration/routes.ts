@@ -25,7 +25,7 @@ export const calibrationRoutes = [
       access: "admin",
       answer: CalibrateAnswer,
     },
-    ({ act, archive }) => calibrate(act, archive),
+    ({ invocation, archive }) => calibrate(invocation, archive),
   ),
   route(
     {
@@ -35,7 +35,7 @@ export const calibrationRoutes = [
       access: "any",
       answer: JudgesAnswer,
     },
-    ({ act, archive }) => readJudges(act, archive),
+    ({ invocation, archive }) => readJudges(invocation, archive),
   ),
   route(
     {
@@ -44,7 +44,7 @@ export const calibrationRoutes = [
       summary: "Approve the challenger",
       access: "admin",
     },
-    ({ act, archive, params }) => approveJudge(act, archive, params.id),
+    ({ invocation, archive, params }) => approveJudge(invocation, archive, params.id),
   ),
   route(
     {
@@ -53,7 +53,7 @@ export const calibrationRoutes = [
       summary: "Crown an earlier champion again",
       access: "admin",
     },
-    ({ act, archive, params }) => rollBackJudge(act, archive, params.id),
+    ({ invocation, archive, params }) => rollBackJudge(invocation, archive, params.id),
   ),
   route(
     {
@@ -64,6 +64,6 @@ export const calibrationRoutes = [
       global: "closed",
       answer: PriorsAnswer,
     },
-    async ({ act }) => ({ ok: true, priors: await readPriors(act.db) }),
+    async ({ invocation }) => ({ ok: true, priors: await readPriors(invocation.db) }),
   ),
 ];

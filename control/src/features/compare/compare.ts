@@ -3,9 +3,15 @@ import { differences } from "../../../model/differences.ts";
 import { toCoefficients, toWeights } from "../../../model/judge/judge.ts";
 import { compareCell } from "../../../model/lab/cell-comparison.ts";
 import type { Comparison } from "../../../protocol/compare.ts";
-import { type Head, IN_EPOCH, loadHead, type Scope, scopeOf } from "../../store/archive-context.ts";
+import {
+  type ArchiveContext,
+  IN_EPOCH,
+  loadContext,
+  type Scope,
+  scopeOf,
+} from "../../store/archive-context.ts";
 import { only, type Rows } from "../../store/database.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { eventId, SEGMENTS } from "../../store/ledger.ts";
 import { query } from "../../store/query.ts";
 import { planElites } from "../archive/elites.ts";
@@ -13,17 +19,21 @@ import { selectReigning } from "../calibration/judge-sql.ts";
 import { IN_FORCE } from "../recount/recomputation.ts";
 
 /** Compares the current epochs of two archives, as they stood at one moment. */
-export async function compareArchives(act: Act, nameA: string, nameB: string): Promise<Comparison> {
-  const [headA, headB] = [await loadHead(act, nameA), await loadHead(act, nameB)];
-  const [sideA, sideB] = [planSide(headA), planSide(headB)];
-  const unlike = countUnlike({ ...scopeOf(headA), other: headB.archive, other_epoch: headB.epoch });
-  const rows = await act.db.batch([...sideA.statements, ...sideB.statements, unlike]);
+export async function compareArchives(
+  invocation: Invocation,
+  nameA: string,
+  nameB: string,
+): Promise<Comparison> {
+  const [contextA, contextB] = [await loadContext(invocation, nameA), await loadContext(invocation, nameB)];
+  const [sideA, sideB] = [planSide(contextA), planSide(contextB)];
+  const unlike = countUnlike({ ...scopeOf(contextA), other: contextB.archive, other_epoch: contextB.epoch });
+  const rows = await invocation.db.batch([...sideA.statements, ...sideB.statements, unlike]);
   const [a, b] = [sideA.finish(rows), sideB.finish(rows)];
 
-  const cells = [...new Set([...cellsOf(headA.spec), ...cellsOf(headB.spec)])].map((cell) =>
+  const cells = [...new Set([...cellsOf(contextA.spec), ...cellsOf(contextB.spec)])].map((cell) =>
     compareCell(cell, a.eliteOf(cell), b.eliteOf(cell)),
   );
-  const [spec, judge] = [differences(headA.spec, headB.spec), differences(a.judge, b.judge)];
+  const [spec, judge] = [differences(contextA.spec, contextB.spec), differences(a.judge, b.judge)];
   const { differing } = only(rows(unlike));
   return {
     ok: true,
@@ -45,9 +55,9 @@ function sideBySide(a: Record<string, number>, b: Record<string, number>): Compa
   );
 }
 
-function planSide(head: Head) {
-  const scope = scopeOf(head);
-  const elites = planElites(head);
+function planSide(context: ArchiveContext) {
+  const scope = scopeOf(context);
+  const elites = planElites(context);
   const [counts, judges, standing] = [selectCounts(scope), selectReigning(scope), selectStanding(scope)];
   const [kinds, total] = [countKinds(scope), countEvents(scope)];
   return {
@@ -57,14 +67,14 @@ function planSide(head: Head) {
       const reigning = rows(judges).map(({ status, weights, shadow_n, error, champion_error }) => [
         status,
         {
-          weights: toWeights(head.spec, toCoefficients(head.spec, JSON.parse(weights))),
+          weights: toWeights(context.spec, toCoefficients(context.spec, JSON.parse(weights))),
           ...(status === "challenger" && { shadow_n, error, champion_error }),
         },
       ]);
       const result = rows(kinds).reduce((left, { events }) => left - events, only(rows(total)).events);
       return {
         eliteOf: (cell: string) => listed.find((elite) => elite.cell === cell) ?? null,
-        counts: { epoch: head.epoch, ...only(rows(counts)) },
+        counts: { epoch: context.epoch, ...only(rows(counts)) },
         standing: only(rows(standing)),
         judge: { ...Object.fromEntries(reigning), n1_cv_prior: only(rows(standing)).n1_cv_prior },
         events: { result, ...Object.fromEntries(rows(kinds).map(({ kind, events }) => [kind, events])) },

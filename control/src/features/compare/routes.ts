@@ -14,10 +14,10 @@ export const compareRoutes = [
       query: CompareQuery,
       answer: Comparison,
     },
-    ({ act, caller, query: { a, b } }) => {
+    ({ invocation, caller, query: { a, b } }) => {
       checkReach(caller, a, "a");
       checkReach(caller, b, "b");
-      return compareArchives(act, a, b);
+      return compareArchives(invocation, a, b);
     },
   ),
 ];

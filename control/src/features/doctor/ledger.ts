@@ -3,15 +3,15 @@
 import type { LedgerAnswer, LedgerFault, LedgerQuery } from "../../../protocol/doctor.ts";
 import { IN_EPOCH, type Scope, scopeOf, transact } from "../../store/archive-context.ts";
 import { only } from "../../store/database.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { eventId, eventsAfter, LAST_SEQ } from "../../store/ledger.ts";
 import { query } from "../../store/query.ts";
 import { AS_POSTED } from "../../store/sample-sql.ts";
 import { differs } from "./tolerance.ts";
 
-export function checkLedger(act: Act, name: string, page: LedgerQuery): Promise<LedgerAnswer> {
-  return transact(act, name, (head) => {
-    const params = { ...scopeOf(head), ...page };
+export function checkLedger(invocation: Invocation, name: string, page: LedgerQuery): Promise<LedgerAnswer> {
+  return transact(invocation, name, (context) => {
+    const params = { ...scopeOf(context), ...page };
     const [extent, faults] = [selectExtent(params), selectFaults(params)];
     return {
       statements: [extent, faults],

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { RepairAnswer, StatisticsFault, StatisticsQuery } from "../../../protocol/doctor.ts";
 import { validate } from "../../../protocol/validate.ts";
-import { type Head, type Scope, scopeOf } from "../../store/archive-context.ts";
-import type { Act } from "../../store/invocation.ts";
+import { type ArchiveContext, type Scope, scopeOf } from "../../store/archive-context.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { query } from "../../store/query.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
 import { relearn } from "../calibration/relearning.ts";
@@ -18,21 +18,25 @@ const Repair = z.object({
 type Repair = z.infer<typeof Repair>;
 
 /** Checks one page of statistics, and recounts whatever is wrong on it. */
-export async function repair(act: Act, name: string, page: StatisticsQuery): Promise<RepairAnswer> {
-  const { subject, archive, recounted } = await recount(act, name, async (head) => {
-    const checked = await checkStatistics(act, name, page);
+export async function repair(
+  invocation: Invocation,
+  name: string,
+  page: StatisticsQuery,
+): Promise<RepairAnswer> {
+  const { subject, archive, recounted } = await recount(invocation, name, async (context) => {
+    const checked = await checkStatistics(invocation, name, page);
     return {
       subject: checked,
-      cause: checked.faults.length > 0 ? causeOf(head, repairOf(checked.faults)) : undefined,
+      cause: checked.faults.length > 0 ? causeOf(context, repairOf(checked.faults)) : undefined,
     };
   });
-  return { ...recounted, ...subject, remaining: await relearn(act, archive) };
+  return { ...recounted, ...subject, remaining: await relearn(invocation, archive) };
 }
 
-export async function applyRepair(act: Act, name: string, data: unknown): Promise<void> {
-  await recount(act, name, async (head) => ({
+export async function applyRepair(invocation: Invocation, name: string, data: unknown): Promise<void> {
+  await recount(invocation, name, async (context) => ({
     subject: undefined,
-    cause: causeOf(head, validate(Repair, data)),
+    cause: causeOf(context, validate(Repair, data)),
   }));
 }
 
@@ -47,9 +51,9 @@ function repairOf(faults: StatisticsFault[]): Repair {
   };
 }
 
-function causeOf(head: Head, { cells, relearns }: Repair): Cause {
-  const listing = listNamed({ ...scopeOf(head), cells: JSON.stringify(cells), relearns });
-  return { kind: "repair", data: { epoch: head.epoch, cells }, statements: [listing] };
+function causeOf(context: ArchiveContext, { cells, relearns }: Repair): Cause {
+  const listing = listNamed({ ...scopeOf(context), cells: JSON.stringify(cells), relearns });
+  return { kind: "repair", data: { epoch: context.epoch, cells }, statements: [listing] };
 }
 
 const listNamed = query<Scope & { cells: string; relearns: boolean }>(`

@@ -25,7 +25,7 @@ export const doctorRoutes = [
       access: "read",
       global: "filtered",
     },
-    async ({ act }) => ({ ok: true, missing: await missingMigrations(act.db) }),
+    async ({ invocation }) => ({ ok: true, missing: await missingMigrations(invocation.db) }),
   ),
   route(
     {
@@ -35,7 +35,7 @@ export const doctorRoutes = [
       access: "read",
       answer: BacklogAnswer,
     },
-    ({ act, archive }) => checkBacklog(act, archive),
+    ({ invocation, archive }) => checkBacklog(invocation, archive),
   ),
   route(
     {
@@ -46,7 +46,7 @@ export const doctorRoutes = [
       access: "read",
       answer: StatisticsAnswer,
     },
-    ({ act, archive, query }) => checkStatistics(act, archive, query),
+    ({ invocation, archive, query }) => checkStatistics(invocation, archive, query),
   ),
   route(
     {
@@ -57,7 +57,7 @@ export const doctorRoutes = [
       access: "read",
       answer: LedgerAnswer,
     },
-    ({ act, archive, query }) => checkLedger(act, archive, query),
+    ({ invocation, archive, query }) => checkLedger(invocation, archive, query),
   ),
   route(
     {
@@ -68,6 +68,6 @@ export const doctorRoutes = [
       body: RepairRequest,
       answer: RepairAnswer,
     },
-    ({ act, archive, body }) => repair(act, archive, body),
+    ({ invocation, archive, body }) => repair(invocation, archive, body),
   ),
 ];

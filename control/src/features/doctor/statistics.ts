@@ -6,7 +6,7 @@
 import type { StatisticsAnswer, StatisticsFault, StatisticsQuery } from "../../../protocol/doctor.ts";
 import { IN_EPOCH, type Scope, scopeOf, transact } from "../../store/archive-context.ts";
 import { only } from "../../store/database.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { query } from "../../store/query.ts";
 import { IS_MISMARKED, stepsSql } from "../recount/recomputation.ts";
 import { differs } from "./tolerance.ts";
@@ -15,16 +15,16 @@ import { differs } from "./tolerance.ts";
 const BEYOND = "g";
 
 export async function checkStatistics(
-  act: Act,
+  invocation: Invocation,
   name: string,
   page: StatisticsQuery,
 ): Promise<StatisticsAnswer> {
-  const { until } = await transact(act, name, (head) => {
-    const end = selectEnd({ ...scopeOf(head), ...page });
+  const { until } = await transact(invocation, name, (context) => {
+    const end = selectEnd({ ...scopeOf(context), ...page });
     return { statements: [end], finish: (rows) => only(rows(end)) };
   });
-  return transact(act, name, (head) => {
-    const params = { ...scopeOf(head), ...head.spec.rules, after: page.after, until };
+  return transact(invocation, name, (context) => {
+    const params = { ...scopeOf(context), ...context.spec.rules, after: page.after, until };
     const [count, checks] = [countSamples(params), CHECKS.map((check) => check(params))];
     return {
       statements: [count, ...checks],
@@ -76,7 +76,7 @@ const AGGREGATE = ["samples", "mean_s", "m2"];
 const STATS = [...AGGREGATE, "gold_sum", "capped_samples", "fair_samples", "fair_mean_s"];
 const ELITE = ["samples", "mean_s", "mean_gold", "capped_samples"];
 
-/** An elite need not be its cell's best genome: its score may have fallen since the others last flew. */
+/** An elite need not be its cell's best genome: its score may have fallen since the others last played. */
 const CHECKS = [
   `WITH steps AS MATERIALIZED ${stepsSql("stats", IN_PAGE)}
    ${wrongAggregates("stats", STATS, "s.ranked <> (step.samples < @candidate_max_samples)")}

@@ -6,8 +6,15 @@ import type { AcceptAnswer, AcceptRequest, EpochAnswer, EpochRequest } from "../
 import { quote, tooLarge } from "../../../protocol/errors.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import type { SpecAnswer } from "../../../protocol/spec.ts";
-import { type Head, IN_EPOCH, loadHead, type Scope, scopeOf, transact } from "../../store/archive-context.ts";
-import type { Act } from "../../store/invocation.ts";
+import {
+  type ArchiveContext,
+  IN_EPOCH,
+  loadContext,
+  type Scope,
+  scopeOf,
+  transact,
+} from "../../store/archive-context.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { recordChange } from "../../store/ledger.ts";
 import { logFailure } from "../../store/log.ts";
 import { query } from "../../store/query.ts";
@@ -16,19 +23,23 @@ import { CHUNKS_PER_REQUEST, prune } from "../archive/pruning.ts";
 import { restartCalibration } from "../calibration/new-epoch.ts";
 import { forgetJobs } from "../jobs/new-epoch.ts";
 
-export function readSpec(act: Act, archive: string): Promise<SpecAnswer> {
-  return transact(act, archive, (head) => ({ statements: [], finish: () => termsOf(head) }));
+export function readSpec(invocation: Invocation, archive: string): Promise<SpecAnswer> {
+  return transact(invocation, archive, (context) => ({ statements: [], finish: () => termsOf(context) }));
 }
 
-export function termsOf({ epoch, spec, builds, patchIds, createdMs }: Head): SpecAnswer {
+export function termsOf({ epoch, spec, builds, patchIds, createdMs }: ArchiveContext): SpecAnswer {
   return { ok: true, epoch, spec, builds, patch_ids: patchIds, created_ms: createdMs };
 }
 
-export async function startEpoch(act: Act, archive: string, request: EpochRequest): Promise<EpochAnswer> {
-  const started = await openEpoch(act, archive, request);
+export async function startEpoch(
+  invocation: Invocation,
+  archive: string,
+  request: EpochRequest,
+): Promise<EpochAnswer> {
+  const started = await openEpoch(invocation, archive, request);
   try {
-    const head = await loadHead(act, archive);
-    await prune(act, head.archive, CHUNKS_PER_REQUEST);
+    const context = await loadContext(invocation, archive);
+    await prune(invocation, context.archive, CHUNKS_PER_REQUEST);
   } catch (error) {
     // The epoch has started all the same. The next request adds its seeds, and the wake prunes.
     logFailure("tidying after a new epoch", error, { archive });
@@ -37,23 +48,33 @@ export async function startEpoch(act: Act, archive: string, request: EpochReques
 }
 
 /** The first step of a new epoch. inheritance.ts has the second. */
-export function openEpoch(act: Act, archive: string, request: EpochRequest): Promise<EpochAnswer> {
+export function openEpoch(
+  invocation: Invocation,
+  archive: string,
+  request: EpochRequest,
+): Promise<EpochAnswer> {
   const { note, builds, patch_ids, expect_epoch } = request;
-  return transact(act, archive, (head) => {
-    if (expect_epoch !== undefined) checkEpoch(head, expect_epoch, "expect_epoch");
-    const spec = applySpecChanges(head.spec, request.spec);
-    const scope = scopeOf(head);
-    const epoch = head.epoch + 1;
+  return transact(invocation, archive, (context) => {
+    if (expect_epoch !== undefined) checkEpoch(context, expect_epoch, "expect_epoch");
+    const spec = applySpecChanges(context.spec, request.spec);
+    const scope = scopeOf(context);
+    const epoch = context.epoch + 1;
     return {
       repeatable: false,
       statements: [
-        insertNextEpoch({ ...scope, ...listParams(request), now: act.now, note, spec: JSON.stringify(spec) }),
+        insertNextEpoch({
+          ...scope,
+          ...listParams(request),
+          now: invocation.now,
+          note,
+          spec: JSON.stringify(spec),
+        }),
         ...forgetJobs(scope),
         ...restartCalibration(scope),
         advanceEpoch(scope),
-        recordChange(act, head.archive, "epoch", { epoch, note, spec, builds, patch_ids }),
+        recordChange(invocation, context.archive, "epoch", { epoch, note, spec, builds, patch_ids }),
       ],
-      finish: () => ({ ok: true, epoch, ...warningsField(head.exclusions.map(lapseOf)) }),
+      finish: () => ({ ok: true, epoch, ...warningsField(context.exclusions.map(lapseOf)) }),
     };
   });
 }
@@ -62,18 +83,23 @@ function lapseOf({ field, value }: Cover): string {
   return `The exclusion of ${field} ${quote(value)} has lapsed. Make it again if it should still hold.`;
 }
 
-export function acceptBuilds(act: Act, archive: string, added: AcceptRequest): Promise<AcceptAnswer> {
-  return transact(act, archive, (head) => {
+export function acceptBuilds(
+  invocation: Invocation,
+  archive: string,
+  added: AcceptRequest,
+): Promise<AcceptAnswer> {
+  return transact(invocation, archive, (context) => {
     const lists = {
-      builds: extended(head.builds, added.builds, "builds"),
-      patch_ids: extended(head.patchIds, added.patch_ids, "patch_ids"),
+      builds: extended(context.builds, added.builds, "builds"),
+      patch_ids: extended(context.patchIds, added.patch_ids, "patch_ids"),
     };
-    const scope = scopeOf(head);
-    const changes = lists.builds.length > head.builds.length || lists.patch_ids.length > head.patchIds.length;
-    const event = recordChange(act, head.archive, "accept", { epoch: head.epoch, ...added });
+    const scope = scopeOf(context);
+    const changes =
+      lists.builds.length > context.builds.length || lists.patch_ids.length > context.patchIds.length;
+    const event = recordChange(invocation, context.archive, "accept", { epoch: context.epoch, ...added });
     return {
       statements: changes ? [updateLists({ ...scope, ...listParams(lists) }), renewStamp(scope), event] : [],
-      finish: () => ({ ok: true, epoch: head.epoch, ...lists }),
+      finish: () => ({ ok: true, epoch: context.epoch, ...lists }),
     };
   });
 }

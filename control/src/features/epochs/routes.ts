@@ -12,7 +12,7 @@ export const epochRoutes = [
       access: "any",
       answer: SpecAnswer,
     },
-    ({ act, archive }) => readSpec(act, archive),
+    ({ invocation, archive }) => readSpec(invocation, archive),
   ),
   route(
     {
@@ -23,7 +23,7 @@ export const epochRoutes = [
       body: EpochRequest,
       answer: EpochAnswer,
     },
-    ({ act, archive, body }) => startEpoch(act, archive, body),
+    ({ invocation, archive, body }) => startEpoch(invocation, archive, body),
   ),
   route(
     {
@@ -34,6 +34,6 @@ export const epochRoutes = [
       body: AcceptRequest,
       answer: AcceptAnswer,
     },
-    ({ act, archive, body }) => acceptBuilds(act, archive, body),
+    ({ invocation, archive, body }) => acceptBuilds(invocation, archive, body),
   ),
 ];

@@ -6,31 +6,39 @@ import { EXCLUDABLE } from "../../../protocol/exclusions.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import { scopeOf, transact } from "../../store/archive-context.ts";
 import { only } from "../../store/database.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { relearn } from "../calibration/relearning.ts";
 import { recount } from "../recount/recount.ts";
 import { compareWorkers } from "../workers/compare-workers.ts";
 import * as sql from "./exclusion-sql.ts";
 
-export function listExclusions(act: Act, name: string): Promise<Exclusion[]> {
-  return transact(act, name, (head) => {
-    const listed = sql.selectExclusions(scopeOf(head));
+export function listExclusions(invocation: Invocation, name: string): Promise<Exclusion[]> {
+  return transact(invocation, name, (context) => {
+    const listed = sql.selectExclusions(scopeOf(context));
     return { statements: [listed], finish: (rows) => rows(listed) };
   });
 }
 
-export async function exclude(act: Act, name: string, request: ExclusionRequest): Promise<ExclusionAnswer> {
-  const answer = await finish(act, await recordExclusion(act, name, request));
-  const { samples, field, value, epoch } = await transact(act, name, (head) => {
-    const made = sql.selectExclusion({ ...scopeOf(head), id: answer.id });
+export async function exclude(
+  invocation: Invocation,
+  name: string,
+  request: ExclusionRequest,
+): Promise<ExclusionAnswer> {
+  const answer = await finish(invocation, await recordExclusion(invocation, name, request));
+  const { samples, field, value, epoch } = await transact(invocation, name, (context) => {
+    const made = sql.selectExclusion({ ...scopeOf(context), id: answer.id });
     return { statements: [made], finish: (rows) => only(rows(made)) };
   });
   const warning = `No sample of epoch ${epoch} had the ${field} ${quote(value)}. Later ones will be excluded; if that is a typing mistake, undo exclusion ${answer.id}.`;
   return { ...answer, ...warningsField(samples === 0 ? [warning] : []) };
 }
 
-export async function undoExclusion(act: Act, name: string, id: number): Promise<ExclusionAnswer> {
-  return finish(act, await recordUndo(act, name, id));
+export async function undoExclusion(
+  invocation: Invocation,
+  name: string,
+  id: number,
+): Promise<ExclusionAnswer> {
+  return finish(invocation, await recordUndo(invocation, name, id));
 }
 
 type Recorded = Awaited<ReturnType<typeof recount<number>>>;
@@ -40,40 +48,44 @@ const ROSTER_CHUNKS = 20;
 
 /** A repeat learns too, since the request that it repeats may have died before it could. */
 async function finish(
-  act: Act,
+  invocation: Invocation,
   { subject: id, archive, isNew, recounted }: Recorded,
 ): Promise<ExclusionAnswer> {
-  const remaining = await relearn(act, archive);
-  await compareWorkers(act.db, archive, ROSTER_CHUNKS);
+  const remaining = await relearn(invocation, archive);
+  await compareWorkers(invocation.db, archive, ROSTER_CHUNKS);
   return { ok: true, id, duplicate: !isNew, ...recounted, remaining };
 }
 
-export function recordExclusion(act: Act, name: string, request: ExclusionRequest): Promise<Recorded> {
+export function recordExclusion(
+  invocation: Invocation,
+  name: string,
+  request: ExclusionRequest,
+): Promise<Recorded> {
   const cover = coverOf(request);
   const { reason } = request;
-  return recount(act, name, async (head) => {
-    const scope = scopeOf(head);
-    const ids = only(await act.db.all(sql.selectIds({ ...scope, ...cover })));
+  return recount(invocation, name, async (context) => {
+    const scope = scopeOf(context);
+    const ids = only(await invocation.db.all(sql.selectIds({ ...scope, ...cover })));
     if (ids.id !== null) return { subject: ids.id };
-    if (head.exclusions.length >= LIMITS.exclusions) {
+    if (context.exclusions.length >= LIMITS.exclusions) {
       const message = `${name} has ${LIMITS.exclusions} exclusions in force, which is the most. Undo some, and exclude their build or key in their place.`;
       throw new ApiError("too_large", message);
     }
     const id = ids.next_id;
     const statements = [
-      sql.insertExclusion({ ...scope, ...cover, id, reason, now: act.now, actor: act.actor }),
+      sql.insertExclusion({ ...scope, ...cover, id, reason, now: invocation.now, actor: invocation.actor }),
       sql.listAffected(scope),
       sql.restartPlanner(scope),
     ];
-    const data = { id, epoch: head.epoch, [cover.field]: cover.value, reason };
+    const data = { id, epoch: context.epoch, [cover.field]: cover.value, reason };
     return { subject: id, cause: { kind: "exclusion", data, statements } };
   });
 }
 
-export function recordUndo(act: Act, name: string, id: number): Promise<Recorded> {
-  return recount(act, name, async (head) => {
-    const scope = scopeOf(head);
-    const [exclusion] = await act.db.all(sql.selectExclusion({ ...scope, id }));
+export function recordUndo(invocation: Invocation, name: string, id: number): Promise<Recorded> {
+  return recount(invocation, name, async (context) => {
+    const scope = scopeOf(context);
+    const [exclusion] = await invocation.db.all(sql.selectExclusion({ ...scope, id }));
     if (!exclusion) throw new ApiError("not_found", `This archive has no exclusion ${id}.`);
     const { status, epoch, field, value } = exclusion;
     if (status === "undone") return { subject: id };
@@ -83,7 +95,7 @@ export function recordUndo(act: Act, name: string, id: number): Promise<Recorded
         `Exclusion ${id} lapsed with epoch ${epoch}, which can no longer be changed.`,
       );
     }
-    const statements = [sql.markUndone({ ...scope, id, now: act.now }), sql.listAffected(scope)];
+    const statements = [sql.markUndone({ ...scope, id, now: invocation.now }), sql.listAffected(scope)];
     const data = { id, epoch, [field]: value, undo: true };
     return { subject: id, cause: { kind: "exclusion", data, statements } };
   });

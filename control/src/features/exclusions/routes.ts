@@ -13,7 +13,7 @@ export const exclusionRoutes = [
       body: ExclusionRequest,
       answer: ExclusionAnswer,
     },
-    ({ act, archive, body }) => exclude(act, archive, body),
+    ({ invocation, archive, body }) => exclude(invocation, archive, body),
   ),
   route(
     {
@@ -23,7 +23,7 @@ export const exclusionRoutes = [
       access: "read",
       answer: ExclusionsAnswer,
     },
-    async ({ act, archive }) => ({ ok: true, exclusions: await listExclusions(act, archive) }),
+    async ({ invocation, archive }) => ({ ok: true, exclusions: await listExclusions(invocation, archive) }),
   ),
   route(
     {
@@ -34,6 +34,6 @@ export const exclusionRoutes = [
       params: IdParams,
       answer: ExclusionAnswer,
     },
-    ({ act, archive, params }) => undoExclusion(act, archive, params.id),
+    ({ invocation, archive, params }) => undoExclusion(invocation, archive, params.id),
   ),
 ];

@@ -11,6 +11,6 @@ export const fleetRoutes = [
       access: "read",
       answer: FleetAnswer,
     },
-    ({ act, archive }) => readFleet(act, archive),
+    ({ invocation, archive }) => readFleet(invocation, archive),
   ),
 ];

@@ -21,7 +21,7 @@ export const selectFounders = query<Scope, { cell: string; epoch: number; genome
 export const selectPlanner = query<Scope, { version: number; state: string }>(`
   SELECT version, state FROM planners WHERE archive_id = @archive`);
 
-export const selectFlying = query<Scope & { now: number }, PlannerView["flying"][number]>(`
+export const selectRunningJobs = query<Scope & { now: number }, PlannerView["running"][number]>(`
   SELECT cell, genome_hash, job FROM jobs WHERE archive_id = @archive AND NOT ${HAS_ENDED} AND job <> 'mutate'`);
 
 /** A job that was retired, or that a duplicate completed, has no sample. A pin's retired job stays, and bars another. */
@@ -79,7 +79,7 @@ const FROM_LIST = `
 
 export const insertContests = query<ClaimParams & { jobs: string }>(`${FROM_LIST} WHERE ${STORED_PLANNER}`);
 
-/** One job at a time flies the pin. */
+/** One job at a time plays the pin. */
 export const insertPinned = query<ClaimParams & { cells: string; seed: number }>(`
   ${INSERT_JOBS}
   SELECT @archive, ${FIRST_NUMBER}, 'pinned', 'pinned', cell,
@@ -93,7 +93,7 @@ export const insertChildren = query<ClaimParams & { jobs: string }>(`
   LIMIT (SELECT (CAST(@count AS INTEGER) - count(*) + 1) / 2 * 2 FROM (SELECT 1 ${CLAIMABLE} LIMIT @count))`);
 
 /** `@births` is a JSON list of [hash, text, parent, generation]. Only those that got a job are stored. */
-export const storeBirths = query<ClaimParams & { births: string }>(`
+export const storeNewGenomes = query<ClaimParams & { births: string }>(`
   INSERT OR IGNORE INTO genomes (archive_id, genome_hash, genome, parent_id, generation)
   SELECT @archive, value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(@births)
   WHERE value ->> 0 IN (SELECT genome_hash FROM jobs WHERE ${IS_PLANNED_NOW})`);

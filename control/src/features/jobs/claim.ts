@@ -1,7 +1,7 @@
 /**
  * A claim is two trips, however many jobs it asks for.
  *
- * The first reads the planner's state, the jobs that have landed since it was stored, and the archive. The
+ * The first reads the planner's state, the jobs that have finished since it was stored, and the archive. The
  * planner then learns and plans in memory. The second trip is one transaction. It stores the new state, unless
  * another claim did so first; queues the contests only if it did, since they depend on what is in flight; tops
  * the queue up with children, which depend on nothing; and leases from the front of the queue. So no claim
@@ -28,31 +28,35 @@ import {
   type PlannerView,
   plannerText,
 } from "../../../search/state.ts";
-import { type Head, type Plan, scopeOf, transact } from "../../store/archive-context.ts";
+import { type ArchiveContext, type Plan, scopeOf, transact } from "../../store/archive-context.ts";
 import { isTransient } from "../../store/d1-errors.ts";
 import { only } from "../../store/database.ts";
 import { parseGenome } from "../../store/genome-sql.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { planCellCandidates } from "../archive/candidates.ts";
 import { planElites } from "../archive/elites.ts";
 import { selectChampion } from "../calibration/judge-sql.ts";
 import * as sql from "./claim-sql.ts";
 
 export async function claimJobs(
-  act: Act,
+  invocation: Invocation,
   archive: string,
   request: ClaimRequest,
   random: Random,
 ): Promise<ClaimAnswer> {
   const claimId = bytesToHex(randomBytes(6));
   for (let lostAnswers = 0; ; ) {
-    const reading = await transact(act, archive, (head) => planReading(act, head, request));
-    const answer = await transact<ClaimAnswer | undefined>(act, archive, (head) =>
-      head.stamp === reading.stamp ? planLeasing(act, head, request, reading, random, claimId) : START_OVER,
+    const reading = await transact(invocation, archive, (context) =>
+      planReading(invocation, context, request),
+    );
+    const answer = await transact<ClaimAnswer | undefined>(invocation, archive, (context) =>
+      context.stamp === reading.stamp
+        ? planLeasing(invocation, context, request, reading, random, claimId)
+        : START_OVER,
     ).catch((error: Error) => {
       const mayPass = error.cause instanceof Error && isTransient(error.cause);
       if (!mayPass || ++lostAnswers > MAX_LOST_ANSWERS) throw error;
-      return transact(act, archive, (head) => planRecovery(head, reading, claimId));
+      return transact(invocation, archive, (context) => planRecovery(context, reading, claimId));
     });
     if (answer) return answer;
   }
@@ -60,13 +64,17 @@ export async function claimJobs(
 
 const MAX_LOST_ANSWERS = 3;
 
-function planRecovery(head: Head, { stored }: Reading, claim_id: string): Plan<ClaimAnswer | undefined> {
-  const leased = sql.selectLeasedBy({ ...scopeOf(head), claim_id, version: stored?.version ?? 0 });
+function planRecovery(
+  context: ArchiveContext,
+  { stored }: Reading,
+  claim_id: string,
+): Plan<ClaimAnswer | undefined> {
+  const leased = sql.selectLeasedBy({ ...scopeOf(context), claim_id, version: stored?.version ?? 0 });
   return {
     statements: [leased],
     finish: (rows) =>
       rows(leased).length > 0
-        ? { ok: true, epoch: head.epoch, jobs: rows(leased).map(parseGenome) }
+        ? { ok: true, epoch: context.epoch, jobs: rows(leased).map(parseGenome) }
         : undefined,
   };
 }
@@ -82,47 +90,47 @@ interface Reading {
   ended: (Outcome & { number: number })[];
 }
 
-function planReading({ now }: Act, head: Head, request: ClaimRequest): Plan<Reading> {
-  checkBuild(head, request);
-  const scope = { ...scopeOf(head), now };
-  const [elites, candidates] = [planElites(head), planCellCandidates(head)];
-  const [planner, flying, ended] = [
+function planReading({ now }: Invocation, context: ArchiveContext, request: ClaimRequest): Plan<Reading> {
+  checkBuild(context, request);
+  const scope = { ...scopeOf(context), now };
+  const [elites, candidates] = [planElites(context), planCellCandidates(context)];
+  const [planner, running, ended] = [
     sql.selectPlanner(scope),
-    sql.selectFlying(scope),
+    sql.selectRunningJobs(scope),
     sql.selectEnded(scope),
   ];
   const [champion, founders] = [selectChampion(scope), sql.selectFounders(scope)];
   return {
-    statements: [...elites.statements, ...candidates.statements, planner, flying, ended, champion, founders],
-    finish: (rows, moment) => ({
-      stamp: head.stamp,
+    statements: [...elites.statements, ...candidates.statements, planner, running, ended, champion, founders],
+    finish: (rows, calibrated) => ({
+      stamp: context.stamp,
       stored: rows(planner)[0],
       ended: rows(ended),
       founders: rows(founders)
-        .filter(({ cell }) => hasCell(head.spec, cell))
+        .filter(({ cell }) => hasCell(context.spec, cell))
         .map(({ cell, epoch, genome: text }) => {
-          const { genome, hash } = identify(convertGenome(head.spec, JSON.parse(text)));
-          return { cell, genome, seedHash: epoch < head.epoch ? hash : undefined };
+          const { genome, hash } = identify(convertGenome(context.spec, JSON.parse(text)));
+          return { cell, genome, seedGenomeHash: epoch < context.epoch ? hash : undefined };
         }),
       view: {
-        ...elites.finish(rows, moment),
-        ...candidates.finish(rows, moment),
-        flying: rows(flying),
-        coefficients: toCoefficients(head.spec, JSON.parse(only(rows(champion)).weights)),
+        ...elites.finish(rows, calibrated),
+        ...candidates.finish(rows, calibrated),
+        running: rows(running),
+        coefficients: toCoefficients(context.spec, JSON.parse(only(rows(champion)).weights)),
       },
     }),
   };
 }
 
 function planLeasing(
-  { now, actor }: Act,
-  head: Head,
+  { now, actor }: Invocation,
+  context: ArchiveContext,
   request: ClaimRequest,
   { stored, view, ended, founders }: Reading,
   random: Random,
   claim_id: string,
 ): Plan<ClaimAnswer> {
-  const { spec, epoch } = head;
+  const { spec, epoch } = context;
   const { worker, count, pins } = request;
   const planner: PlannerState = stored ? JSON.parse(stored.state) : newPlanner(spec, founders);
   const { contests, children } = plan(spec, planner, view, ended, count, random);
@@ -136,7 +144,7 @@ function planLeasing(
         cell_index: cells.indexOf(job.cell),
       })),
     );
-  const birthsOf = (jobs: PlannedJob[]): string => {
+  const childrenOf = (jobs: PlannedJob[]): string => {
     const births = new Map(jobs.flatMap(({ birth }) => (birth ? [[birth.hash, birth]] : [])));
     return JSON.stringify(
       [...births.values()].map(({ hash, text, parent_id, generation }) => [
@@ -150,7 +158,7 @@ function planLeasing(
 
   const lease_ms = request.lease_s * 1000;
   const params: sql.ClaimParams = {
-    ...scopeOf(head),
+    ...scopeOf(context),
     now,
     actor,
     worker,
@@ -171,7 +179,7 @@ function planLeasing(
         : []),
       sql.insertContests({ ...params, jobs: listed(contests, 1) }),
       sql.insertChildren({ ...params, jobs: listed(children, 1 + contests.length) }),
-      ...[contests, children].map((jobs) => sql.storeBirths({ ...params, births: birthsOf(jobs) })),
+      ...[contests, children].map((jobs) => sql.storeNewGenomes({ ...params, births: childrenOf(jobs) })),
       sql.lease(params),
       leased,
       sql.appendClaim({ ...params, data: JSON.stringify({ ...request, claim_id, epoch, learned }) }),

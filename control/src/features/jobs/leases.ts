@@ -5,7 +5,7 @@ import type {
   ReleaseRequest,
 } from "../../../protocol/jobs.ts";
 import { type Scope, scopeOf, transact } from "../../store/archive-context.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { appendSql, LAST_SEQ } from "../../store/ledger.ts";
 import { query } from "../../store/query.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
@@ -16,12 +16,12 @@ const MAX_FAILURES = 3;
 
 /** Renews each job for as long as it was claimed for. One whose lease ran out is still held until a claim or the wake takes it. */
 export function heartbeat(
-  act: Act,
+  invocation: Invocation,
   archive: string,
   { worker, job_ids }: HeartbeatRequest,
 ): Promise<HeartbeatAnswer> {
-  return transact(act, archive, (head) => {
-    const params = paramsOf(act, scopeOf(head), worker, job_ids);
+  return transact(invocation, archive, (context) => {
+    const params = paramsOf(invocation, scopeOf(context), worker, job_ids);
     const renewal = renew(params);
     return {
       statements: [
@@ -38,12 +38,12 @@ export function heartbeat(
 
 /** Hands back the jobs that the worker holds, and ignores the rest. */
 export function release(
-  act: Act,
+  invocation: Invocation,
   archive: string,
   { worker, job_ids, error }: ReleaseRequest,
 ): Promise<ReleaseAnswer> {
-  return transact(act, archive, (head) => {
-    const params = paramsOf(act, scopeOf(head), worker, job_ids);
+  return transact(invocation, archive, (context) => {
+    const params = paramsOf(invocation, scopeOf(context), worker, job_ids);
     const freeing = free({ ...params, failed: error !== undefined });
     return {
       statements: [
@@ -66,7 +66,7 @@ interface Params extends Scope {
   job_ids: string;
 }
 
-function paramsOf({ now, actor }: Act, scope: Scope, worker: string, jobIds: string[]): Params {
+function paramsOf({ now, actor }: Invocation, scope: Scope, worker: string, jobIds: string[]): Params {
   return { ...scope, now, actor, worker, job_ids: JSON.stringify(jobIds) };
 }
 

@@ -4,30 +4,30 @@ import { invalid } from "../../../protocol/errors.ts";
 import type { PinAnswer, PinRequest } from "../../../protocol/personas.ts";
 import { type Scope, scopeOf, transact } from "../../store/archive-context.ts";
 import { parseGenome, storeGenome, unknownGenome } from "../../store/genome-sql.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { recordChange } from "../../store/ledger.ts";
 import { query } from "../../store/query.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
 import { selectPin } from "../archive/personas.ts";
 
 /** Pins the given genome or, without one, the stored genome with the given hash. */
-export function setPin(act: Act, archive: string, request: PinRequest): Promise<PinAnswer> {
-  return transact(act, archive, (head) => {
+export function setPin(invocation: Invocation, archive: string, request: PinRequest): Promise<PinAnswer> {
+  return transact(invocation, archive, (context) => {
     const { cell } = request;
-    checkCell(head.spec, cell, "cell");
-    const given = request.genome && admitGenome(head.spec, request.genome);
+    checkCell(context.spec, cell, "cell");
+    const given = request.genome && admitGenome(context.spec, request.genome);
     const genome_hash = given?.hash ?? request.genome_hash;
     if (genome_hash === undefined) throw invalid("genome_hash", "or genome is required");
 
-    const params = { ...scopeOf(head), cell, genome_hash };
+    const params = { ...scopeOf(context), cell, genome_hash };
     const pin = selectPin(params);
     return {
       statements: [
         ...(given ? [storeGenome({ ...params, genome: given.text })] : []),
         forgetRetiredPins(params),
         upsertPin(params),
-        recordChange(act, head.archive, "pin", {
-          epoch: head.epoch,
+        recordChange(invocation, context.archive, "pin", {
+          epoch: context.epoch,
           cell,
           genome_hash,
           genome: given?.genome,
@@ -44,11 +44,11 @@ export function setPin(act: Act, archive: string, request: PinRequest): Promise<
 }
 
 /** False when nothing was pinned. */
-export function clearPin(act: Act, archive: string): Promise<boolean> {
-  return transact(act, archive, (head) => {
-    const deletion = deletePin(scopeOf(head));
+export function clearPin(invocation: Invocation, archive: string): Promise<boolean> {
+  return transact(invocation, archive, (context) => {
+    const deletion = deletePin(scopeOf(context));
     return {
-      statements: [deletion, recordChange(act, head.archive, "unpin", { epoch: head.epoch })],
+      statements: [deletion, recordChange(invocation, context.archive, "unpin", { epoch: context.epoch })],
       finish: (rows) => rows(deletion).length > 0,
     };
   });

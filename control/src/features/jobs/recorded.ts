@@ -6,7 +6,7 @@ import { parseJobId } from "../../../model/job-id.ts";
 import { lineageFields } from "../../../protocol/genome.ts";
 import { validate } from "../../../protocol/validate.ts";
 import { scopeOf, transact } from "../../store/archive-context.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { appendSql, LAST_SEQ } from "../../store/ledger.ts";
 import { query } from "../../store/query.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
@@ -33,12 +33,12 @@ const RecordedClaim = z.object({
   ),
 });
 
-export function applyClaim(act: Act, archive: string, data: unknown): Promise<void> {
+export function applyClaim(invocation: Invocation, archive: string, data: unknown): Promise<void> {
   const { worker, lease_s, learned, job_ids, planned } = validate(RecordedClaim, data);
-  return transact(act, archive, (head) => {
-    const cells = cellsOf(head.spec);
+  return transact(invocation, archive, (context) => {
+    const cells = cellsOf(context.spec);
     const jobs = planned.map((job) => {
-      const { job: kind, target_cell = "" } = parseJobId(head.spec, job.job_id) ?? {};
+      const { job: kind, target_cell = "" } = parseJobId(context.spec, job.job_id) ?? {};
       return {
         ...job,
         job: kind,
@@ -48,9 +48,9 @@ export function applyClaim(act: Act, archive: string, data: unknown): Promise<vo
       };
     });
     const params: Params = {
-      ...scopeOf(head),
-      now: act.now,
-      actor: act.actor,
+      ...scopeOf(context),
+      now: invocation.now,
+      actor: invocation.actor,
       worker,
       lease_ms: lease_s * 1000,
       learned: JSON.stringify(learned ?? []),
@@ -61,10 +61,16 @@ export function applyClaim(act: Act, archive: string, data: unknown): Promise<vo
   });
 }
 
-export function applyWake(act: Act, archive: string, data: unknown): Promise<void> {
+export function applyWake(invocation: Invocation, archive: string, data: unknown): Promise<void> {
   const { job_ids, retired } = validate(z.object({ job_ids: JobIds, retired: JobIds }), data);
-  return transact(act, archive, (head) => {
-    const params = { ...scopeOf(head), now: act.now, actor: act.actor, kind: "wake", data: "{}" } as const;
+  return transact(invocation, archive, (context) => {
+    const params = {
+      ...scopeOf(context),
+      now: invocation.now,
+      actor: invocation.actor,
+      kind: "wake",
+      data: "{}",
+    } as const;
     const reclaim = reclaimNamed({ ...params, job_ids: JSON.stringify([...job_ids, ...retired]) });
     return { repeatable: false, statements: [reclaim, appendWake(params)], finish() {} };
   });

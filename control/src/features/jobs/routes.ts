@@ -23,7 +23,8 @@ export const jobRoutes = [
       body: ClaimRequest,
       answer: ClaimAnswer,
     },
-    ({ act, archive, body }) => claimJobs(act, archive, body, seededRandom(crypto.randomUUID())),
+    ({ invocation, archive, body }) =>
+      claimJobs(invocation, archive, body, seededRandom(crypto.randomUUID())),
   ),
   route(
     {
@@ -34,7 +35,7 @@ export const jobRoutes = [
       body: HeartbeatRequest,
       answer: HeartbeatAnswer,
     },
-    ({ act, archive, body }) => heartbeat(act, archive, body),
+    ({ invocation, archive, body }) => heartbeat(invocation, archive, body),
   ),
   route(
     {
@@ -45,7 +46,7 @@ export const jobRoutes = [
       body: ReleaseRequest,
       answer: ReleaseAnswer,
     },
-    ({ act, archive, body }) => release(act, archive, body),
+    ({ invocation, archive, body }) => release(invocation, archive, body),
   ),
   route(
     {
@@ -56,7 +57,7 @@ export const jobRoutes = [
       body: PinRequest,
       answer: PinAnswer,
     },
-    ({ act, archive, body }) => setPin(act, archive, body),
+    ({ invocation, archive, body }) => setPin(invocation, archive, body),
   ),
   route(
     {
@@ -66,6 +67,6 @@ export const jobRoutes = [
       access: "admin",
       answer: UnpinAnswer,
     },
-    async ({ act, archive }) => ({ ok: true, cleared: await clearPin(act, archive) }),
+    async ({ invocation, archive }) => ({ ok: true, cleared: await clearPin(invocation, archive) }),
   ),
 ];

@@ -1,5 +1,5 @@
 import { CHUNK_ROWS, type Database } from "../../store/database.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { LAST_SEQ, recordChange } from "../../store/ledger.ts";
 import { query, type Statement } from "../../store/query.ts";
 import { appendTouchedSql } from "./leases.ts";
@@ -7,17 +7,17 @@ import { appendTouchedSql } from "./leases.ts";
 /** Jobs beyond this many that nobody holds belong to a fleet that has gone. The oldest of them are dropped. */
 const MAX_WAITING = 1000;
 
-/** A job that has outlived this many leases probably kills whoever flies it. */
+/** A job that has outlived this many leases probably kills whoever plays it. */
 const MAX_EXPIRIES = 5;
 export const ON_LAST_LEASE = `expiries + 1 >= ${MAX_EXPIRIES}`;
 
 /** Reclaims expired leases and keeps every archive's queue in bounds. */
-export async function tendQueues(act: Act): Promise<void> {
-  const { db, now, actor } = act;
+export async function tendQueues(invocation: Invocation): Promise<void> {
+  const { db, now, actor } = invocation;
   for (const { id: archive } of await db.all(selectUntidy({ now }))) {
     const params = { archive, now, actor, kind: "wake", data: "{}" } as const;
     await inChunks(db, reclaim(params), appendWake(params));
-    await inChunks(db, trim({ archive }), recordChange(act, archive, "trim", { keep: MAX_WAITING }));
+    await inChunks(db, trim({ archive }), recordChange(invocation, archive, "trim", { keep: MAX_WAITING }));
   }
 }
 

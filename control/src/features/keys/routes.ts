@@ -17,15 +17,15 @@ export const keyRoutes = [
       answer: NewKeyAnswer,
       changesLists: true,
     },
-    async ({ act, caller, body, context }) => {
+    async ({ invocation, caller, body, http }) => {
       checkReach(caller, body.archive, "archive");
-      context.header("Cache-Control", "no-store");
-      return { ok: true, ...(await createKey(act, body)) };
+      http.header("Cache-Control", "no-store");
+      return { ok: true, ...(await createKey(invocation, body)) };
     },
   ),
   route(
     { ...managing, method: "get", path: "/keys", summary: "List the keys", answer: KeysAnswer },
-    async ({ act }) => ({ ok: true, keys: await listKeys(act) }),
+    async ({ invocation }) => ({ ok: true, keys: await listKeys(invocation) }),
   ),
   route(
     {
@@ -48,6 +48,6 @@ export const keyRoutes = [
       answer: KeyAnswer,
       changesLists: true,
     },
-    async ({ act, params }) => ({ ok: true, ...(await revokeKey(act, params.id)) }),
+    async ({ invocation, params }) => ({ ok: true, ...(await revokeKey(invocation, params.id)) }),
   ),
 ];

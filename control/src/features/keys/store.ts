@@ -3,14 +3,18 @@ import { ApiError } from "../../../protocol/errors.ts";
 import type { KeyRequest, KeySummary } from "../../../protocol/keys.ts";
 import { remember } from "../../http/recognise.ts";
 import { digestOf, newSecret } from "../../http/secret.ts";
-import { loadHead } from "../../store/archive-context.ts";
-import type { Act } from "../../store/invocation.ts";
+import { loadContext } from "../../store/archive-context.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { query } from "../../store/query.ts";
 import type { Reach } from "../../store/reach.ts";
 
-export async function createKey(act: Act, request: KeyRequest): Promise<KeySummary & { key: string }> {
-  const { db, now, actor } = act;
-  const held_to = request.archive === undefined ? null : (await loadHead(act, request.archive)).archive;
+export async function createKey(
+  invocation: Invocation,
+  request: KeyRequest,
+): Promise<KeySummary & { key: string }> {
+  const { db, now, actor } = invocation;
+  const held_to =
+    request.archive === undefined ? null : (await loadContext(invocation, request.archive)).archive;
   const { id, key } = newSecret();
   const hash = bytesToHex(await digestOf(key));
   const stored = selectKey({ id });
@@ -27,7 +31,7 @@ export function listKeys({ db, heldTo }: Reach): Promise<KeySummary[]> {
 }
 
 /** Revoking a key again changes nothing. */
-export async function revokeKey({ db, heldTo, now, actor }: Act, id: string): Promise<KeySummary> {
+export async function revokeKey({ db, heldTo, now, actor }: Invocation, id: string): Promise<KeySummary> {
   const stored = selectKey({ id, heldTo });
   const [summary] = (await db.batch([revoke({ id, heldTo, now, actor }), stored]))(stored);
   // What was given is not quoted, since it may be the key itself.

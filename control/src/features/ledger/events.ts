@@ -2,14 +2,18 @@ import type { EventsAnswer, EventsQuery, LedgerEvent } from "../../../protocol/e
 import { LIMITS } from "../../../protocol/limits.ts";
 import { transact } from "../../store/archive-context.ts";
 import { type Database, PAGE_BYTES } from "../../store/database.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { eventId, SEGMENTS } from "../../store/ledger.ts";
 import { query, type Statement } from "../../store/query.ts";
 
 type EventRow = Omit<LedgerEvent, "data"> & { data: string };
 
-export function readEvents(act: Act, name: string, request: EventsQuery): Promise<EventsAnswer> {
-  return transact(act, name, ({ archive }) => {
+export function readEvents(
+  invocation: Invocation,
+  name: string,
+  request: EventsQuery,
+): Promise<EventsAnswer> {
+  return transact(invocation, name, ({ archive }) => {
     const page = selectPage(archive, request);
     return {
       statements: [page],

@@ -12,6 +12,6 @@ export const ledgerRoutes = [
       query: EventsQuery,
       answer: EventsAnswer,
     },
-    ({ act, archive, query }) => readEvents(act, archive, query),
+    ({ invocation, archive, query }) => readEvents(invocation, archive, query),
   ),
 ];

@@ -11,7 +11,7 @@ import { ApiError } from "../../../protocol/errors.ts";
 import { CHECK, PING, PONG, type Push } from "../../../protocol/live.ts";
 import type { Env } from "../../http/env.ts";
 import { Database } from "../../store/database.ts";
-import { type Act, newAct } from "../../store/invocation.ts";
+import { type Invocation, newInvocation } from "../../store/invocation.ts";
 import { logFailure } from "../../store/log.ts";
 import { readVersion } from "../archive/personas.ts";
 import { QUIET_MS } from "./announce.ts";
@@ -90,34 +90,36 @@ export class LiveFeed extends DurableObject<Env> {
     this.#isLooking = true;
     for (let wait = WAIT_MS.first, streak = 0; this.#isLooking; ) {
       await scheduler.wait(wait);
-      const act = newAct(new Database(this.env.DB), "system", this.ctx);
-      const events = await this.#pushAll(act);
+      const invocation = newInvocation(new Database(this.env.DB), "system", this.ctx);
+      const events = await this.#pushAll(invocation);
       streak = events > 0 ? streak + 1 : 0;
       const rate = events / Math.max(1, wait / 1000);
       wait = Math.min(
         WAIT_MS.longest,
         (streak > 2 ? WAIT_MS.busy : WAIT_MS.calm) + WAIT_MS.perEventASecond * rate,
       );
-      this.#isLooking = streak > 0 || act.now < this.#lookUntil;
+      this.#isLooking = streak > 0 || invocation.now < this.#lookUntil;
     }
   }
 
   /** Gives by how many events the pages were behind. */
-  async #pushAll(act: Act): Promise<number> {
+  async #pushAll(invocation: Invocation): Promise<number> {
     const byArchive = Map.groupBy(
       this.ctx.getWebSockets().filter(isOpen),
       (socket) => watcherOf(socket).archive,
     );
-    return sum(await Promise.all([...byArchive].map(([archive, sockets]) => push(act, archive, sockets))));
+    return sum(
+      await Promise.all([...byArchive].map(([archive, sockets]) => push(invocation, archive, sockets))),
+    );
   }
 }
 
-async function push(act: Act, archive: string, sockets: WebSocket[]): Promise<number> {
+async function push(invocation: Invocation, archive: string, sockets: WebSocket[]): Promise<number> {
   try {
-    const current = await readVersion(act, archive);
+    const current = await readVersion(invocation, archive);
     const behind = sockets.filter((socket) => watcherOf(socket).version !== current);
-    const read = behind.length > 0 ? await readOverview(act, archive) : undefined;
-    await closeRevoked(act.db, sockets);
+    const read = behind.length > 0 ? await readOverview(invocation, archive) : undefined;
+    await closeRevoked(invocation.db, sockets);
     if (!read) return 0;
     const { version, overview } = read;
     const { seq } = overview;

@@ -2,21 +2,24 @@ import type { EventKind } from "../../../protocol/events.ts";
 import type { Overview } from "../../../protocol/live.ts";
 import { transact } from "../../store/archive-context.ts";
 import { only } from "../../store/database.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { LAST_SEQ } from "../../store/ledger.ts";
 import { query } from "../../store/query.ts";
 import { planPersonas } from "../archive/personas.ts";
 import { termsOf } from "../epochs/epochs.ts";
 
 /** All that the console's first view shows, as of one moment. */
-export function readOverview(act: Act, name: string): Promise<{ version: string; overview: Overview }> {
-  return transact(act, name, (head) => {
-    const [plan, marks] = [planPersonas(head), selectMarks(head)];
+export function readOverview(
+  invocation: Invocation,
+  name: string,
+): Promise<{ version: string; overview: Overview }> {
+  return transact(invocation, name, (context) => {
+    const [plan, marks] = [planPersonas(context), selectMarks(context)];
     return {
       statements: [...plan.statements, marks],
-      finish(rows, moment) {
-        const { version, personas } = plan.finish(rows, moment);
-        return { version, overview: { ok: true, ...only(rows(marks)), terms: termsOf(head), personas } };
+      finish(rows, calibrated) {
+        const { version, personas } = plan.finish(rows, calibrated);
+        return { version, overview: { ok: true, ...only(rows(marks)), terms: termsOf(context), personas } };
       },
     };
   });

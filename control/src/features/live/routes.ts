@@ -15,7 +15,7 @@ export const liveRoutes = [
       access: "read",
       answer: Overview,
     },
-    async ({ act, archive }) => (await readOverview(act, archive)).overview,
+    async ({ invocation, archive }) => (await readOverview(invocation, archive)).overview,
   ),
   route(
     {
@@ -25,10 +25,10 @@ export const liveRoutes = [
       access: "read",
       answer: TicketAnswer,
     },
-    async ({ act, archive, caller, context }) => {
-      await readVersion(act, archive);
+    async ({ invocation, archive, caller, http }) => {
+      await readVersion(invocation, archive);
       const watcher = { archive, keyId: caller.id ?? undefined };
-      return { ok: true, ticket: await feedOf(context.env).issueTicket(watcher).catch(feedIsDown) };
+      return { ok: true, ticket: await feedOf(http.env).issueTicket(watcher).catch(feedIsDown) };
     },
   ),
 ];

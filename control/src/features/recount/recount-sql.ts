@@ -1,8 +1,8 @@
 /** The statements of a recount. recount.ts says how they are guarded. */
 
-import { COUNTS_TOWARD, SEED_HAS_ENDED } from "../../store/aggregate-sql.ts";
+import { COUNTS_TOWARD, SEED_GENOME_HAS_ENDED } from "../../store/aggregate-sql.ts";
 import { IN_EPOCH, type Scope } from "../../store/archive-context.ts";
-import type { InheritedSeed } from "../../store/inheritance.ts";
+import type { InheritedSeedGenome } from "../../store/inheritance.ts";
 import { appendSql } from "../../store/ledger.ts";
 import { booleanJson, query } from "../../store/query.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
@@ -41,8 +41,8 @@ export const rebuildAggregates = [
    FROM ${stepsSql("audits", IS_LISTED)} WHERE next_seq IS NULL`,
 ].map((sql) => query<RecountParams>(sql));
 
-/** Puts an earlier epoch's elite back among the seeds. `endSeeds` follows, and takes it out if it has still ended. */
-export const reopenSeed = query<RecountParams & InheritedSeed>(`
+/** Puts an earlier epoch's elite back among the seeds. `endSeedGenomes` follows, and takes it out if it has still ended. */
+export const reopenSeedGenome = query<RecountParams & InheritedSeedGenome>(`
   INSERT INTO seeds (archive_id, epoch, cell, genome_hash, mean_s, designed, misses)
   SELECT @archive, @epoch, @cell, @genome_hash, @mean_s, 0, (
     SELECT count(*) FROM samples INDEXED BY samples_by_run
@@ -50,11 +50,11 @@ export const reopenSeed = query<RecountParams & InheritedSeed>(`
   WHERE EXISTS (SELECT 1 FROM recounts WHERE genome_hash = @genome_hash)
   ON CONFLICT DO UPDATE SET misses = excluded.misses WHERE NOT designed`);
 
-export const endSeeds = query<RecountParams>(`
+export const endSeedGenomes = query<RecountParams>(`
   DELETE FROM seeds
-  WHERE ${IN_EPOCH} AND genome_hash IN (SELECT genome_hash FROM recounts) AND ${SEED_HAS_ENDED}`);
+  WHERE ${IN_EPOCH} AND genome_hash IN (SELECT genome_hash FROM recounts) AND ${SEED_GENOME_HAS_ENDED}`);
 
-const HAS_NO_HEIR = `
+const HAS_NO_SUCCESSOR = `
   ${IN_EPOCH} AND ${IS_CONTESTED}
   AND cell NOT IN (SELECT cell FROM stats WHERE ${IN_EPOCH} AND samples >= @min_samples)`;
 
@@ -63,12 +63,12 @@ export const appendRecount = query<RecountParams & { kind: string; data: string 
     "@kind",
     `json_set(@data,
       '$.samples', (SELECT coalesce(sum(samples), 0) FROM recounts),
-      '$.vacated', json((SELECT json_group_array(cell ORDER BY cell) FROM elites WHERE ${HAS_NO_HEIR})),
+      '$.vacated', json((SELECT json_group_array(cell ORDER BY cell) FROM elites WHERE ${HAS_NO_SUCCESSOR})),
       '$.relearns', ${booleanJson(IS_MISLEARNED)})`,
     `WHERE ${IS_CURRENT} RETURNING data`,
   ),
 );
 
-export const deposeIneligible = query<RecountParams>(`DELETE FROM elites WHERE ${HAS_NO_HEIR}`);
+export const deposeIneligible = query<RecountParams>(`DELETE FROM elites WHERE ${HAS_NO_SUCCESSOR}`);
 
 export const clearRecounts = query<object>("DELETE FROM recounts");

@@ -3,7 +3,7 @@
 import { cellsOf, cellTitle } from "../../../model/cell.ts";
 import { SOAK_FINDER } from "../../../model/spec.ts";
 import { COUNTS_TOWARD } from "../../store/aggregate-sql.ts";
-import { type Head, IN_EPOCH, type Scope, scopeOf } from "../../store/archive-context.ts";
+import { type ArchiveContext, IN_EPOCH, type Scope, scopeOf } from "../../store/archive-context.ts";
 import { appendSql, LAST_SEQ } from "../../store/ledger.ts";
 import { exactJson, query, type Statement } from "../../store/query.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
@@ -14,9 +14,9 @@ const STAYS = "excluded.genome_hash = genome_hash";
  * Crowns the best eligible genome of each cell that meets `condition`. It follows the event that is its cause.
  *
  * Genomes rank as in the promotion rule, and a full tie goes to the one whose figures stood first, as it does there.
- * An heir's row is the one that its latest sample would have written.
+ * A successor's row is the one that its latest sample would have written.
  */
-export function crownHeirs(condition: string): (head: Head, now: number) => Statement {
+export function promoteBest(condition: string): (context: ArchiveContext, now: number) => Statement {
   const crown = query<Scope & { now: number; min_samples: number; titles: string }>(`
     WITH leaders AS MATERIALIZED (
       SELECT *, (
@@ -31,12 +31,12 @@ export function crownHeirs(condition: string): (head: Head, now: number) => Stat
     INSERT INTO elites (
       archive_id, epoch, cell, genome_hash, name, parent_id, generation, promoted_seq,
       samples, mean_s, score_s, mean_gold, capped_samples, finder, build, updated_ms)
-    SELECT @archive, @epoch, heir.cell, heir.genome_hash,
-      (SELECT value FROM json_each(@titles) WHERE key = heir.cell) || ' #' || coalesce(g.generation, 0),
+    SELECT @archive, @epoch, inherited.cell, inherited.genome_hash,
+      (SELECT value FROM json_each(@titles) WHERE key = inherited.cell) || ' #' || coalesce(g.generation, 0),
       g.parent_id, coalesce(g.generation, 0), ${LAST_SEQ}, samples, mean_s, score_s, mean_gold, capped_samples,
       coalesce(latest.finder, '${SOAK_FINDER}'), latest.build, coalesce(latest.ts, @now)
-    FROM (SELECT *, row_number() OVER (PARTITION BY cell ORDER BY latest_seq, genome_hash) AS turn FROM leaders) heir
-    CROSS JOIN genomes g ON g.archive_id = @archive AND g.genome_hash = heir.genome_hash
+    FROM (SELECT *, row_number() OVER (PARTITION BY cell ORDER BY latest_seq, genome_hash) AS turn FROM leaders) inherited
+    CROSS JOIN genomes g ON g.archive_id = @archive AND g.genome_hash = inherited.genome_hash
     LEFT JOIN samples latest ON latest.archive_id = @archive AND latest.epoch = @epoch AND latest.seq = latest_seq
     WHERE turn = 1
     ON CONFLICT DO UPDATE SET
@@ -46,14 +46,14 @@ export function crownHeirs(condition: string): (head: Head, now: number) => Stat
       genome_hash = excluded.genome_hash, samples = excluded.samples, mean_s = excluded.mean_s,
       score_s = excluded.score_s, mean_gold = excluded.mean_gold, capped_samples = excluded.capped_samples,
       finder = excluded.finder, build = excluded.build, updated_ms = excluded.updated_ms`);
-  return (head, now) => {
-    const titles = Object.fromEntries(cellsOf(head.spec).map((cell) => [cell, cellTitle(cell)]));
-    return crown({ ...scopeOf(head), ...head.spec.rules, now, titles: JSON.stringify(titles) });
+  return (context, now) => {
+    const titles = Object.fromEntries(cellsOf(context.spec).map((cell) => [cell, cellTitle(cell)]));
+    return crown({ ...scopeOf(context), ...context.spec.rules, now, titles: JSON.stringify(titles) });
   };
 }
 
-/** Follows `crownHeirs`: enters each cell that changed hands in the history. */
-export const addHeirsToHistory = query<
+/** Follows `promoteBest`: enters each cell that changed hands in the history. */
+export const addSuccessorsToHistory = query<
   Scope & { now: number },
   { cell: string; name: string; genome_hash: string }
 >(`
@@ -62,7 +62,7 @@ export const addHeirsToHistory = query<
   FROM elites WHERE ${IN_EPOCH} AND promoted_seq = ${LAST_SEQ} AND ${IS_CURRENT}
   RETURNING cell, name, genome_hash`);
 
-/** Follows `addHeirsToHistory`. No result won these cells, so the events have no `result_seq`. */
+/** Follows `addSuccessorsToHistory`. No result won these cells, so the events have no `result_seq`. */
 export const appendSuccessions = query<Scope & { now: number; actor: string }>(
   appendSql(
     "'promotion'",

@@ -1,14 +1,14 @@
 import { warningsField } from "../../../model/genes/posted-genome.ts";
 import { type Statistics, upperBound } from "../../../model/math/statistics.ts";
 import type { ResultAnswer } from "../../../protocol/results.ts";
-import { MOMENT, type MomentRow, pairKey, type Scope } from "../../store/archive-context.ts";
+import { CURRENT_PRIOR, type PriorCheckRow, pairKey, type Scope } from "../../store/archive-context.ts";
 import { ITEMS, listQuery } from "../../store/list-query.ts";
 import type { Statement } from "../../store/query.ts";
 import type { NewSample } from "./decide-sql.ts";
 import type { Run } from "./run.ts";
 
 type Holder = Pick<ResultAnswer, "elite_hash" | "elite_score_s">;
-type Standing = MomentRow & Statistics & Holder & { genome_hash: string; cell: string };
+type Standing = PriorCheckRow & Statistics & Holder & { genome_hash: string; cell: string };
 
 /** Starts a batch: how each run's genome and cell stand before it. */
 export function readStandings(scope: Scope, runs: Run[]): Statement<Standing> {
@@ -61,7 +61,7 @@ const selectStandings = listQuery<Scope, Standing>(
   ({ item, from }) => `
   SELECT n1_cv_prior, ${item} ->> 0 AS genome_hash, ${item} ->> 1 AS cell, coalesce(s.samples, 0) AS samples,
     s.mean_s, s.se, s.score_s, s.mean_gold, e.genome_hash AS elite_hash, e.score_s AS elite_score_s
-  ${from(MOMENT, ITEMS)}
+  ${from(CURRENT_PRIOR, ITEMS)}
   LEFT JOIN stats s ON s.archive_id = @archive AND s.epoch = @epoch AND s.genome_hash = ${item} ->> 0 AND s.cell = ${item} ->> 1
   LEFT JOIN elites e ON e.archive_id = @archive AND e.epoch = @epoch AND e.cell = ${item} ->> 1`,
 );

@@ -3,7 +3,7 @@
  * seq the ledger has not reached yet, so a duplicate does nothing, and `appendEvents` must come last.
  */
 
-import { COUNTS_TOWARD, fairMean, SEED_HAS_ENDED, welford } from "../../store/aggregate-sql.ts";
+import { COUNTS_TOWARD, fairMean, SEED_GENOME_HAS_ENDED, welford } from "../../store/aggregate-sql.ts";
 import { IN_EPOCH } from "../../store/archive-context.ts";
 import { storeGenomesSql } from "../../store/genome-sql.ts";
 import { appendSql, LAST_SEQ } from "../../store/ledger.ts";
@@ -74,18 +74,20 @@ export const clearPin = query<RoundParams>(`
   DELETE FROM pins WHERE archive_id = @archive
     AND EXISTS (SELECT 1 FROM ${PENDING} WHERE job = 'pinned' AND NOT excluded AND genome_hash = pins.genome_hash)`);
 
-type SeedParams = RoundParams & { genome_hash: string; cell: string };
+type SeedGenomeParams = RoundParams & { genome_hash: string; cell: string };
 
-const THE_SEED = `${IN_EPOCH} AND genome_hash = @genome_hash AND cell = @cell`;
+const THE_SEED_GENOME = `${IN_EPOCH} AND genome_hash = @genome_hash AND cell = @cell`;
 
-export const countSeedMisses = query<SeedParams>(`
+export const countSeedGenomeMisses = query<SeedGenomeParams>(`
   UPDATE seeds SET misses = misses + (
     SELECT count(*) FROM ${PENDING}
     WHERE genome_hash = @genome_hash AND target_cell = @cell AND cell <> @cell AND ${COUNTS_TOWARD.stats})
-  WHERE ${THE_SEED}`);
+  WHERE ${THE_SEED_GENOME}`);
 
-/** Follows `addToStats` and `countSeedMisses`. */
-export const endSeed = query<SeedParams>(`DELETE FROM seeds WHERE ${THE_SEED} AND ${SEED_HAS_ENDED}`);
+/** Follows `addToStats` and `countSeedGenomeMisses`. */
+export const endSeedGenome = query<SeedGenomeParams>(
+  `DELETE FROM seeds WHERE ${THE_SEED_GENOME} AND ${SEED_GENOME_HAS_ENDED}`,
+);
 
 const FIGURES = `
   'samples', later_samples, 'mean_s', ${exactJson("later_mean_s")}, 'score_s', ${exactJson("later_mean_s - later_se")}`;

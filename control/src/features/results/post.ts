@@ -4,7 +4,7 @@ import { ApiError, orFailure } from "../../../protocol/errors.ts";
 import type { Result, ResultAnswer } from "../../../protocol/results.ts";
 import { scopeOf, transact } from "../../store/archive-context.ts";
 import type { Rows } from "../../store/database.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { calibrateWhenDue } from "../calibration/cadence.ts";
 import { completeJobs } from "../jobs/job-sql.ts";
 import { answering, readStandings } from "./answers.ts";
@@ -14,22 +14,22 @@ import { admitRun, identityOf, type Run } from "./run.ts";
 
 /** One transaction, which ends as if the results had been posted singly. A failure keeps its place. */
 export function postResults(
-  act: Act,
+  invocation: Invocation,
   archive: string,
   results: (Result | ApiError)[],
 ): Promise<(ResultAnswer | ApiError)[]> {
-  const { now, actor } = act;
+  const { now, actor } = invocation;
   const key_id = keyIdOf(actor);
-  return transact(act, archive, (head) => {
+  return transact(invocation, archive, (context) => {
     const known: KnownGenomes = new Map();
     const items = results.map((result) =>
-      result instanceof ApiError ? result : orFailure(() => admitRun(head, result, known, key_id)),
+      result instanceof ApiError ? result : orFailure(() => admitRun(context, result, known, key_id)),
     );
     const runs = items.flatMap((item) => (item instanceof ApiError ? [] : item));
-    const { min_samples, candidate_max_samples } = head.spec.rules;
-    const params = { ...scopeOf(head), now, actor, key_id, min_samples, candidate_max_samples };
+    const { min_samples, candidate_max_samples } = context.spec.rules;
+    const params = { ...scopeOf(context), now, actor, key_id, min_samples, candidate_max_samples };
     const before = readStandings(params, runs);
-    const rounds = roundsOf(runs).map((round) => planRound(head, params, round));
+    const rounds = roundsOf(runs).map((round) => planRound(context, params, round));
     const jobs = runs.filter((run) => run.isLeased).map(({ result: { job_id } }) => ({ job_id }));
     return {
       check: runs.length > 0 ? before : undefined,
@@ -41,7 +41,7 @@ export function postResults(
       finish(rows, { cvPrior }) {
         const samples = newSamples(rows, rounds);
         const last = [...samples.values()].at(-1);
-        if (last) calibrateWhenDue(act, head, last.seq);
+        if (last) calibrateWhenDue(invocation, context, last.seq);
         const answerFor = answering(rows(before), min_samples, cvPrior);
         return items.map((item) => (item instanceof ApiError ? item : answerFor(item, samples.get(item))));
       },

@@ -2,7 +2,7 @@
 
 import { cellTitle } from "../../../model/cell.ts";
 import { splitDouble } from "../../../model/math/double.ts";
-import { type Head, pairKey } from "../../store/archive-context.ts";
+import { type ArchiveContext, pairKey } from "../../store/archive-context.ts";
 import type { Statement } from "../../store/query.ts";
 import { insertSamples, type NewSample, type RoundParams } from "./decide-sql.ts";
 import * as sql from "./effects-sql.ts";
@@ -48,7 +48,7 @@ export interface RoundPlan {
 }
 
 /** Each statement has a fixed cost in D1 that outweighs its SQL, so those that cannot apply are left out. */
-export function planRound(head: Head, params: RoundParams, runs: Run[]): RoundPlan {
+export function planRound(context: ArchiveContext, params: RoundParams, runs: Run[]): RoundPlan {
   const samples = insertSamples(params, chained(runs));
   const ranking = runs.filter(ranks);
   const has = (job: string): boolean => runs.some(({ result }) => result.job === job);
@@ -60,7 +60,7 @@ export function planRound(head: Head, params: RoundParams, runs: Run[]): RoundPl
       : []),
     ...(has("audit") ? [sql.addToAudits(params)] : []),
     ...(has("pinned") ? [sql.clearPin(params)] : []),
-    ...planSeeds(head, params, ranking),
+    ...planSeedGenomes(context, params, ranking),
     sql.appendEvents(
       params,
       runs.map((run) => run.result),
@@ -69,17 +69,19 @@ export function planRound(head: Head, params: RoundParams, runs: Run[]): RoundPl
   return { runs, samples, statements };
 }
 
-function planSeeds({ seeds }: Head, params: RoundParams, runs: Run[]): Statement[] {
+function planSeedGenomes({ seedGenomes }: ArchiveContext, params: RoundParams, runs: Run[]): Statement[] {
   const touched = new Map<string, { genome_hash: string; cell: string; missed: boolean }>();
   for (const { genome_hash, cell: played, target_cell = played } of runs.map((run) => run.result)) {
     for (const cell of [played, target_cell]) {
       const key = pairKey(genome_hash, cell);
-      if (seeds.has(key))
+      if (seedGenomes.has(key))
         touched.set(key, { genome_hash, cell, missed: cell !== played || touched.get(key)?.missed === true });
     }
   }
-  return [...touched.values()].flatMap(({ missed, ...seed }) =>
-    (missed ? [sql.countSeedMisses, sql.endSeed] : [sql.endSeed]).map((step) => step({ ...params, ...seed })),
+  return [...touched.values()].flatMap(({ missed, ...pair }) =>
+    (missed ? [sql.countSeedGenomeMisses, sql.endSeedGenome] : [sql.endSeedGenome]).map((step) =>
+      step({ ...params, ...pair }),
+    ),
   );
 }
 

@@ -16,8 +16,8 @@ export const resultRoutes = [
       body: Result,
       answer: ResultAnswer,
     },
-    async ({ act, archive, body }) => {
-      const answer = only(await postResults(act, archive, [body]));
+    async ({ invocation, archive, body }) => {
+      const answer = only(await postResults(invocation, archive, [body]));
       if (answer instanceof ApiError) throw answer;
       return answer;
     },
@@ -33,14 +33,14 @@ export const resultRoutes = [
       answer: BatchAnswer,
       maxBodyBytes: LIMITS.bulkBodyBytes,
     },
-    async ({ act, archive, body: { results } }) => {
+    async ({ invocation, archive, body: { results } }) => {
       if (results.length > LIMITS.batchResults) {
         throw tooLarge("results", `must have at most ${LIMITS.batchResults} items (got ${results.length})`);
       }
       const parsed = results.map((item, index) =>
         orFailure(() => validate(Result, item, `results.${index}`)),
       );
-      const answers = await postResults(act, archive, parsed);
+      const answers = await postResults(invocation, archive, parsed);
       return { ok: true, results: answers.map((item) => (item instanceof ApiError ? item.body : item)) };
     },
   ),

@@ -2,7 +2,7 @@ import { admitResult, type KnownGenomes } from "../../../model/admission.ts";
 import { isCovered } from "../../../model/exclusion.ts";
 import { parseJobId } from "../../../model/job-id.ts";
 import type { Result } from "../../../protocol/results.ts";
-import { type Head, pairKey } from "../../store/archive-context.ts";
+import { type ArchiveContext, pairKey } from "../../store/archive-context.ts";
 
 /** A result that its epoch accepts. */
 export interface Run {
@@ -17,10 +17,10 @@ export interface Run {
   identity: string;
 }
 
-export function admitRun(head: Head, posted: Result, known: KnownGenomes, key_id?: string): Run {
+export function admitRun(context: ArchiveContext, posted: Result, known: KnownGenomes, key_id?: string): Run {
   // A leased job knows its kind and its target better than the client does.
-  const leased = parseJobId(head.spec, posted.job_id);
-  const { genome, text, hash, warnings } = admitResult(head, { ...posted, ...leased }, known);
+  const leased = parseJobId(context.spec, posted.job_id);
+  const { genome, text, hash, warnings } = admitResult(context, { ...posted, ...leased }, known);
   const result = { ...posted, ...leased, genome, genome_hash: hash };
   const { worker, build, patch_id } = result;
   return {
@@ -28,7 +28,7 @@ export function admitRun(head: Head, posted: Result, known: KnownGenomes, key_id
     genomeText: text,
     warnings,
     isLeased: leased !== undefined,
-    excluded: isCovered(head.exclusions, { worker, build, patch_id, key_id }),
+    excluded: isCovered(context.exclusions, { worker, build, patch_id, key_id }),
     pair: pairKey(hash, result.cell),
     identity: identityOf(result),
   };

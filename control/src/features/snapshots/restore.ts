@@ -8,7 +8,7 @@ import { ApiError } from "../../../protocol/errors.ts";
 import type { RestoreAnswer } from "../../../protocol/snapshots.ts";
 import type { Page } from "../../../snapshot/file-reader.ts";
 import { only } from "../../store/database.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { appendSql } from "../../store/ledger.ts";
 import { logFailure } from "../../store/log.ts";
 import { query } from "../../store/query.ts";
@@ -34,11 +34,11 @@ interface Target {
 }
 
 export async function restore(
-  act: Act,
+  invocation: Invocation,
   target: Target,
   pages: AsyncGenerator<Page, Origin>,
 ): Promise<RestoreAnswer> {
-  const { db, now, actor } = act;
+  const { db, now, actor } = invocation;
   const { name } = target;
   if (name === MAIN_ARCHIVE || (await db.all(selectNamed({ name }))).length > 0) throw nameTaken(name);
   const { id: archive } = only(await db.all(insertBuilding({ now, name: `#${crypto.randomUUID()}` })));
@@ -99,7 +99,7 @@ const reveal = query<Params>(`
   UPDATE archives SET name = @name, state = @state, epoch = @epoch, stamp = ${NEW_STAMP}
   WHERE id = @archive AND state = 'building' AND NOT EXISTS (${NAMED})`);
 
-/** It takes the seq that the snapshot's own event has in the source, so later acts get the same ones in both. */
+/** It takes the seq that the snapshot's own event has in the source, so later events get the same ones in both. */
 const appendFirst = query<Params & { data: string }>(
   appendSql("@kind", "@data", "WHERE changes() > 0", "@event_seq + 1"),
 );

@@ -29,7 +29,7 @@ export const snapshotRoutes = [
       body: SnapshotRequest,
       answer: SnapshotAnswer,
     },
-    ({ act, archive, body }) => takeSnapshot(act, archive, body),
+    ({ invocation, archive, body }) => takeSnapshot(invocation, archive, body),
   ),
   route(
     {
@@ -41,7 +41,10 @@ export const snapshotRoutes = [
       query: ListQuery,
       answer: SnapshotsAnswer,
     },
-    async ({ act, query }) => ({ ok: true, snapshots: await listSnapshots(act, query.archive) }),
+    async ({ invocation, query }) => ({
+      ok: true,
+      snapshots: await listSnapshots(invocation, query.archive),
+    }),
   ),
   route(
     {
@@ -56,8 +59,8 @@ export const snapshotRoutes = [
       answer: RestoreAnswer,
       streamed: true,
     },
-    ({ act, query: { name }, context }) =>
-      restore(act, { name, state: "live" }, filePages(bodyChunks(context.req.raw, LIMITS.importBytes))),
+    ({ invocation, query: { name }, http }) =>
+      restore(invocation, { name, state: "live" }, filePages(bodyChunks(http.req.raw, LIMITS.importBytes))),
   ),
   route(
     {
@@ -69,7 +72,10 @@ export const snapshotRoutes = [
       params: IdParams,
       answer: SnapshotAnswer,
     },
-    async ({ act, params }) => ({ ok: true, snapshot: describe(await loadSnapshot(act, params.id)) }),
+    async ({ invocation, params }) => ({
+      ok: true,
+      snapshot: describe(await loadSnapshot(invocation, params.id)),
+    }),
   ),
   route(
     {
@@ -81,9 +87,9 @@ export const snapshotRoutes = [
       params: IdParams,
       answer: SnapshotFile,
     },
-    async ({ act, params, context }) => {
-      const snapshot = await loadSnapshot(act, params.id);
-      return context.body(streamOf(textOf(act.db, snapshot), snapshot.size_bytes), 200, {
+    async ({ invocation, params, http }) => {
+      const snapshot = await loadSnapshot(invocation, params.id);
+      return http.body(streamOf(textOf(invocation.db, snapshot), snapshot.size_bytes), 200, {
         "Content-Type": "application/json",
         "Content-Disposition": `attachment; filename="${snapshot.header.archive}-${snapshot.id}.snapshot.json"`,
       });
@@ -101,9 +107,13 @@ export const snapshotRoutes = [
       body: ForkRequest,
       answer: RestoreAnswer,
     },
-    async ({ act, params, body: { name } }) => {
-      const snapshot = await loadSnapshot(act, params.id);
-      return restore(act, { name, state: "live" }, storedPages(act.db, snapshot, { sharesHistory: true }));
+    async ({ invocation, params, body: { name } }) => {
+      const snapshot = await loadSnapshot(invocation, params.id);
+      return restore(
+        invocation,
+        { name, state: "live" },
+        storedPages(invocation.db, snapshot, { sharesHistory: true }),
+      );
     },
   ),
   route(
@@ -117,9 +127,9 @@ export const snapshotRoutes = [
       params: IdParams,
       answer: answer({}),
     },
-    async ({ act, params }) => {
-      await markSnapshotDeleting(act, params.id);
-      sweepSoon(act);
+    async ({ invocation, params }) => {
+      await markSnapshotDeleting(invocation, params.id);
+      sweepSoon(invocation);
       return { ok: true };
     },
   ),

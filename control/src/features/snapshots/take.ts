@@ -13,7 +13,7 @@ import { Checksum, frameBytes, linesOf, ROW_BREAK, type TableLayout } from "../.
 import { converter, TABLE_NAMES, TABLES } from "../../../snapshot/tables.ts";
 import { type Scope, scopeOf, transact } from "../../store/archive-context.ts";
 import { type Database, only } from "../../store/database.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { appendSql, LAST_SEQ } from "../../store/ledger.ts";
 import { query, type Statement } from "../../store/query.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
@@ -28,28 +28,28 @@ import {
 import { copyOut, countRows } from "./table-sql.ts";
 
 export async function takeSnapshot(
-  act: Act,
+  invocation: Invocation,
   archive: string,
   request: SnapshotRequest,
 ): Promise<SnapshotAnswer> {
-  await checkSize(act, archive);
-  const { staged, spec } = await transact(act, archive, (head) => {
-    const params = { ...scopeOf(head), ...request, now: act.now, actor: act.actor };
+  await checkSize(invocation, archive);
+  const { staged, spec } = await transact(invocation, archive, (context) => {
+    const params = { ...scopeOf(context), ...request, now: invocation.now, actor: invocation.actor };
     const snapshot = insertSnapshot(params);
     return {
       repeatable: false,
       statements: [snapshot, ...copyOut.map((copy) => copy(params)), appendSnapshot(params)],
-      finish: (rows) => ({ staged: parseSnapshot(only(rows(snapshot))), spec: head.spec }),
+      finish: (rows) => ({ staged: parseSnapshot(only(rows(snapshot))), spec: context.spec }),
     };
   });
-  const snapshot = describe(await finishSnapshot(act.db, staged, spec));
+  const snapshot = describe(await finishSnapshot(invocation.db, staged, spec));
   const warning = `This snapshot can be forked and downloaded, but not imported: import takes up to ${LIMITS.importBytes} bytes.`;
   return { ok: true, snapshot, ...warningsField(snapshot.size_bytes > LIMITS.importBytes ? [warning] : []) };
 }
 
-async function checkSize(act: Act, archive: string): Promise<void> {
-  const counts = await transact(act, archive, (head) => {
-    const counting = countRows(head);
+async function checkSize(invocation: Invocation, archive: string): Promise<void> {
+  const counts = await transact(invocation, archive, (context) => {
+    const counting = countRows(context);
     return { statements: [counting], finish: (rows) => only(rows(counting)) };
   });
   const full = TABLE_NAMES.find((table) => counts[table] > TABLES[table].maxRows);

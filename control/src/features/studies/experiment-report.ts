@@ -6,7 +6,7 @@ import {
   type ExperimentResults,
   type Holder,
 } from "../../../protocol/experiments.ts";
-import { loadHead, transact } from "../../store/archive-context.ts";
+import { loadContext, transact } from "../../store/archive-context.ts";
 import { only } from "../../store/database.ts";
 import { eventsAfter } from "../../store/ledger.ts";
 import { query } from "../../store/query.ts";
@@ -20,8 +20,8 @@ export interface Holders {
   recorded: Pick<Held, "cell" | "name" | "genome_hash">[];
 }
 
-export async function readHolders({ name, actAt }: Sandbox): Promise<Held[]> {
-  const { elites } = await transact(actAt(0, "system"), name, planElites);
+export async function readHolders({ name, invocationAt }: Sandbox): Promise<Held[]> {
+  const { elites } = await transact(invocationAt(0, "system"), name, planElites);
   return elites.map(({ cell, name, genome_hash, samples, mean_s, score_s }) => ({
     cell,
     name,
@@ -38,7 +38,7 @@ export async function reportOn(
   { expectations, stimuli }: Definition,
   { before, recorded }: Holders,
 ): Promise<ExperimentResults> {
-  const { epoch, spec } = await loadHead(sandbox.actAt(0, "system"), sandbox.name);
+  const { epoch, spec } = await loadContext(sandbox.invocationAt(0, "system"), sandbox.name);
   for (const [index, { cell }] of expectations.entries()) {
     if (cell !== undefined) checkCell(spec, cell, `expectations.${index}.cell`);
   }

@@ -7,20 +7,20 @@ import {
   isBeforeStretch,
   isFed,
 } from "../../../model/lab/stimuli.ts";
-import { actsOf, type RecordedAct, resultsIn } from "../../../model/lab/transactions.ts";
+import { type RecordedTransaction, resultsIn, transactionsOf } from "../../../model/lab/transactions.ts";
 import { applySpecChanges } from "../../../model/spec.ts";
 import { ApiError } from "../../../protocol/errors.ts";
 import type { LedgerEvent } from "../../../protocol/events.ts";
 import type { Definition } from "../../../protocol/experiments.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import type { Spec } from "../../../protocol/spec.ts";
-import { loadHead } from "../../store/archive-context.ts";
+import { loadContext } from "../../store/archive-context.ts";
 import { CHUNK_ROWS, only } from "../../store/database.ts";
 import { calibrateChunk } from "../calibration/calibrate.ts";
 import { countBacklog } from "../calibration/chunk-sql.ts";
 import { postResults } from "../results/post.ts";
 import { type Holders, readHolders, reportOn } from "./experiment-report.ts";
-import { type Cursor, feed, nextActs } from "./feed.ts";
+import { type Cursor, feed, nextTransactions } from "./feed.ts";
 import { overrideRules } from "./overrides.ts";
 import type { Sandbox } from "./sandbox.ts";
 import type { Advance, Study } from "./store.ts";
@@ -58,14 +58,14 @@ export async function advanceExperiment(study: Study, sandbox: Sandbox): Promise
 
 /** Chunks of a fixed size, so that it does not matter how far feeding has run ahead. False when none was due. */
 async function calibrateWhatIsDue(sandbox: Sandbox, now: number): Promise<boolean> {
-  const act = sandbox.actAt(now, "system");
-  const { archive, spec } = await loadHead(act, sandbox.name);
+  const invocation = sandbox.invocationAt(now, "system");
+  const { archive, spec } = await loadContext(invocation, sandbox.name);
   const { calibrate_every } = spec.rules;
   const { outcomes } = only(await sandbox.db.all(countBacklog({ archive })));
   if (outcomes < calibrate_every) return false;
   const size = Math.min(calibrate_every, CHUNK_ROWS);
   const chunks = Math.min(Math.floor((outcomes - calibrate_every) / size) + 1, CALIBRATIONS_PER_STEP);
-  for (let chunk = 0; chunk < chunks; chunk++) await calibrateChunk(act, archive, size);
+  for (let chunk = 0; chunk < chunks; chunk++) await calibrateChunk(invocation, archive, size);
   return true;
 }
 
@@ -76,14 +76,14 @@ async function feedGiven(
   definition: Definition,
   progress: Progress,
 ): Promise<Progress> {
-  const act = sandbox.actAt(study.created_ms, study.created_by);
+  const invocation = sandbox.invocationAt(study.created_ms, study.created_by);
   const total = givenRuns(definition);
   const runs = Math.min(total, progress.runs + GIVEN_PER_STEP);
-  const given = givenResults(definition, await loadHead(act, sandbox.name), progress.runs, runs);
+  const given = givenResults(definition, await loadContext(invocation, sandbox.name), progress.runs, runs);
   while (given.length > 0) {
     const batch = given.splice(0, LIMITS.batchResults);
     const answers = await postResults(
-      act,
+      invocation,
       sandbox.name,
       batch.map(({ result }) => result),
     );
@@ -101,7 +101,7 @@ async function feedLedger(
   definition: Definition,
   progress: Progress,
 ): Promise<Progress> {
-  const page = untilNextEpoch(await nextActs(sandbox.db, study, progress.after)).flat();
+  const page = untilNextEpoch(await nextTransactions(sandbox.db, study, progress.after)).flat();
   const next = { ...progress };
   const fed: LedgerEvent[] = [];
   const { runs = Infinity, seconds = Infinity } = definition.duration ?? {};
@@ -116,15 +116,16 @@ async function feedLedger(
     fed.push(withOverrides(event, definition));
     next.runs += resultsIn([event]).length;
   }
-  next.produced = (await feed(sandbox, actsOf(fed), progress.produced)).at(-1)?.seq ?? progress.produced;
+  next.produced =
+    (await feed(sandbox, transactionsOf(fed), progress.produced)).at(-1)?.seq ?? progress.produced;
   const share = (next.after - study.after_seq) / (study.to_seq - study.after_seq || 1);
   return { ...next, share, stage: next.after === page.at(-1)?.seq ? "feeding" : "fed" };
 }
 
 /** What is due in one epoch is calibrated before the next begins. */
-function untilNextEpoch(acts: RecordedAct[]): RecordedAct[] {
-  const opening = acts.findIndex(([{ kind }], index) => kind === "epoch" && index > 0);
-  return opening < 0 ? acts : acts.slice(0, opening);
+function untilNextEpoch(transactions: RecordedTransaction[]): RecordedTransaction[] {
+  const opening = transactions.findIndex(([{ kind }], index) => kind === "epoch" && index > 0);
+  return opening < 0 ? transactions : transactions.slice(0, opening);
 }
 
 function withOverrides(event: LedgerEvent, { overrides }: Definition): LedgerEvent {

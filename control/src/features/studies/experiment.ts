@@ -7,7 +7,7 @@ import type {
   ExperimentSummary,
 } from "../../../protocol/experiments.ts";
 import { type Database, VALUE_BYTES } from "../../store/database.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import type { Reach } from "../../store/reach.ts";
 import { eventsOf } from "../ledger/events.ts";
 import { loadSnapshot } from "../snapshots/store.ts";
@@ -17,26 +17,26 @@ import { aboutStudy, createStudy, loadStudy, restartStudy, type Study } from "./
 /** Its defaults can double a definition, whose row must hold its progress and results too. */
 const STORED_BYTES = 0.75 * VALUE_BYTES;
 
-export async function createExperiment(act: Act, definition: Definition): Promise<Study> {
+export async function createExperiment(invocation: Invocation, definition: Definition): Promise<Study> {
   if (byteLength(JSON.stringify(definition)) > STORED_BYTES) {
     throw tooLarge(
       "stimuli.results",
       "holds too many results to store. Give fewer, and repeat them with times",
     );
   }
-  const snapshot = await loadSnapshot(act, definition.snapshot_id);
+  const snapshot = await loadSnapshot(invocation, definition.snapshot_id);
   const { source_id } = snapshot;
   const { event_seq } = snapshot.header;
   const { from_seq, to_seq } = definition.stimuli?.ledger ?? {};
   if (from_seq !== undefined && (from_seq <= event_seq || from_seq > (to_seq ?? from_seq))) {
-    const rule = `must be above ${event_seq}, up to which the snapshot holds every act, and at most to_seq`;
+    const rule = `must be above ${event_seq}, up to which the snapshot holds every change, and at most to_seq`;
     throw invalid("stimuli.ledger.from_seq", `${rule} (got ${from_seq})`);
   }
-  if (!definition.stimuli?.results) await checkSource(act.db, { ...snapshot, ...snapshot.header });
-  if (from_seq !== undefined) await checkStart(act.db, source_id, from_seq, "stimuli.ledger.from_seq");
+  if (!definition.stimuli?.results) await checkSource(invocation.db, { ...snapshot, ...snapshot.header });
+  if (from_seq !== undefined) await checkStart(invocation.db, source_id, from_seq, "stimuli.ledger.from_seq");
   const isAfterSnapshot = to_seq !== undefined && to_seq > event_seq;
-  const end = isAfterSnapshot ? await withItsPromotion(act.db, source_id, to_seq) : to_seq;
-  return createStudy(act, snapshot, {
+  const end = isAfterSnapshot ? await withItsPromotion(invocation.db, source_id, to_seq) : to_seq;
+  return createStudy(invocation, snapshot, {
     kind: "experiment",
     status: "draft",
     definition,

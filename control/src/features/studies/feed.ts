@@ -1,6 +1,6 @@
 /** Feeds a sandbox a recorded ledger, one page in each step of a study. */
 
-import { actsOf, counterparts, type RecordedAct } from "../../../model/lab/transactions.ts";
+import { counterparts, type RecordedTransaction, transactionsOf } from "../../../model/lab/transactions.ts";
 import { ApiError, invalid } from "../../../protocol/errors.ts";
 import type { LedgerEvent } from "../../../protocol/events.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
@@ -11,7 +11,7 @@ import { reenact } from "./reenact.ts";
 import type { Sandbox } from "./sandbox.ts";
 import type { Study } from "./store.ts";
 
-/** Holds the largest act, a batch in which every result promotes, and keeps a step within an invocation's trips. */
+/** Holds the largest transaction, a batch in which every result promotes, and keeps a step within an invocation's trips. */
 const PAGE_EVENTS = 2 * LIMITS.batchResults + 1;
 
 /** How far a study has come in the source's ledger, and in its sandbox's. */
@@ -20,14 +20,18 @@ export interface Cursor {
   produced: number;
 }
 
-/** The whole acts that follow `after`. It gives the same ones if it is asked again. */
-export async function nextActs(db: Database, study: Study, after: number): Promise<RecordedAct[]> {
+/** The whole transactions that follow `after`. It gives the same ones if it is asked again. */
+export async function nextTransactions(
+  db: Database,
+  study: Study,
+  after: number,
+): Promise<RecordedTransaction[]> {
   if (after >= study.to_seq) return [];
   const events = await eventsOf(db, study.source_id, after, Math.min(PAGE_EVENTS, study.to_seq - after));
   await checkSource(db, study);
-  const acts = actsOf(events);
-  const mayBeCut = events.at(-1)?.seq !== study.to_seq && acts.length > 1;
-  return mayBeCut ? acts.slice(0, -1) : acts;
+  const transactions = transactionsOf(events);
+  const mayBeCut = events.at(-1)?.seq !== study.to_seq && transactions.length > 1;
+  return mayBeCut ? transactions.slice(0, -1) : transactions;
 }
 
 export async function checkSource(db: Database, source: Pick<Study, "source_id" | "archive">): Promise<void> {
@@ -42,13 +46,17 @@ export async function checkStart(db: Database, source: number, seq: number, fiel
 }
 
 /**
- * Does the acts in order, and gives the events that the sandbox has written since `produced`. A step that was
- * interrupted has done some of them already. Each act is one transaction, so its events say which.
+ * Does the transactions in order, and gives the events that the sandbox has written since `produced`. A step that was
+ * interrupted has done some of them already. Their events say which.
  */
-export async function feed(sandbox: Sandbox, acts: RecordedAct[], produced: number): Promise<LedgerEvent[]> {
-  const done = counterparts(acts.flat(), await eventsSince(sandbox, produced));
-  const next = acts.findLastIndex((act) => act.some((event) => done.has(event))) + 1;
-  for (const act of acts.slice(next)) await reenact(sandbox, act);
+export async function feed(
+  sandbox: Sandbox,
+  transactions: RecordedTransaction[],
+  produced: number,
+): Promise<LedgerEvent[]> {
+  const done = counterparts(transactions.flat(), await eventsSince(sandbox, produced));
+  const next = transactions.findLastIndex((transaction) => transaction.some((event) => done.has(event))) + 1;
+  for (const transaction of transactions.slice(next)) await reenact(sandbox, transaction);
   return eventsSince(sandbox, produced);
 }
 

@@ -1,10 +1,10 @@
 import { applySpecChanges } from "../../../model/spec.ts";
 import type { SpecChanges } from "../../../protocol/spec.ts";
-import { IN_EPOCH, loadHead, type Scope, scopeOf } from "../../store/archive-context.ts";
-import { recordAct } from "../../store/ledger.ts";
+import { IN_EPOCH, loadContext, type Scope, scopeOf } from "../../store/archive-context.ts";
+import { recordEvent } from "../../store/ledger.ts";
 import { query } from "../../store/query.ts";
 import { renewStamp } from "../../store/stamp.ts";
-import { crownHeirs } from "../recount/succession.ts";
+import { promoteBest } from "../recount/succession.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 /**
@@ -17,14 +17,14 @@ export async function overrideRules(
   rules: SpecChanges["rules"],
 ): Promise<void> {
   const { db, name, archive } = sandbox;
-  const act = sandbox.actAt(now, "system");
-  const head = await loadHead(act, name);
-  const spec = applySpecChanges(head.spec, { rules });
-  const params: Params = { ...scopeOf(head), ...spec.rules, spec: JSON.stringify(spec) };
+  const invocation = sandbox.invocationAt(now, "system");
+  const context = await loadContext(invocation, name);
+  const spec = applySpecChanges(context.spec, { rules });
+  const params: Params = { ...scopeOf(context), ...spec.rules, spec: JSON.stringify(spec) };
   await db.batch([
     ...changes.map((change) => change(params)),
-    recordAct(act, archive, "overrides", { rules }),
-    crownEmptyCells({ ...head, spec }, now),
+    recordEvent(invocation, archive, "overrides", { rules }),
+    promoteInEmptyCells({ ...context, spec }, now),
     renewStamp(params),
   ]);
 }
@@ -35,7 +35,7 @@ interface Params extends Scope {
   candidate_max_samples: number;
 }
 
-const crownEmptyCells = crownHeirs(`cell NOT IN (SELECT cell FROM elites WHERE ${IN_EPOCH})`);
+const promoteInEmptyCells = promoteBest(`cell NOT IN (SELECT cell FROM elites WHERE ${IN_EPOCH})`);
 
 const changes = [
   `UPDATE epochs SET spec = @spec WHERE ${IN_EPOCH}`,

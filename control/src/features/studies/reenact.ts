@@ -1,7 +1,7 @@
-/** Does a recorded act again, through the functions that serve live requests. */
+/** Does a recorded transaction again, through the functions that serve live requests. */
 import { z } from "zod";
-import { type RecordedAct, resultsIn } from "../../../model/lab/transactions.ts";
-import { AcceptRequest, EpochRequest, SeedsRequest } from "../../../protocol/epochs.ts";
+import { type RecordedTransaction, resultsIn } from "../../../model/lab/transactions.ts";
+import { AcceptRequest, EpochRequest, SeedGenomesRequest } from "../../../protocol/epochs.ts";
 import { ApiError, orFailure } from "../../../protocol/errors.ts";
 import type { EventKind } from "../../../protocol/events.ts";
 import { ExclusionRequest } from "../../../protocol/exclusions.ts";
@@ -9,10 +9,10 @@ import { HeartbeatRequest, ReleaseRequest } from "../../../protocol/jobs.ts";
 import { PinRequest } from "../../../protocol/personas.ts";
 import { Result } from "../../../protocol/results.ts";
 import { validate } from "../../../protocol/validate.ts";
-import type { Act } from "../../store/invocation.ts";
-import { recordAct } from "../../store/ledger.ts";
+import type { Invocation } from "../../store/invocation.ts";
+import { recordEvent } from "../../store/ledger.ts";
 import { prune } from "../archive/pruning.ts";
-import { addSeeds } from "../archive/seeds.ts";
+import { addSeedGenomes } from "../archive/seed-genomes.ts";
 import { calibrateChunk } from "../calibration/calibrate.ts";
 import { crownIfEarned, readJudge, recordApproval, rollBackJudge } from "../calibration/judges.ts";
 import { applyRepair } from "../doctor/repair.ts";
@@ -26,51 +26,57 @@ import { postResults } from "../results/post.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 interface Scene extends Pick<Sandbox, "name" | "archive"> {
-  act: Act;
-  events: RecordedAct;
+  invocation: Invocation;
+  events: RecordedTransaction;
   data: Record<string, unknown>;
 }
 
 const judgeOf = (data: unknown): number => validate(z.object({ judge_id: z.int() }), data).judge_id;
 
-/** For an act that changed no state, so that the ledgers stay in step. */
-const onlyRecord = ({ act, archive, events: [{ kind }], data }: Scene) =>
-  act.db.batch([recordAct(act, archive, kind as EventKind, data)], { repeatable: false });
+/** For a transaction that changed no state, so that the ledgers stay in step. */
+const onlyRecord = ({ invocation, archive, events: [{ kind }], data }: Scene) =>
+  invocation.db.batch([recordEvent(invocation, archive, kind as EventKind, data)], { repeatable: false });
 
 const REENACT: Record<EventKind, (scene: Scene) => Promise<unknown>> = {
-  result: ({ act, name, events }) =>
+  result: ({ invocation, name, events }) =>
     postResults(
-      act,
+      invocation,
       name,
       resultsIn(events).map(({ data }) => orFailure(() => validate(Result, data))),
     ),
-  // It follows from the act before it.
+  // It follows from the transaction before it.
   promotion: async () => {},
-  epoch: ({ act, name, data }) => openEpoch(act, name, validate(EpochRequest, data)),
-  accept: ({ act, name, data }) => acceptBuilds(act, name, validate(AcceptRequest, data)),
-  seeds: ({ act, name, data }) => addSeeds(act, name, validate(SeedsRequest, data)),
-  pin: ({ act, name, data }) => setPin(act, name, validate(PinRequest, data)),
-  unpin: ({ act, name }) => clearPin(act, name),
-  prune: ({ act, archive }) => prune(act, archive, 1),
-  claim: ({ act, name, data }) => applyClaim(act, name, data),
-  heartbeat: ({ act, name, data }) => heartbeat(act, name, validate(HeartbeatRequest, data)),
-  release: ({ act, name, data }) =>
-    release(act, name, validate(ReleaseRequest, { ...data, job_ids: [data.job_ids, data.retired].flat() })),
-  wake: ({ act, name, data }) => applyWake(act, name, data),
-  trim: ({ act, archive, data }) =>
-    act.db.batch([trim({ archive }), recordAct(act, archive, "trim", data)], { repeatable: false }),
-  calibration: ({ act, archive, data }) =>
-    calibrateChunk(act, archive, validate(z.object({ outcomes: z.int() }), data).outcomes),
-  approval: ({ act, name, data }) => recordApproval(act, name, judgeOf(data)),
-  judge_promotion: async ({ act, name, data }) =>
-    crownIfEarned(act, name, await readJudge(act, name, judgeOf(data))),
-  judge_rollback: ({ act, name, data }) => rollBackJudge(act, name, judgeOf(data)),
+  epoch: ({ invocation, name, data }) => openEpoch(invocation, name, validate(EpochRequest, data)),
+  accept: ({ invocation, name, data }) => acceptBuilds(invocation, name, validate(AcceptRequest, data)),
+  seeds: ({ invocation, name, data }) => addSeedGenomes(invocation, name, validate(SeedGenomesRequest, data)),
+  pin: ({ invocation, name, data }) => setPin(invocation, name, validate(PinRequest, data)),
+  unpin: ({ invocation, name }) => clearPin(invocation, name),
+  prune: ({ invocation, archive }) => prune(invocation, archive, 1),
+  claim: ({ invocation, name, data }) => applyClaim(invocation, name, data),
+  heartbeat: ({ invocation, name, data }) => heartbeat(invocation, name, validate(HeartbeatRequest, data)),
+  release: ({ invocation, name, data }) =>
+    release(
+      invocation,
+      name,
+      validate(ReleaseRequest, { ...data, job_ids: [data.job_ids, data.retired].flat() }),
+    ),
+  wake: ({ invocation, name, data }) => applyWake(invocation, name, data),
+  trim: ({ invocation, archive, data }) =>
+    invocation.db.batch([trim({ archive }), recordEvent(invocation, archive, "trim", data)], {
+      repeatable: false,
+    }),
+  calibration: ({ invocation, archive, data }) =>
+    calibrateChunk(invocation, archive, validate(z.object({ outcomes: z.int() }), data).outcomes),
+  approval: ({ invocation, name, data }) => recordApproval(invocation, name, judgeOf(data)),
+  judge_promotion: async ({ invocation, name, data }) =>
+    crownIfEarned(invocation, name, await readJudge(invocation, name, judgeOf(data))),
+  judge_rollback: ({ invocation, name, data }) => rollBackJudge(invocation, name, judgeOf(data)),
   // Learning again is recorded as calibrations, which follow.
-  exclusion: ({ act, name, data }) =>
+  exclusion: ({ invocation, name, data }) =>
     data.undo
-      ? recordUndo(act, name, validate(z.object({ id: z.int() }), data).id)
-      : recordExclusion(act, name, validate(ExclusionRequest, data)),
-  repair: ({ act, name, data }) => applyRepair(act, name, data),
+      ? recordUndo(invocation, name, validate(z.object({ id: z.int() }), data).id)
+      : recordExclusion(invocation, name, validate(ExclusionRequest, data)),
+  repair: ({ invocation, name, data }) => applyRepair(invocation, name, data),
   snapshot: onlyRecord,
   archive: onlyRecord,
   archive_deletion: onlyRecord,
@@ -79,11 +85,14 @@ const REENACT: Record<EventKind, (scene: Scene) => Promise<unknown>> = {
   overrides: onlyRecord,
 };
 
-/** An act that is refused this time leaves no event, which is how it shows. */
-export async function reenact({ name, archive, actAt }: Sandbox, events: RecordedAct): Promise<void> {
+/** A transaction that is refused this time leaves no event, which is how it shows. */
+export async function reenact(
+  { name, archive, invocationAt }: Sandbox,
+  events: RecordedTransaction,
+): Promise<void> {
   const [{ kind, ts, actor, data }] = events;
   try {
-    await REENACT[kind as EventKind]({ act: actAt(ts, actor), name, archive, events, data });
+    await REENACT[kind as EventKind]({ invocation: invocationAt(ts, actor), name, archive, events, data });
   } catch (error) {
     if (!(error instanceof ApiError) || error.code === "unavailable") throw error;
   }

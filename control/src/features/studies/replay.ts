@@ -8,11 +8,11 @@ import type {
   StepsQuery,
   StepVerdict,
 } from "../../../protocol/studies.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { query } from "../../store/query.ts";
 import type { Reach } from "../../store/reach.ts";
 import { loadSnapshot } from "../snapshots/store.ts";
-import { type Cursor, checkSource, checkStart, feed, nextActs } from "./feed.ts";
+import { type Cursor, checkSource, checkStart, feed, nextTransactions } from "./feed.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { type Advance, aboutStudy, createStudy, loadStudy, type Study } from "./store.ts";
 
@@ -22,14 +22,14 @@ interface Progress extends Cursor {
   first_diverged_seq: number | null;
 }
 
-export async function createReplay(act: Act, request: ReplayRequest): Promise<Study> {
+export async function createReplay(invocation: Invocation, request: ReplayRequest): Promise<Study> {
   const { from_seq = 0, to_seq } = request;
   if (to_seq !== undefined && from_seq > to_seq)
     throw invalid("from_seq", `must be at most to_seq (got ${from_seq})`);
-  const snapshot = await loadSnapshot(act, request.snapshot_id);
-  await checkSource(act.db, { ...snapshot, ...snapshot.header });
-  await checkStart(act.db, snapshot.source_id, from_seq, "from_seq");
-  return createStudy(act, snapshot, {
+  const snapshot = await loadSnapshot(invocation, request.snapshot_id);
+  await checkSource(invocation.db, { ...snapshot, ...snapshot.header });
+  await checkStart(invocation.db, snapshot.source_id, from_seq, "from_seq");
+  return createStudy(invocation, snapshot, {
     kind: "replay",
     status: "running",
     definition: { from_seq },
@@ -68,12 +68,12 @@ export async function advanceReplay(study: Study, sandbox: Sandbox): Promise<Adv
   const progress = progressOf(study);
   // Making the sandbox was work enough for one step.
   if (study.progress === null) return { progress };
-  const acts = await nextActs(sandbox.db, study, progress.after);
-  const recorded = acts.flat();
+  const transactions = await nextTransactions(sandbox.db, study, progress.after);
+  const recorded = transactions.flat();
   const last = recorded.at(-1);
   if (!last) return { progress, results: {} };
 
-  const produced = await feed(sandbox, acts, progress.produced);
+  const produced = await feed(sandbox, transactions, progress.produced);
   const replayed = counterparts(recorded, produced);
   const from = firstReported(study);
   const steps = recorded

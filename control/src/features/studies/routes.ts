@@ -32,9 +32,9 @@ function deletion(kind: StudyKind): Route {
       changesLists: true,
       answer: answer({}),
     },
-    async ({ act, params }) => {
-      await markStudyDeleting(act, kind, params.id);
-      sweepSoon(act);
+    async ({ invocation, params }) => {
+      await markStudyDeleting(invocation, kind, params.id);
+      sweepSoon(invocation);
       return { ok: true };
     },
   );
@@ -52,17 +52,17 @@ export const studyRoutes = [
       body: ReplayRequest,
       answer: ReplayAnswer,
     },
-    async ({ act, body, context }) => {
-      const study = await createReplay(act, body);
-      await wakeStudy(context.env, study);
+    async ({ invocation, body, http }) => {
+      const study = await createReplay(invocation, body);
+      await wakeStudy(http.env, study);
       return { ok: true, replay: describeReplay(study) };
     },
   ),
   route(
     { ...listing, path: "/replays", summary: "List the replays", access: "read", answer: ReplaysAnswer },
-    async ({ act, query }) => ({
+    async ({ invocation, query }) => ({
       ok: true,
-      replays: (await listStudies(act, "replay", query.archive)).map(describeReplay),
+      replays: (await listStudies(invocation, "replay", query.archive)).map(describeReplay),
     }),
   ),
   route(
@@ -74,9 +74,9 @@ export const studyRoutes = [
       access: "read",
       answer: ReplayAnswer,
     },
-    async ({ act, params, context }) => {
-      const study = await loadStudy(act, "replay", params.id);
-      await wakeStudy(context.env, study);
+    async ({ invocation, params, http }) => {
+      const study = await loadStudy(invocation, "replay", params.id);
+      await wakeStudy(http.env, study);
       return { ok: true, replay: describeReplay(study) };
     },
   ),
@@ -90,7 +90,7 @@ export const studyRoutes = [
       query: StepsQuery,
       answer: StepsAnswer,
     },
-    ({ act, params, query }) => readSteps(act, params.id, query),
+    ({ invocation, params, query }) => readSteps(invocation, params.id, query),
   ),
   deletion("replay"),
   route(
@@ -105,9 +105,9 @@ export const studyRoutes = [
       answer: ExperimentAnswer,
       maxBodyBytes: LIMITS.experimentBytes,
     },
-    async ({ act, body }) => ({
+    async ({ invocation, body }) => ({
       ok: true,
-      experiment: describeExperiment(await createExperiment(act, body)),
+      experiment: describeExperiment(await createExperiment(invocation, body)),
     }),
   ),
   route(
@@ -118,9 +118,9 @@ export const studyRoutes = [
       access: "read",
       answer: ExperimentsAnswer,
     },
-    async ({ act, query }) => ({
+    async ({ invocation, query }) => ({
       ok: true,
-      experiments: (await listStudies(act, "experiment", query.archive)).map(summariseExperiment),
+      experiments: (await listStudies(invocation, "experiment", query.archive)).map(summariseExperiment),
     }),
   ),
   route(
@@ -133,9 +133,9 @@ export const studyRoutes = [
       changesLists: true,
       answer: ExperimentAnswer,
     },
-    async ({ act, params, context }) => {
-      const study = await runExperiment(act, params.id);
-      await wakeStudy(context.env, study);
+    async ({ invocation, params, http }) => {
+      const study = await runExperiment(invocation, params.id);
+      await wakeStudy(http.env, study);
       return { ok: true, experiment: describeExperiment(study) };
     },
   ),
@@ -148,9 +148,9 @@ export const studyRoutes = [
       access: "read",
       answer: ExperimentAnswer,
     },
-    async ({ act, params, context }) => {
-      const study = await loadStudy(act, "experiment", params.id);
-      await wakeStudy(context.env, study);
+    async ({ invocation, params, http }) => {
+      const study = await loadStudy(invocation, "experiment", params.id);
+      await wakeStudy(http.env, study);
       return { ok: true, experiment: describeExperiment(study) };
     },
   ),

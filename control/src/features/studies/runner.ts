@@ -2,7 +2,7 @@
 import { DurableObject } from "cloudflare:workers";
 import type { Env } from "../../http/env.ts";
 import { Database } from "../../store/database.ts";
-import { newAct } from "../../store/invocation.ts";
+import { newInvocation } from "../../store/invocation.ts";
 import { sweep } from "../sweep/sweep.ts";
 import { advanceStudy } from "./advance.ts";
 
@@ -32,7 +32,7 @@ export class StudyRunner extends DurableObject<Env> {
     const waitMs = await advanceStudy(db, (await storage.get<number>("id")) ?? 0).finally(() => {
       this.#isStepping = false;
     });
-    if (waitMs === undefined) await sweep(newAct(db, "system", this.ctx));
+    if (waitMs === undefined) await sweep(newInvocation(db, "system", this.ctx));
     else await storage.setAlarm(Date.now() + waitMs);
   }
 }

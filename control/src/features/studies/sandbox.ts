@@ -1,7 +1,7 @@
 import { ApiError } from "../../../protocol/errors.ts";
-import { loadHead } from "../../store/archive-context.ts";
+import { loadContext } from "../../store/archive-context.ts";
 import type { Database } from "../../store/database.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { restore } from "../snapshots/restore.ts";
 import { storedPages } from "../snapshots/sources.ts";
 import { loadSnapshot } from "../snapshots/store.ts";
@@ -12,21 +12,23 @@ export interface Sandbox {
   db: Database;
   name: string;
   archive: number;
-  /** An act in it. Whatever a live one would leave for later, such as calibration, is not done. */
-  actAt(now: number, actor: string): Act;
+  /** An invocation for it. Whatever a live one would leave for later, such as calibration, is not done. */
+  invocationAt(now: number, actor: string): Invocation;
 }
 
 /** The study's sandbox, which its first step makes from its snapshot. */
 export async function openSandbox(db: Database, study: Study): Promise<Sandbox> {
   const name = study.sandbox;
-  const actAt = (now: number, actor: string): Act => ({ db, now, actor, defer() {} });
-  const act = actAt(Date.now(), study.created_by);
+  const invocationAt = (now: number, actor: string): Invocation => ({ db, now, actor, defer() {} });
+  const invocation = invocationAt(Date.now(), study.created_by);
   if (study.progress === null) {
-    const pages = storedPages(db, await loadSnapshot(act, study.snapshot_id), { sharesHistory: false });
-    await restore(act, { name, state: "sandbox" }, pages).catch((error: unknown) => {
+    const pages = storedPages(db, await loadSnapshot(invocation, study.snapshot_id), {
+      sharesHistory: false,
+    });
+    await restore(invocation, { name, state: "sandbox" }, pages).catch((error: unknown) => {
       // An earlier try got that far.
       if (!(error instanceof ApiError && error.code === "conflict")) throw error;
     });
   }
-  return { db, name, actAt, archive: (await loadHead(act, name)).archive };
+  return { db, name, invocationAt, archive: (await loadContext(invocation, name)).archive };
 }

@@ -3,7 +3,7 @@ import type { z } from "zod";
 import { ApiError, invalid } from "../../../protocol/errors.ts";
 import type { studyFields } from "../../../protocol/studies.ts";
 import { only } from "../../store/database.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { LAST_SEQ } from "../../store/ledger.ts";
 import { query, type Statement } from "../../store/query.ts";
 import { inReach, type Reach } from "../../store/reach.ts";
@@ -51,7 +51,7 @@ interface Draft {
 
 /** It covers the source's ledger from just after the snapshot's own event, and no further than that goes now. */
 export async function createStudy(
-  { db, now, actor }: Act,
+  { db, now, actor }: Invocation,
   snapshot: StoredSnapshot,
   draft: Draft,
 ): Promise<Study> {

@@ -1,7 +1,7 @@
 /** Removes what the lab has finished with, and what work that was interrupted left behind. */
 
 import { CHUNK_ROWS } from "../../store/database.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { query } from "../../store/query.ts";
 import { purgeAll } from "../archive/deletion.ts";
 
@@ -11,7 +11,7 @@ const ABANDONED_MS = 3600_000;
 /** The hidden name of a study's sandbox, from the columns of `studies`. */
 export const SANDBOX_NAME = "'#study-' || studies.id || '-' || studies.run";
 
-export async function sweep({ db, now }: Act): Promise<void> {
+export async function sweep({ db, now }: Invocation): Promise<void> {
   await db.batch(marks.map((mark) => mark({ before: now - ABANDONED_MS })));
   for (let isBusy = true; isBusy && db.hasTripsLeft; ) {
     const steps = deletions.map((deletion) => deletion({}));
@@ -20,8 +20,8 @@ export async function sweep({ db, now }: Act): Promise<void> {
   await purgeAll(db);
 }
 
-export function sweepSoon(act: Act): void {
-  act.defer("sweeping the lab", sweep);
+export function sweepSoon(invocation: Invocation): void {
+  invocation.defer("sweeping the lab", sweep);
 }
 
 const marks = [

@@ -7,7 +7,7 @@
  */
 import { cellsOf } from "../../../model/cell.ts";
 import { plannedSeqOf } from "../../../model/job-id.ts";
-import { addFlight } from "../../../model/workers/roster.ts";
+import { addRun } from "../../../model/workers/roster.ts";
 import { parseRoster, type StoredRoster, storeRoster } from "../../../model/workers/stored-roster.ts";
 import type { Spec } from "../../../protocol/spec.ts";
 import type { Database } from "../../store/database.ts";
@@ -17,35 +17,35 @@ import * as sql from "./roster-sql.ts";
 export async function compareWorkers(db: Database, archive: number, maxChunks = Infinity): Promise<void> {
   let until: number | undefined;
   for (let chunks = 0; chunks < maxChunks && db.hasTripsLeft; chunks++) {
-    const [state, samples] = [sql.selectRoster({ archive }), sql.selectFlights({ archive })];
+    const [state, samples] = [sql.selectRoster({ archive }), sql.selectRuns({ archive })];
     const read = await db.batch([state, samples]);
-    const [[row], flights] = [read(state), read(samples)];
-    const to_seq = flights.at(-1)?.seq;
+    const [[row], runs] = [read(state), read(samples)];
+    const to_seq = runs.at(-1)?.seq;
     until ??= row?.last_seq ?? 0;
     if (!row || to_seq === undefined || row.counted_seq >= until) return;
 
     const chunk = {
-      ...withFlights(row, flights),
+      ...withRuns(row, runs),
       archive,
       basis: row.basis,
       after_seq: row.counted_seq,
       to_seq,
-      samples: row.samples + flights.length,
+      samples: row.samples + runs.length,
     };
     const store = sql.storeWorkers(chunk);
     const stored = await db.batch([store, sql.storeComparisons(chunk)]);
-    if (stored.changes(store) > 0 && flights.length < sql.SAMPLES_IN_CHUNK) return;
+    if (stored.changes(store) > 0 && runs.length < sql.SAMPLES_IN_CHUNK) return;
   }
 }
 
-function withFlights(row: sql.RosterRow, flights: sql.FlightRow[]): StoredRoster {
+function withRuns(row: sql.RosterRow, runs: sql.RunRow[]): StoredRoster {
   const roster = parseRoster(row);
   const spec: Spec = JSON.parse(row.spec);
   const cells = cellsOf(spec);
-  for (const { worker, cell, job_id, uploaded, excluded, ...flight } of flights) {
+  for (const { worker, cell, job_id, uploaded, excluded, ...posted } of runs) {
     if (worker === null) continue;
-    addFlight(roster, {
-      ...flight,
+    addRun(roster, {
+      ...posted,
       worker,
       cell_index: cells.indexOf(cell),
       planned_seq: plannedSeqOf(job_id ?? ""),

@@ -1,4 +1,4 @@
-import type { Attendance, PostedFlight } from "../../../model/workers/roster.ts";
+import type { Attendance, PostedRun } from "../../../model/workers/roster.ts";
 import type { StoredRoster } from "../../../model/workers/stored-roster.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import { LAST_SEQ } from "../../store/ledger.ts";
@@ -42,7 +42,7 @@ export const selectRoster = query<Archive, RosterRow>(`
   FROM ${ROSTERS} LEFT JOIN comparisons c ON c.archive_id = r.archive_id
   WHERE a.id = @archive AND state <> 'deleting'`);
 
-export interface FlightRow extends Pick<PostedFlight, "ts" | "genome_hash" | "job" | "survival_s" | "build"> {
+export interface RunRow extends Pick<PostedRun, "ts" | "genome_hash" | "job" | "survival_s" | "build"> {
   seq: number;
   worker: string | null;
   cell: string;
@@ -51,7 +51,7 @@ export interface FlightRow extends Pick<PostedFlight, "ts" | "genome_hash" | "jo
   excluded: number;
 }
 
-export const selectFlights = query<Archive, FlightRow>(`
+export const selectRuns = query<Archive, RunRow>(`
   SELECT seq, ts, worker, genome_hash, cell, job, job_id, survival_s, build, uploaded, excluded
   ${UNCOUNTED} ORDER BY seq LIMIT ${SAMPLES_IN_CHUNK}`);
 

@@ -11,6 +11,6 @@ export const workerRoutes = [
       access: "read",
       answer: WorkersAnswer,
     },
-    ({ act, archive }) => readWorkers(act, archive),
+    ({ invocation, archive }) => readWorkers(invocation, archive),
   ),
 ];

@@ -5,12 +5,12 @@ import { parseRoster } from "../../../model/workers/stored-roster.ts";
 import type { WorkersAnswer } from "../../../protocol/fleet.ts";
 import { transact } from "../../store/archive-context.ts";
 import { only } from "../../store/database.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { selectArrivals, selectRoster } from "./roster-sql.ts";
 
 /** The epoch's workers: their counts as they stand now, and their flags as of the last calibration. */
-export function readWorkers(act: Act, name: string): Promise<WorkersAnswer> {
-  return transact(act, name, ({ archive, epoch, spec }) => {
+export function readWorkers(invocation: Invocation, name: string): Promise<WorkersAnswer> {
+  return transact(invocation, name, ({ archive, epoch, spec }) => {
     const [stored, arrivals] = [selectRoster({ archive }), selectArrivals({ archive })];
     return {
       statements: [stored, arrivals],

@@ -1,12 +1,12 @@
-import { admitSeed } from "../../../model/admission.ts";
+import { admitSeedGenome } from "../../../model/admission.ts";
 import { warningsField } from "../../../model/genes/posted-genome.ts";
-import type { SeedsAnswer, SeedsRequest } from "../../../protocol/epochs.ts";
+import type { SeedGenomesAnswer, SeedGenomesRequest } from "../../../protocol/epochs.ts";
 import { tooLarge } from "../../../protocol/errors.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import {
-  type Head,
+  type ArchiveContext,
   IN_EPOCH,
-  loadHead,
+  loadContext,
   type Plan,
   pairKey,
   type Scope,
@@ -14,56 +14,67 @@ import {
   transact,
 } from "../../store/archive-context.ts";
 import { storeGenome } from "../../store/genome-sql.ts";
-import type { Act } from "../../store/invocation.ts";
+import type { Invocation } from "../../store/invocation.ts";
 import { recordChange } from "../../store/ledger.ts";
 import { query } from "../../store/query.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
 
 /** Adds a designer's genomes as seeds, converted to the spec. One bad seed refuses them all. */
-export async function addSeeds(act: Act, archive: string, request: SeedsRequest): Promise<SeedsAnswer> {
-  if (request.seeds.length > LIMITS.seedsPerRequest) {
+export async function addSeedGenomes(
+  invocation: Invocation,
+  archive: string,
+  request: SeedGenomesRequest,
+): Promise<SeedGenomesAnswer> {
+  if (request.seeds.length > LIMITS.seedGenomesPerRequest) {
     throw tooLarge(
       "seeds",
-      `must have at most ${LIMITS.seedsPerRequest} items (got ${request.seeds.length})`,
+      `must have at most ${LIMITS.seedGenomesPerRequest} items (got ${request.seeds.length})`,
     );
   }
-  // A cached head still lists seeds that have ended, which would count against the limit.
-  await loadHead(act, archive);
-  return transact(act, archive, (head) => planSeeds(act, head, request));
+  // A cached context still lists seeds that have ended, which would count against the limit.
+  await loadContext(invocation, archive);
+  return transact(invocation, archive, (context) => planSeedGenomes(invocation, context, request));
 }
 
-function planSeeds(act: Act, head: Head, request: SeedsRequest): Plan<SeedsAnswer> {
-  const { spec, epoch } = head;
+function planSeedGenomes(
+  invocation: Invocation,
+  context: ArchiveContext,
+  request: SeedGenomesRequest,
+): Plan<SeedGenomesAnswer> {
+  const { spec, epoch } = context;
   // The batch first moves the archive to this stamp, unless there is nothing to add.
-  const scope = { ...scopeOf(head), stamp: crypto.randomUUID() };
+  const scope = { ...scopeOf(context), stamp: crypto.randomUUID() };
   const seeds = request.seeds.map((seed, index) => {
     const { cell, mean_s } = seed;
-    const { genome, text, hash, warnings } = admitSeed(spec, seed, `seeds.${index}`);
+    const { genome, text, hash, warnings } = admitSeedGenome(spec, seed, `seeds.${index}`);
     const params = { ...scope, cell, mean_s, genome: text, genome_hash: hash };
     return {
       record: { cell, genome_hash: hash, genome, mean_s },
       warnings,
       store: storeGenome(params),
-      insert: insertSeed(params),
+      insert: insertSeedGenome(params),
     };
   });
 
   const records = seeds.map((seed) => seed.record);
-  const open = new Set([...head.seeds, ...records.map((seed) => pairKey(seed.genome_hash, seed.cell))]).size;
-  if (open > LIMITS.openSeeds) {
+  const open = new Set([
+    ...context.seedGenomes,
+    ...records.map((seed) => pairKey(seed.genome_hash, seed.cell)),
+  ]).size;
+  if (open > LIMITS.openSeedGenomes) {
     throw tooLarge(
       "seeds",
-      `would make ${open} open seeds, and ${LIMITS.openSeeds} is the most; fly some first`,
+      `would make ${open} open seeds, and ${LIMITS.openSeedGenomes} is the most; play some first`,
     );
   }
   return {
     statements: [
       restampIfAnyIsNew({
         ...scope,
-        previous: head.stamp,
+        previous: context.stamp,
         pairs: JSON.stringify(records.map((seed) => [seed.genome_hash, seed.cell])),
       }),
-      recordChange(act, head.archive, "seeds", { epoch, seeds: records }),
+      recordChange(invocation, context.archive, "seeds", { epoch, seeds: records }),
       ...seeds.flatMap((seed) => [seed.store, seed.insert]),
     ],
     finish(rows) {
@@ -92,7 +103,10 @@ const restampIfAnyIsNew = query<Scope & { previous: string; pairs: string }>(`
   WHERE id = @archive AND stamp = @previous
     AND EXISTS (SELECT 1 FROM json_each(@pairs) WHERE ${isNew("value ->> 0", "value ->> 1")})`);
 
-const insertSeed = query<Scope & { cell: string; genome_hash: string; mean_s?: number }, { cell: string }>(`
+const insertSeedGenome = query<
+  Scope & { cell: string; genome_hash: string; mean_s?: number },
+  { cell: string }
+>(`
   INSERT INTO seeds (archive_id, epoch, cell, genome_hash, mean_s, designed)
   SELECT @archive, @epoch, @cell, @genome_hash, @mean_s, 1 WHERE ${IS_CURRENT} AND ${isNew("@genome_hash", "@cell")}
   RETURNING cell`);
