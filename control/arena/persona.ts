@@ -1,5 +1,5 @@
 import { DEFAULT_SPEC } from "../model/default-spec.ts";
-import { convertGenome } from "../model/genes/gene-space.ts";
+import { convertGenome } from "../model/genes/genome.ts";
 import type { Random } from "../model/math/random.ts";
 import type { Genome } from "../protocol/genome.ts";
 import { CARDS, type CardId } from "./cards.ts";

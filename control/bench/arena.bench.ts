@@ -1,8 +1,7 @@
 // Measures the arena: time and spread of a run, how far a genome can beat the default, and the roles.
 import { playArena, type RunOutcome } from "../arena/run.ts";
 import { DEFAULT_SPEC } from "../model/default-spec.ts";
-import { buildGenome } from "../model/genes/gene-space.ts";
-import { canonicalGenome } from "../model/genes/genome.ts";
+import { buildGenome, canonicalGenome } from "../model/genes/genome.ts";
 import { seededRandom } from "../model/math/random.ts";
 import { aggregateOf } from "../model/math/statistics.ts";
 import type { Genome } from "../protocol/genome.ts";
@@ -42,7 +41,7 @@ printTable(
     ...DEFAULT_SPEC.roles.map((role) =>
       measure(`w_${role} 0.6`, "median", withGenes({ [`w_${role}`]: 0.6 })),
     ),
-    measure("random", "median", () => buildGenome(DEFAULT_SPEC, ({ min, max }) => random.between(min, max))),
+    measure("random", "median", () => buildGenome(DEFAULT_SPEC, (gene) => gene.decode([random.uniform()]))),
     measure("four genes tuned", "median", withGenes(tuned)),
   ],
 );

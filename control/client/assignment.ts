@@ -1,7 +1,6 @@
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
-import { cellOf, splitCell } from "../model/cell.ts";
+import { cellPlayed } from "../model/cell.ts";
 import type { Random } from "../model/math/random.ts";
-import { rolePlayed } from "../model/role-played.ts";
 import type { RunOutcome } from "../protocol/evaluator.ts";
 import { type Job, SEED_RANGE } from "../protocol/jobs.ts";
 import type { Result } from "../protocol/results.ts";
@@ -31,10 +30,6 @@ export function assignPick(pick: ClassicPick, epoch: number, spec: Spec, random:
   return { ...pick, epoch, spec, label, job_id: `local-${uniqueId()}`, seed: random.below(SEED_RANGE) };
 }
 
-export function roleOf(spec: Spec, targetCell: string, { role, taken, offered }: RunOutcome): string {
-  return role || rolePlayed(spec.roles, splitCell(targetCell).role, taken ?? {}, offered ?? {});
-}
-
 export function resultOf(assignment: Assignment, outcome: RunOutcome, origin: Origin): PostedResult {
   const { epoch, spec, job_id, job, cell, genome, seed, parent_id, generation } = assignment;
   return {
@@ -42,7 +37,7 @@ export function resultOf(assignment: Assignment, outcome: RunOutcome, origin: Or
     epoch,
     job_id,
     job,
-    cell: cellOf(roleOf(spec, cell, outcome), splitCell(cell).skill),
+    cell: cellPlayed(spec, cell, outcome),
     target_cell: cell,
     genome,
     seed,

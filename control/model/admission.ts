@@ -3,10 +3,9 @@ import { ApiError, invalid, quote } from "../protocol/errors.ts";
 import type { Result } from "../protocol/results.ts";
 import type { Spec } from "../protocol/spec.ts";
 import { checkCell } from "./cell.ts";
-import { convertGenome } from "./genes/gene-space.ts";
-import { identify } from "./genes/genome.ts";
+import { convertGenome, identify } from "./genes/genome.ts";
 import { type AdmittedGenome, admitGenome } from "./genes/posted-genome.ts";
-import { checkBetween } from "./spec.ts";
+import { checkValue } from "./objective.ts";
 
 /** What an epoch accepts. */
 export interface EpochTerms {
@@ -27,7 +26,7 @@ export function admitResult(terms: EpochTerms, result: Result, known: KnownGenom
   checkCell(spec, result.cell, "cell");
   if (result.target_cell !== undefined) checkCell(spec, result.target_cell, "target_cell");
   checkFinder(spec, result.finder);
-  checkBetween(spec.objective, result.survival_s, "survival_s");
+  checkValue(spec, result.survival_s, "survival_s");
   const posted = JSON.stringify(result.genome);
   const admitted = known.get(posted) ?? admitGenome(spec, result.genome);
   known.set(posted, admitted);
@@ -41,7 +40,7 @@ export function admitSeedGenome(
   field: string,
 ): AdmittedGenome {
   checkCell(spec, cell, `${field}.cell`);
-  if (mean_s !== undefined) checkBetween(spec.objective, mean_s, `${field}.mean_s`);
+  if (mean_s !== undefined) checkValue(spec, mean_s, `${field}.mean_s`);
   const admitted = admitGenome(spec, genome, `${field}.genome`);
   return {
     ...identify(convertGenome(spec, admitted.genome)),

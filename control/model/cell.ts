@@ -1,5 +1,7 @@
 import { invalid, quote } from "../protocol/errors.ts";
+import type { RunOutcome } from "../protocol/evaluator.ts";
 import type { Spec } from "../protocol/spec.ts";
+import { rolePlayed } from "./role-played.ts";
 
 export function cellOf(role: string, skill: string): string {
   return `${role}:${skill}`;
@@ -30,4 +32,27 @@ export function checkCell(spec: Spec, cell: string, field: string): void {
 export function cellTitle(cell: string): string {
   const { role, skill } = splitCell(cell);
   return [role, skill].map((part) => part.replace(/^./u, (first) => first.toUpperCase())).join("-");
+}
+
+export function shareRole(a: string, b: string): boolean {
+  return splitCell(a).role === splitCell(b).role;
+}
+
+export function shareSkill(a: string, b: string): boolean {
+  return splitCell(a).skill === splitCell(b).skill;
+}
+
+/** Those of `items` that lie nearest to a cell: in the cell itself, else in its role, else at its skill, else all. */
+export function nearestTo<Item extends { cell: string }>(cell: string, items: Item[]): Item[] {
+  const rings = [(a: string, b: string) => a === b, shareRole, shareSkill];
+  return (
+    rings.map((isNear) => items.filter((item) => isNear(cell, item.cell))).find((ring) => ring.length > 0) ??
+    items
+  );
+}
+
+/** The cell that a run played: at its target's skill, in the role that the game names or that its cards show. */
+export function cellPlayed(spec: Spec, target: string, { role, taken, offered }: RunOutcome): string {
+  const aimedAt = splitCell(target);
+  return cellOf(role || rolePlayed(spec.roles, aimedAt.role, taken ?? {}, offered ?? {}), aimedAt.skill);
 }

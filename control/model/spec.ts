@@ -1,9 +1,11 @@
+import { byteLength } from "../protocol/bytes.ts";
 import { invalid, quote } from "../protocol/errors.ts";
 import type { Genome } from "../protocol/genome.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Spec, SpecChanges } from "../protocol/spec.ts";
-import { axesOf } from "./genes/gene-space.ts";
-import { byteLength, canonicalText, roundGene } from "./genes/genome.ts";
+import { axesOf, byName, genesOf } from "./genes/gene-space.ts";
+import { canonicalText } from "./genes/genome.ts";
+import { checkObjective } from "./objective.ts";
 
 /** The finder of headless learners, which every spec has. */
 export const SOAK_FINDER = "soak";
@@ -30,7 +32,8 @@ export function applySpecChanges(current: Spec, changes: SpecChanges = {}): Spec
     },
   };
   checkSizes(spec);
-  checkRanges(spec);
+  for (const gene of genesOf(spec)) gene.check(`spec.genes.${gene.name}`);
+  checkObjective(spec);
   return spec;
 }
 
@@ -63,26 +66,10 @@ function checkSizes(spec: Spec): void {
       `and spec.weapons must hold 1 to ${LIMITS.genesAndWeapons} in all (got ${axes.length})`,
     );
   }
-  const longest: Genome = { v: spec.genome_version, genes: {}, weapon_pref: {} };
-  for (const { group, name, min, max } of axes)
-    longest[group][name] = -roundGene(Math.floor(Math.max(-min, max)) + 0.001);
+  const longest: Genome = { v: spec.genome_version, ...byName(genesOf(spec), (gene) => gene.longest) };
   const bytes = byteLength(canonicalText(longest));
   if (bytes > LIMITS.genomeBytes) {
     const rule = `must fit a genome of ${LIMITS.genomeBytes} bytes, but could need ${bytes}; shorten their names`;
     throw invalid("spec.genes", rule);
   }
-}
-
-function checkRanges(spec: Spec): void {
-  for (const { name, min, max } of axesOf(spec)) {
-    if (min >= max) throw invalid(`spec.genes.${name}.max`, "must be at least 0.001 above its min");
-  }
-  for (const [name, gene] of Object.entries(spec.genes)) {
-    checkBetween(gene, roundGene(gene.default), `spec.genes.${name}.default`);
-  }
-  if (spec.objective.min >= spec.objective.max) throw invalid("spec.objective.max", "must be above its min");
-}
-
-export function checkBetween({ min, max }: { min: number; max: number }, value: number, field: string): void {
-  if (value < min || value > max) throw invalid(field, `must be between ${min} and ${max} (got ${value})`);
 }

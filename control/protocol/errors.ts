@@ -73,3 +73,7 @@ export function quote(value: unknown): string {
   if (Array.isArray(value)) return "a list";
   return typeof value === "object" && value !== null ? "an object" : String(value);
 }
+
+export function checkBetween({ min, max }: { min: number; max: number }, value: number, field: string): void {
+  if (value < min || value > max) throw invalid(field, `must be between ${min} and ${max} (got ${value})`);
+}

@@ -93,3 +93,8 @@ function nestsBeyond(value: unknown, levels: number): boolean {
   if (!isContainer(value)) return false;
   return levels === 0 || Object.values(value).some((child) => nestsBeyond(child, levels - 1));
 }
+
+/** The `warnings` field of an answer, which is left out when there are none. */
+export function warningsField(warnings: string[]): { warnings?: string[] } {
+  return warnings.length > 0 ? { warnings } : {};
+}

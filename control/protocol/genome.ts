@@ -4,6 +4,8 @@ import { LIMITS } from "./limits.ts";
 
 export const GeneValue = z.number().min(-LIMITS.geneMagnitude).max(LIMITS.geneMagnitude);
 
+export type GeneValue = z.infer<typeof GeneValue>;
+
 /** Unknown fields pass through only so that they count toward the genome's size. */
 export const PostedGenome = z
   .looseObject({ v: z.int(), genes: optional(named(GeneValue)), weapon_pref: optional(named(GeneValue)) })

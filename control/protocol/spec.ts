@@ -13,7 +13,14 @@ function names(item: z.ZodType<string>, max: number) {
 const CellPart = Label.refine((name) => !name.includes(":"), 'must not hold ":", which joins role and skill');
 const ObjectiveValue = z.number().min(-LIMITS.objectiveMagnitude).max(LIMITS.objectiveMagnitude);
 
-const Gene = z.strictObject({ min: GeneValue, max: GeneValue, default: GeneValue, role: optional(Label) });
+/** A gene as a spec gives it. Its kind, in model/genes, checks that the fields go together. */
+export const GeneSpec = z.strictObject({
+  min: GeneValue,
+  max: GeneValue,
+  default: GeneValue,
+  role: optional(Label),
+});
+export type GeneSpec = z.infer<typeof GeneSpec>;
 
 const Rules = z.strictObject({
   min_samples: z.int().min(2, "must be at least 2, since a score needs two samples").max(10_000),
@@ -29,7 +36,7 @@ const specFields = {
   roles: names(CellPart, LIMITS.cells).min(1),
   skills: names(CellPart, LIMITS.cells).min(1),
   finders: names(Label, LIMITS.finders),
-  genes: named(Gene),
+  genes: named(GeneSpec),
   weapons: names(
     Label.refine((id) => id !== "__proto__", 'must not be "__proto__"'),
     LIMITS.genes,

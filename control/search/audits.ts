@@ -3,12 +3,14 @@ import type { Random } from "../model/math/random.ts";
 import { sum } from "../model/math/vector.ts";
 import { SEED_RANGE } from "../protocol/jobs.ts";
 import type { Spec } from "../protocol/spec.ts";
-import { defaultChild } from "./offspring.ts";
-import type { PlannedJob, PlannerState, PlannerView } from "./state.ts";
+import { defaultChild } from "./children.ts";
+import type { PlannedJob, PlannerView } from "./jobs.ts";
+import type { PlannerState } from "./state.ts";
 
 /** One skill's audits of the default genome serve every role, so it gets this many for each of an elite's. */
 const DEFAULT_WEIGHT = 2;
 
+/** An audit is lost when it fails, or plays another cell. */
 const ORDINARY_LOSSES = 2;
 const LOSS_WEIGHT = 4;
 
@@ -24,13 +26,13 @@ export function planAudits(
   credit.audits -= Math.floor(credit.audits);
   if (count === 0 || view.elites.length === 0) return [];
 
-  const birth = defaultChild(spec);
-  const spent = (landed: number, genomeHash: string, isThere: (cell: string) => boolean): number => {
+  const child = defaultChild(spec);
+  const spent = (finished: number, genomeHash: string, isThere: (cell: string) => boolean): number => {
     const own = (runs: PlannerState["lostAudits"]): number =>
       runs.filter((run) => run.genome_hash === genomeHash && isThere(run.cell)).length;
-    // A few lost audits are ordinary. Beyond that they count heavily, or a subject that never lands would take them all.
+    // A few lost audits are ordinary. Beyond that they count heavily, or a subject that never finishes would take them all.
     return (
-      Math.max(landed, LOSS_WEIGHT * (own(lostAudits) - ORDINARY_LOSSES)) +
+      Math.max(finished, LOSS_WEIGHT * (own(lostAudits) - ORDINARY_LOSSES)) +
       own(view.running.filter(({ job }) => job === "audit"))
     );
   };
@@ -43,12 +45,12 @@ export function planAudits(
   const baselines = spec.skills.flatMap((skill) => {
     const isThere = (cell: string): boolean => splitCell(cell).skill === skill;
     const cell = view.elites.find((elite) => isThere(elite.cell))?.cell;
-    const landed = sum(
+    const finished = sum(
       view.defaultAudits.filter((audit) => isThere(audit.cell)).map((audit) => audit.samples),
     );
     if (cell === undefined) return [];
-    const job = { cell, genome_hash: birth.hash, label: "AUDIT of the default genome", birth };
-    return { job, audits: spent(landed, birth.hash, isThere), weight: DEFAULT_WEIGHT };
+    const job = { cell, genome_hash: child.hash, label: "AUDIT of the default genome", child };
+    return { job, audits: spent(finished, child.hash, isThere), weight: DEFAULT_WEIGHT };
   });
 
   const subjects = random.sample([...elites, ...baselines], Infinity);

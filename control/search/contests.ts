@@ -3,23 +3,19 @@
  * entrant is played until it wins or has no hope left, and an elite whose score looks like luck is played until
  * the luck has worn off. The promotion rule alone decides; the planner only chooses who gets the runs.
  */
+
 import type { Random } from "../model/math/random.ts";
 import { SEED_RANGE } from "../protocol/jobs.ts";
 import type { Spec } from "../protocol/spec.ts";
+import type { PlannerCell } from "./cells.ts";
+import { defaultChild } from "./children.ts";
 import { closeEntrants, enterGiven, findEntrant, isDue, isGiven, sampleCap } from "./entrants.ts";
-import type { Place } from "./grid.ts";
-import { defaultChild } from "./offspring.ts";
-import type { Entrant, PlannedJob, PlannerState, PlannerView } from "./state.ts";
+import type { PlannedJob, PlannerView } from "./jobs.ts";
+import { SOURCES } from "./sources.ts";
+import type { PlannerState } from "./state.ts";
 import { TUNING } from "./tuning.ts";
 
-const LABELS: Record<Entrant["source"], string> = {
-  settled: "ENTRY of the strategy's settled centre",
-  recent: "ENTRY of the strategy's recent centre",
-  bred: "ENTRY of the judge's choice",
-  recheck: "RE-CHECK candidate",
-  seed: "RE-FLY seed",
-  default: "ENTRY of the default genome",
-};
+const GIVEN_LABELS: Record<string, string> = { seed: "RE-FLY seed", default: "ENTRY of the default genome" };
 
 type Run = Omit<PlannedJob, "seed">;
 
@@ -31,12 +27,12 @@ export function planContests(
   spec: Spec,
   planner: PlannerState,
   view: PlannerView,
-  places: Place[],
+  cells: PlannerCell[],
   limit: number,
   random: Random,
 ): PlannedJob[] {
   const plain = defaultChild(spec);
-  const births = new Map([[plain.hash, plain]]);
+  const children = new Map([[plain.hash, plain]]);
   const jobs: PlannedJob[] = [];
   const running = new Map<string, number>();
   const inFlight: InFlight = (cell, genomeHash) => running.get(genomeHash + cell) ?? 0;
@@ -44,52 +40,52 @@ export function planContests(
     running.set(genome_hash + cell, inFlight(cell, genome_hash) + 1);
   for (const job of view.running) if (job.job !== "audit") count(job);
 
-  // A fleet that claims much at once has few rounds, so each must settle more.
+  // A fleet that claims much at once hears its results seldom, so each genome gets more runs ahead of them.
   const ahead = Math.max(
     TUNING.runsAhead,
-    Math.min(spec.rules.min_samples, Math.floor(limit / places.length / 3)),
+    Math.min(spec.rules.min_samples, Math.floor(limit / cells.length / 3)),
   );
   let room = limit;
   const add = (run?: Run): boolean => {
     if (!run || jobs.length >= room) return false;
-    jobs.push({ ...run, birth: births.get(run.genome_hash), seed: random.below(SEED_RANGE) });
+    jobs.push({ ...run, child: children.get(run.genome_hash), seed: random.below(SEED_RANGE) });
     count(run);
     return true;
   };
-  const inRounds = (among: Place[], next: (place: Place) => Run | undefined): void => {
-    for (let active = among; active.length > 0; ) active = active.filter((place) => add(next(place)));
+  const inRounds = (among: PlannerCell[], next: (target: PlannerCell) => Run | undefined): void => {
+    for (let active = among; active.length > 0; ) active = active.filter((target) => add(next(target)));
   };
 
-  for (const place of places) {
-    closeEntrants(spec, planner, place);
-    enterGiven(planner, place, view, plain.hash);
+  for (const target of cells) {
+    closeEntrants(spec, planner, target);
+    enterGiven(planner, target, view, plain.hash);
   }
-  const longestWaiting = random.sample(places, places.length).sort((a, b) => a.state.dueAt - b.state.dueAt);
+  const longestWaiting = random.sample(cells, cells.length).sort((a, b) => a.state.dueAt - b.state.dueAt);
 
-  // Seeds and the default genome are owed their runs, whatever the credit.
-  inRounds(longestWaiting, (place) => entrantRun(spec, place, true, inFlight, ahead));
+  // Seed genomes and the default genome get their runs, whatever the credit.
+  inRounds(longestWaiting, (target) => entrantRun(spec, target, true, inFlight, ahead));
   const owed = jobs.length;
   room = Math.min(limit, owed + Math.floor(planner.credit.contests));
 
-  const nextRun = (place: Place): Run | undefined =>
-    eliteRun(place, inFlight, ahead) ?? entrantRun(spec, place, false, inFlight, ahead);
+  const nextRun = (target: PlannerCell): Run | undefined =>
+    eliteRun(target, inFlight, ahead) ?? entrantRun(spec, target, false, inFlight, ahead);
   inRounds(longestWaiting, nextRun);
-  for (const place of longestWaiting) {
-    if (jobs.length >= room || !isDue(planner, place)) continue;
-    const { entrant, birth } = findEntrant(spec, planner, view, place, random);
-    const rivals = [place.elite, ...place.state.entrants];
+  for (const target of longestWaiting) {
+    if (jobs.length >= room || !isDue(planner, target)) continue;
+    const { entrant, child } = findEntrant(planner, target, random);
+    const rivals = [target.elite, ...target.state.entrants];
     if (rivals.some((rival) => rival?.genome_hash === entrant.genome_hash)) continue;
-    place.state.entrants.push(entrant);
-    if (birth) births.set(birth.hash, birth);
+    target.state.entrants.push(entrant);
+    if (child) children.set(child.hash, child);
     // Its own run goes first, because a new genome is stored with its first job.
-    if (add(entrantRun(spec, place, false, inFlight, ahead))) inRounds([place], nextRun);
-    else place.state.entrants.pop();
+    if (add(entrantRun(spec, target, false, inFlight, ahead))) inRounds([target], nextRun);
+    else target.state.entrants.pop();
   }
 
   // Credit that no contest needs goes to children. No more than one round of entries is saved up.
   planner.credit.contests = Math.min(
     planner.credit.contests - (jobs.length - owed),
-    places.length * spec.rules.min_samples,
+    cells.length * spec.rules.min_samples,
   );
   return jobs;
 }
@@ -97,7 +93,7 @@ export function planContests(
 /** An entrant plays its first `min_samples` at once, and after that only a little ahead of its results. */
 function entrantRun(
   spec: Spec,
-  { cell, state }: Place,
+  { cell, state }: PlannerCell,
   given: boolean,
   inFlight: InFlight,
   ahead: number,
@@ -108,14 +104,14 @@ function entrantRun(
   )) {
     const run = samples + inFlight(cell, genome_hash) + 1;
     if (run > Math.min(sampleCap(spec), Math.max(min_samples, samples + ahead))) continue;
-    const label = `${LABELS[source]} ${run}/${run > min_samples ? sampleCap(spec) : min_samples}`;
+    const label = `${SOURCES[source]?.label ?? GIVEN_LABELS[source]} ${run}/${run > min_samples ? sampleCap(spec) : min_samples}`;
     return { job: "candidate", purpose: source, cell, genome_hash, label };
   }
   return undefined;
 }
 
 /** An elite won partly by luck. While its score stands above what the centre scores, no entrant has a fair chance. */
-function eliteRun({ cell, state, elite }: Place, inFlight: InFlight, ahead: number): Run | undefined {
+function eliteRun({ cell, state, elite }: PlannerCell, inFlight: InFlight, ahead: number): Run | undefined {
   if (
     !elite ||
     state.entrants.every(isGiven) ||
@@ -125,7 +121,7 @@ function eliteRun({ cell, state, elite }: Place, inFlight: InFlight, ahead: numb
     return undefined;
   const running = inFlight(cell, elite.genome_hash);
   const isBusy = running >= Math.max(ahead, elite.samples / 3);
-  // However many samples it came with, the strategy moves to it only on fresh ones.
+  // The emitters adopt an elite only for runs since it won, so it needs those however many samples it has.
   const fresh = state.holder.genome_hash === elite.genome_hash ? state.holder.weight : 0;
   const isKnown = elite.samples + running >= TUNING.eliteSamples && fresh + running >= TUNING.recentreRuns;
   if (isBusy || isKnown) return undefined;

@@ -1,25 +1,23 @@
 /** Who is entered for a cell, and for how long. */
+
 import type { Random } from "../model/math/random.ts";
 import { standardError } from "../model/math/statistics.ts";
-import { targetOf } from "../model/objective.ts";
+import { sum } from "../model/math/vector.ts";
+import { aggregateBehind, learningTarget } from "../model/objective.ts";
 import type { Spec } from "../protocol/spec.ts";
-import { type Place, priorityOf } from "./grid.ts";
-import { BREEDING_NOISE, breed, childAt } from "./offspring.ts";
-import { drawSource } from "./sources.ts";
-import {
-  type Child,
-  type Entrant,
-  newEntrant,
-  type PlannerState,
-  type PlannerView,
-  type Source,
-} from "./state.ts";
+import { type PlannerCell, priorityOf } from "./cells.ts";
+import { childAt } from "./children.ts";
+import { EMITTERS, emitterOf } from "./emitters/index.ts";
+import type { Child, PlannerView } from "./jobs.ts";
+import { drawSource } from "./scheduler.ts";
+import { isCentre, RECHECK, SOURCE_NAMES } from "./sources.ts";
+import { type Entrant, newEntrant, type PlannerState } from "./state.ts";
 import { TUNING } from "./tuning.ts";
 
 const GIVEN_AT_ONCE = 4;
 const RETRY_AFTER = 50;
 
-/** Seeds and the default genome are given. The rest are found by the search. */
+/** Seed genomes and the default genome are "given". The rest are found by the search. */
 export function isGiven({ source }: Entrant): boolean {
   return source === "seed" || source === "default";
 }
@@ -30,15 +28,15 @@ export function sampleCap({ rules }: Spec): number {
 }
 
 /** Drops the entrants that have won or have no hope left, and sets when the next is due. */
-export function closeEntrants(spec: Spec, planner: PlannerState, place: Place): void {
-  const { state, elite } = place;
+export function closeEntrants(spec: Spec, planner: PlannerState, target: PlannerCell): void {
+  const { state, elite } = target;
   // Entering a genome is worth its runs only once the search has had time to move.
   const pause =
     Math.min(TUNING.pauseShare * planner.runs, TUNING.longestPause * planner.cells.length) /
-    priorityOf(place);
+    priorityOf(target);
   state.entrants = state.entrants.filter((entrant) => {
     const won = entrant.genome_hash === elite?.genome_hash;
-    if (!won && hasHope(spec, place, entrant)) return true;
+    if (!won && hasHope(spec, target, entrant)) return true;
     if (!isGiven(entrant)) state.dueAt = planner.runs + pause * (won ? 1 : TUNING.pauseAfterLoss);
     else if (entrant.crashed && !won) {
       // The fault may have been a worker's, so it is tried again, each time after twice as long.
@@ -49,10 +47,10 @@ export function closeEntrants(spec: Spec, planner: PlannerState, place: Place): 
   });
 }
 
-function hasHope(spec: Spec, { elite }: Place, entrant: Entrant): boolean {
+function hasHope(spec: Spec, { elite }: PlannerCell, entrant: Entrant): boolean {
   const { min_samples } = spec.rules;
   const { samples, misses, source } = entrant;
-  // The default genome is steered to no role, so it is not excused for missing.
+  // A steered genome may miss twice for each hit. The default genome is steered to no role, so it gets no such allowance.
   if (samples >= sampleCap(spec) || misses >= min_samples + (source === "default" ? 0 : 2 * samples))
     return false;
   if (!elite || samples < (source === "recheck" ? 2 : min_samples)) return true;
@@ -61,42 +59,43 @@ function hasHope(spec: Spec, { elite }: Place, entrant: Entrant): boolean {
 
 export function enterGiven(
   { runs }: PlannerState,
-  { cell, state }: Place,
+  { cell, state }: PlannerCell,
   view: PlannerView,
   defaultHash: string,
 ): void {
   if (runs < state.givenAt) return;
-  const seeds = view.seeds.filter((seed) => seed.cell === cell).map((seed) => seed.genome_hash);
-  const given = [...seeds, defaultHash];
+  const seedGenomes = view.seedGenomes
+    .filter((listed) => listed.cell === cell)
+    .map((listed) => listed.genome_hash);
+  const given = [...seedGenomes, defaultHash];
   state.entered = state.entered.filter((hash) => given.includes(hash));
   for (const genome_hash of given) {
     if (state.entered.includes(genome_hash) || state.entrants.filter(isGiven).length >= GIVEN_AT_ONCE)
       continue;
     state.entered.push(genome_hash);
     if (state.entrants.some((entrant) => entrant.genome_hash === genome_hash)) continue;
-    state.entrants.push(newEntrant(genome_hash, seeds.includes(genome_hash) ? "seed" : "default"));
+    state.entrants.push(newEntrant(genome_hash, seedGenomes.includes(genome_hash) ? "seed" : "default"));
   }
 }
 
-export function isDue({ runs, strategy, cells }: PlannerState, { state }: Place): boolean {
-  return (
-    state.entrants.every(isGiven) && runs >= state.dueAt && 2 * strategy.pairs >= TUNING.warmUp * cells.length
-  );
+export function isDue({ runs, emitters, cells }: PlannerState, { state }: PlannerCell): boolean {
+  const experience = sum(EMITTERS.map(({ name, emitter }) => emitter.experience?.(emitters[name]) ?? 0));
+  return state.entrants.every(isGiven) && runs >= state.dueAt && experience >= TUNING.warmUp * cells.length;
 }
 
 /**
  * Whether the cell's best candidate, perhaps a device's own find, looks better than the elite even when it is
  * shrunk toward an ordinary child. One that has been played enough to win, and did not, has had its chance.
  */
-function isOutstanding(spec: Spec, { typical }: PlannerState, { candidate, elite, state }: Place): boolean {
+function isOutstanding({ typical }: PlannerState, { spec, candidate, elite, state }: PlannerCell): boolean {
   if (!elite || !candidate || candidate.mean_s === null || candidate.samples >= spec.rules.min_samples)
     return false;
   const own = candidate.samples / (candidate.samples + TUNING.shrinkage);
-  const shrunk = own * targetOf(spec, candidate.mean_s, typical) + (1 - own) * state.children.mean;
+  const shrunk = own * learningTarget(spec, candidate.mean_s, typical) + (1 - own) * state.children.mean;
   return (
     state.children.weight >= 5 &&
     shrunk >
-      targetOf(
+      learningTarget(
         spec,
         Math.max(elite.mean_s, state.centre.weight > 0 ? state.centre.mean : elite.mean_s),
         typical,
@@ -104,30 +103,33 @@ function isOutstanding(spec: Spec, { typical }: PlannerState, { candidate, elite
   );
 }
 
-/** An entrant from the source that the bandit draws. `birth` is set if it is a new genome. */
+/** An entrant from the source that the scheduler draws. `child` is set if it is a new genome. */
 export function findEntrant(
-  spec: Spec,
   planner: PlannerState,
-  view: PlannerView,
-  place: Place,
+  target: PlannerCell,
   random: Random,
-): { entrant: Entrant; birth?: Child } {
-  const { candidate, elite, roleState } = place;
+): { entrant: Entrant; child?: Child } {
+  const { candidate, elite, roleState } = target;
   // Where the centre does not play the role, a genome that did is the best hope.
   const isLost = !elite && random.chance(1 - roleState.aim);
   // A source that is never tried could never show that it has come to pay.
-  const trial = random.chance(TUNING.trialShare) ? random.pick<Source>(["bred", "recheck"]) : undefined;
-  const drawn =
-    isLost || isOutstanding(spec, planner, place) ? "recheck" : (trial ?? drawSource(planner, random));
-  if (drawn === "recheck" && candidate && candidate.mean_s !== null) {
-    const { genome_hash, samples, mean_s: mean, score_s } = candidate;
-    const m2 = (mean - (score_s ?? mean)) ** 2 * samples * (samples - 1);
-    return { entrant: { ...newEntrant(genome_hash, drawn), samples, mean, m2 } };
+  const trial = random.chance(TUNING.trialShare)
+    ? random.pick(SOURCE_NAMES.filter((name) => !isCentre(name)))
+    : undefined;
+  const drawn = isLost || isOutstanding(planner, target) ? RECHECK : (trial ?? drawSource(planner, random));
+  if (drawn === RECHECK && candidate && candidate.mean_s !== null) {
+    const { genome_hash, samples, mean_s, score_s } = candidate;
+    return {
+      entrant: {
+        ...newEntrant(genome_hash, drawn),
+        ...aggregateBehind({ samples, mean_s, score_s: score_s ?? mean_s }),
+      },
+    };
   }
-  const source = drawn === "recheck" ? "recent" : drawn;
-  const birth =
-    source === "bred"
-      ? breed(spec, view, place, BREEDING_NOISE.narrow, random)
-      : childAt(spec, place, place.centre[source]);
-  return { entrant: newEntrant(birth.hash, source), birth };
+  // With nothing to re-check, the main emitter's latest guess takes the turn.
+  const source = (drawn === RECHECK && SOURCE_NAMES.findLast(isCentre)) || drawn;
+  const named = emitterOf(source);
+  if (!named) throw new Error(`no emitter has the source ${source}`);
+  const child = childAt(target, named.emitter.nominate(planner.emitters[named.name], source, target, random));
+  return { entrant: newEntrant(child.hash, source), child };
 }

@@ -1,23 +1,23 @@
 /** The guided planner. It is pure: the same state, view, outcomes and generator give the same jobs. */
+
 import type { Random } from "../model/math/random.ts";
-import { SEED_RANGE } from "../protocol/jobs.ts";
 import type { Spec } from "../protocol/spec.ts";
 import { planAudits } from "./audits.ts";
+import { plannerCells } from "./cells.ts";
+import { planChildren } from "./children.ts";
 import { planContests } from "./contests.ts";
-import { type Place, placesOf, priorityOf } from "./grid.ts";
+import { setAsideExcluded } from "./excluded.ts";
+import type { Outcome, PlannedJob, PlannerView } from "./jobs.ts";
 import { learn } from "./learn.ts";
-import { BREEDING_NOISE, breed, childAt } from "./offspring.ts";
-import { breedingShare } from "./sources.ts";
-import type { Child, Outcome, PlannedJob, PlannerState, PlannerView, Purpose } from "./state.ts";
-import { mirroredChildren } from "./strategy.ts";
+import { type PlannerState, startEmitters } from "./state.ts";
 
 /** Even a claim of one may queue this many contests and audits, for the claims that come with it. */
 const LEAST_ROOM = 32;
 
 interface Plan {
-  /** Jobs that depend on what else is in flight. They stand only if the planner's new state is stored. */
-  contests: PlannedJob[];
-  /** Jobs that depend on nothing, in twos that must stay together. They are enough to fill the claim alone. */
+  /** Contests, audits and jobs to be played again. They depend on what is running, so they stand only if the new state is stored. */
+  dependent: PlannedJob[];
+  /** New children, in pairs that are leased together. There are enough to fill the claim if nothing else does. */
   children: PlannedJob[];
 }
 
@@ -30,44 +30,17 @@ export function plan(
   count: number,
   random: Random,
 ): Plan {
-  const places = placesOf(spec, planner, view);
-  learn(spec, planner, places, outcomes);
+  startEmitters(spec, planner, view.elites);
+  const cells = plannerCells(spec, planner, view);
+  const { counted, again } = setAsideExcluded(planner, outcomes);
+  learn(spec, planner, cells, counted);
 
+  const current = { ...view, running: [...view.running, ...again.filter(({ job }) => job !== "mutate")] };
   const room = Math.max(count, LEAST_ROOM);
-  const contests = planContests(spec, planner, view, places, room, random);
-  const audits = planAudits(spec, planner, view, room - contests.length, random);
-
-  const bredShare = breedingShare(planner, random);
-  const children = Array.from({ length: Math.ceil(count / 2) }, () => {
-    const place = random.weighted(places, priorityOf);
-    const seed = random.below(SEED_RANGE);
-    if (random.chance(bredShare)) {
-      return [seed, random.below(SEED_RANGE)].map((own) => {
-        const noise = random.chance(BREEDING_NOISE.wideChance) ? BREEDING_NOISE.wide : BREEDING_NOISE.narrow;
-        return childJob(view, place, "mutant", own, breed(spec, view, place, noise, random));
-      });
-    }
-    const [plus, minus] = mirroredChildren(planner.strategy, place.centre, seed);
-    const twins = [childAt(spec, place, plus), childAt(spec, place, minus)] as const;
-    // Twins that round to one genome would be one run, so the second gets a seed of its own.
-    const secondSeed = twins[0].hash === twins[1].hash ? random.below(SEED_RANGE) : seed;
-    return [
-      childJob(view, place, "plus", seed, twins[0]),
-      childJob(view, place, "minus", secondSeed, twins[1]),
-    ];
-  });
-  return { contests: [...contests, ...audits], children: children.flat() };
-}
-
-function childJob(
-  view: PlannerView,
-  { cell }: Place,
-  purpose: Purpose,
-  seed: number,
-  birth: Child,
-): PlannedJob {
-  const parents = view.elites.filter((elite) => elite.genome_hash === birth.parent_id);
-  const parent = (parents.find((elite) => elite.cell === cell) ?? parents[0])?.name ?? "the default genome";
-  const label = `MUTANT of ${parent}${purpose === "mutant" ? ", bred by the judge" : ""}`;
-  return { job: "mutate", purpose, cell, seed, genome_hash: birth.hash, label, birth };
+  const contests = planContests(spec, planner, current, cells, room, random);
+  const audits = planAudits(spec, planner, current, room - contests.length, random);
+  return {
+    dependent: [...again, ...contests, ...audits],
+    children: planChildren(planner, view, cells, count, random),
+  };
 }

@@ -1,192 +1,172 @@
+/** Everything that the planner remembers of an epoch. It is stored as JSON with each claim. */
+
+import { z } from "zod";
 import { cellsOf, splitCell } from "../model/cell.ts";
-import { axesOf, toPoint } from "../model/genes/gene-space.ts";
-import { defaultGenome, type IdentifiedGenome } from "../model/genes/genome.ts";
-import { type Aggregate, NO_SAMPLES } from "../model/math/statistics.ts";
-import { newTrend, type Trend } from "../model/math/trend.ts";
+import { toPoint } from "../model/genes/gene-space.ts";
+import { defaultGenome } from "../model/genes/genome.ts";
+import { NO_SAMPLES } from "../model/math/statistics.ts";
+import { Count, Figure, listOf, Size } from "../model/math/stored.ts";
+import { newTrend, Trend } from "../model/math/trend.ts";
 import { meanOf } from "../model/math/vector.ts";
+import { GenomeHash } from "../protocol/fields.ts";
 import type { Genome } from "../protocol/genome.ts";
-import type { Candidate, Elite } from "../protocol/personas.ts";
-import type { JobKind } from "../protocol/results.ts";
 import type { Spec } from "../protocol/spec.ts";
-import { newStrategy, type Pair, type Strategy } from "./strategy.ts";
+import { EMITTERS } from "./emitters/index.ts";
+import { SOURCE_NAMES } from "./sources.ts";
 
-/** The sources of entrants that compete for runs: the strategy's two centres, the judge, and lucky children. */
-export const SOURCES = ["settled", "recent", "bred", "recheck"] as const;
-export type Source = (typeof SOURCES)[number];
+/** A genome that is played for a cell until it wins, or is given up. Its aggregate is of its runs in that cell. */
+const Entrant = z.strictObject({
+  samples: Count,
+  mean: Figure,
+  m2: Size,
+  genome_hash: GenomeHash,
+  source: z.enum([...SOURCE_NAMES, "seed", "default"]),
+  /** Runs that were aimed at the cell, and played another or failed. */
+  misses: Count,
+  /** Whether any of those was a job that had to be retired. */
+  crashed: z.boolean(),
+});
+export type Entrant = z.infer<typeof Entrant>;
 
-/** Why a job was made. `plus` and `minus` are the strategy's mirrored children, and `mutant` the judge's. */
-export const PURPOSES = [
-  ...SOURCES,
-  "plus",
-  "minus",
-  "mutant",
-  "seed",
-  "default",
-  "elite",
-  "audit",
-  "pinned",
-] as const;
-export type Purpose = (typeof PURPOSES)[number];
-
-/** A genome that is being played for a cell, until it wins it or is given up. */
-export interface Entrant extends Aggregate {
-  genome_hash: string;
-  source: Source | "seed" | "default";
-  /** Runs aimed at the cell that landed in another. */
-  misses: number;
-  /** Whether any of those misses was a job that had to be retired. */
-  crashed: boolean;
-}
-
-export function newEntrant(genome_hash: string, source: Entrant["source"]): Entrant {
+export function newEntrant(genome_hash: string, source: string): Entrant {
   return { ...NO_SAMPLES, genome_hash, source, misses: 0, crashed: false };
 }
 
-export interface CellState {
-  /** How children do here, on the target's scale. */
-  children: Trend;
-  /** How the strategy's centres do here, on the objective's own scale. */
-  centre: Trend;
-  /** The share of recent runs aimed here that landed here. */
-  reach: number;
-  entrants: Entrant[];
-  /** Seeds and the default genome, once entered. */
-  entered: string[];
-  /** The planner's `runs` from which more of them may be entered. */
-  givenAt: number;
+const CellState = z.strictObject({
+  /** How the main emitter's children do here, on the learning scale. */
+  children: Trend,
+  /** How its entrants do here, in the objective's own unit. */
+  centre: Trend,
+  /** The share of recent runs that were aimed here and played here. */
+  reach: Size,
+  entrants: z.array(Entrant),
+  /** The seed genomes and the default genome that have been entered. */
+  entered: z.array(GenomeHash),
+  /** The planner's `runs` from which more of those may be entered. */
+  givenAt: Figure,
   /** The planner's `runs` from which the next entrant is due. */
-  dueAt: number;
+  dueAt: Figure,
   /** The elite's runs since it won, which had no part in its winning. */
-  holder: Trend & { genome_hash: string };
-}
+  holder: Trend.extend({ genome_hash: z.literal("").or(GenomeHash) }),
+});
+export type CellState = z.infer<typeof CellState>;
 
-export interface RoleState {
+const RoleState = z.strictObject({
   /** How far the role's gene is put above the other role genes, as a share of its range. */
-  margin: number;
+  margin: Figure,
   /** The share of the centre's recent runs that played the role. */
-  aim: number;
+  aim: Figure,
+});
+export type RoleState = z.infer<typeof RoleState>;
+
+function currentSchema(spec: Spec) {
+  return z.strictObject({
+    version: z.literal(2),
+    /** Jobs that have ended. */
+    runs: Count,
+    /** The size of an ordinary result. */
+    typical: Size,
+    /** Each emitter's own state, by its name. One that is missing starts with the next claim. */
+    emitters: z.strictObject(
+      Object.fromEntries(EMITTERS.map(({ name, emitter }) => [name, emitter.schema(spec).optional()])),
+    ),
+    roles: listOf(RoleState, spec.roles.length),
+    /** In the order of the spec's cells. */
+    cells: listOf(CellState, cellsOf(spec).length),
+    /** How much better than children each source's entrants do. */
+    sources: z.partialRecord(z.enum(SOURCE_NAMES), Trend),
+    /** The same for all of the main emitter's sources together, with a shorter memory. */
+    centreLead: Trend,
+    /** The latest audits that gave their subject nothing. */
+    lostAudits: z.array(z.strictObject({ cell: z.enum(cellsOf(spec)), genome_hash: GenomeHash })),
+    /** Runs that contests and audits may still spend. */
+    credit: z.strictObject({ contests: Figure, audits: Figure }),
+    /** For each child that is being played again, its new seed and the one that its emitter knows it by. */
+    reseeded: z.array(z.tuple([Count, Count])),
+  });
+}
+export type PlannerState = z.infer<ReturnType<typeof currentSchema>>;
+
+/** Checks a stored state of any version, and gives it in the current one. */
+export function plannerSchema(spec: Spec): z.ZodType<PlannerState> {
+  return z.preprocess(upgrade, currentSchema(spec));
 }
 
-/** Everything that the planner remembers of an epoch. It is stored as JSON. */
-export interface PlannerState {
-  version: 1;
-  /** Jobs that have ended. */
-  runs: number;
-  /** The size of an ordinary result. */
-  typical: number;
-  strategy: Strategy;
-  /** Children whose twin has not landed, and pairs that are too few for a step. */
-  singles: { seed: number; result: number; hit: boolean }[];
-  pairs: Pair[];
-  roles: RoleState[];
-  /** In the order of the spec's cells. */
-  cells: CellState[];
-  /** How much better than children each source's entrants do. */
-  sources: Record<Source, Trend>;
-  /** The same for both of the strategy's centres together, with a shorter memory. */
-  drop: Trend;
-  /** The latest audits that gave their subject nothing. */
-  lostAudits: { cell: string; genome_hash: string }[];
-  /** Runs that contests and audits may still spend. */
-  credit: { contests: number; audits: number };
+/** Version 1 had the strategy's state among its own. */
+const Version1 = z.looseObject({ version: z.literal(1), pairs: z.array(z.looseObject({})) });
+
+function upgrade<Stored>(stored: Stored): Stored | object {
+  const old = Version1.safeParse(stored).data;
+  if (!old) return stored;
+  const { strategy, singles, pairs, drop, ...rest } = old;
+  const gaussian = {
+    strategy,
+    singles,
+    pairs: pairs.map(({ pull, ...pair }) => ({ ...pair, roleSlope: pull })),
+  };
+  return { ...rest, version: 2, emitters: { gaussian }, centreLead: drop, reseeded: [] };
 }
 
-/** What the planner reads of the archive. */
-export interface PlannerView {
-  elites: Pick<
-    Elite,
-    keyof Lineage | "cell" | "name" | "samples" | "mean_s" | "score_s" | "verified_samples"
-  >[];
-  /** Each cell's best. */
-  candidates: Candidate[];
-  seeds: Candidate[];
-  /** The default genome's audits, by cell. */
-  defaultAudits: { cell: string; samples: number }[];
-  /** Jobs that have not landed, children left out. */
-  running: { cell: string; genome_hash: string; job: JobKind }[];
-  /** The champion's. */
-  coefficients: number[];
+export function parsePlanner(spec: Spec, text: string): PlannerState {
+  const stored: PlannerState = JSON.parse(text);
+  // Checking the state with every claim would cost more than planning does.
+  return stored.version === 2 ? stored : plannerSchema(spec).parse(stored);
 }
 
-type Lineage = Pick<Elite, "genome" | "genome_hash" | "parent_id" | "generation">;
-
-export interface PlannedJob {
-  job: JobKind;
-  purpose: Purpose;
-  cell: string;
-  seed: number;
-  genome_hash: string;
-  label: string;
-  /** Set when the archive may not have the genome yet. */
-  birth?: Child;
-}
-
-export interface Child extends IdentifiedGenome {
-  parent_id: string | null;
-  generation: number;
-}
-
-/** A job that has ended. `target` is where it was aimed. It has no cell or result if it was retired. */
-export interface Outcome {
-  purpose: Purpose;
-  target: string;
-  cell: string | null;
-  seed: number;
-  genome_hash: string;
-  survival_s: number | null;
+export function plannerText(planner: PlannerState): string {
+  const emitters = EMITTERS.map(({ name, emitter }) => [
+    name,
+    emitter.compact?.(planner.emitters[name]) ?? planner.emitters[name],
+  ]);
+  return JSON.stringify({ ...planner, emitters: Object.fromEntries(emitters) });
 }
 
 /** A cell's latest elite, of this epoch or an earlier one, converted to the spec. */
-export interface Founder {
+export interface StartingElite {
   cell: string;
   genome: Genome;
   /** Set for one of an earlier epoch, which is to be played again. */
   seedGenomeHash?: string;
 }
 
-/** Each role starts from its latest elites, else from those of other roles, else from the default genome. */
-export function newPlanner(spec: Spec, founders: Founder[]): PlannerState {
-  const pointsOf = (list: Founder[]): number[][] => list.map(({ genome }) => toPoint(axesOf(spec), genome));
-  // They are entered now, because a seed that a device has played once is no longer listed as one.
-  const seedsOf = (cell: string): string[] =>
-    founders.flatMap((founder) => (founder.cell === cell && founder.seedGenomeHash) || []);
-  const starts = spec.roles.map((role) => {
-    const own = founders.filter(({ cell }) => splitCell(cell).role === role);
-    const points = pointsOf(own.length > 0 ? own : founders);
-    return points.length > 0 ? meanOf(points) : toPoint(axesOf(spec), defaultGenome(spec));
-  });
-  return {
-    version: 1,
+export function newPlanner(spec: Spec, elites: StartingElite[]): PlannerState {
+  // They are entered now, because a seed genome that a device has played once is no longer listed as one.
+  const seedGenomesOf = (cell: string): string[] =>
+    elites.flatMap((elite) => (elite.cell === cell && elite.seedGenomeHash) || []);
+  const planner: PlannerState = {
+    version: 2,
     runs: 0,
     typical: 0,
-    strategy: newStrategy(starts),
-    singles: [],
-    pairs: [],
+    emitters: {},
     roles: spec.roles.map(() => ({ margin: 0.12, aim: 0.7 })),
     cells: cellsOf(spec).map((cell) => ({
       children: newTrend(),
       centre: newTrend(),
       reach: 1,
-      entrants: seedsOf(cell).map((hash) => newEntrant(hash, "seed")),
-      entered: seedsOf(cell),
+      entrants: seedGenomesOf(cell).map((hash) => newEntrant(hash, "seed")),
+      entered: seedGenomesOf(cell),
       givenAt: 0,
       dueAt: 0,
       holder: { ...newTrend(), genome_hash: "" },
     })),
-    sources: { settled: newTrend(), recent: newTrend(), bred: newTrend(), recheck: newTrend() },
-    drop: newTrend(),
+    sources: {},
+    centreLead: newTrend(),
     lostAudits: [],
     credit: { contests: 0, audits: 0 },
+    reseeded: [],
   };
+  startEmitters(spec, planner, elites);
+  return planner;
 }
 
-/** The state as it is stored. Roles' points are rounded, or those of the largest spec would not fit a row. */
-export function plannerText(planner: PlannerState): string {
-  const rounded = (point: number[]): number[] => point.map((value) => Math.round(value * 1e7) / 1e7);
-  const roles = planner.strategy.roles.map(({ offset, recent, settled }) => ({
-    offset: rounded(offset),
-    recent: rounded(recent),
-    settled: rounded(settled),
-  }));
-  return JSON.stringify({ ...planner, strategy: { ...planner.strategy, roles } });
+/** Starts those that have no state. Each role starts from its own elites, else from all, else from the default genome. */
+export function startEmitters(spec: Spec, planner: PlannerState, elites: StartingElite[]): void {
+  const startOf = (role: string): number[] => {
+    const own = elites.filter(({ cell }) => splitCell(cell).role === role);
+    const points = (own.length > 0 ? own : elites).map(({ genome }) => toPoint(spec, genome));
+    return points.length > 0 ? meanOf(points) : toPoint(spec, defaultGenome(spec));
+  };
+  for (const { name, emitter } of EMITTERS) {
+    if (planner.emitters[name] === undefined) planner.emitters[name] = emitter.start(spec.roles.map(startOf));
+  }
 }

@@ -1,7 +1,10 @@
 /** The kinds of value in a snapshot, and how each differs between the database and the file. */
+
 import { z } from "zod";
-import { axesOf } from "../model/genes/gene-space.ts";
-import { canonicalText, roundGene } from "../model/genes/genome.ts";
+import { lookUp } from "../model/genes/gene.ts";
+import { genesOf } from "../model/genes/gene-space.ts";
+import { canonicalText } from "../model/genes/genome.ts";
+import { roundGene } from "../model/genes/number-gene.ts";
 import { joinDouble, splitDouble } from "../model/math/double.ts";
 import { applySpecChanges } from "../model/spec.ts";
 import { Label, named } from "../protocol/fields.ts";
@@ -66,9 +69,9 @@ const NamedGenome = z.strictObject({
 export function genomeFromFile(value: Genome | number[], spec: Spec): Genome {
   if (!Array.isArray(value)) return value;
   const genome: Genome = { v: spec.genome_version, genes: {}, weapon_pref: {} };
-  for (const [index, { group, name }] of axesOf(spec).entries()) {
-    const gene = value[index] ?? 0;
-    if (group === "genes" || gene !== 0) genome[group][name] = gene;
+  for (const [index, { group, name }] of genesOf(spec).entries()) {
+    const given = value[index] ?? 0;
+    if (group === "genes" || given !== 0) genome[group][name] = given;
   }
   return genome;
 }
@@ -77,18 +80,18 @@ export function genomeFromFile(value: Genome | number[], spec: Spec): Genome {
 export const GENOME: Column = {
   travels: "json",
   schema: (spec) =>
-    z.union([z.array(Rounded).max(LIMITS.genesAndWeapons).length(axesOf(spec).length), NamedGenome], {
-      error: `must be a genome, or a list of ${axesOf(spec).length} values, each a multiple of 0.001`,
+    z.union([z.array(Rounded).max(LIMITS.genesAndWeapons).length(genesOf(spec).length), NamedGenome], {
+      error: `must be a genome, or a list of ${genesOf(spec).length} values, each a multiple of 0.001`,
     }),
   toFile(genome: Genome, spec: Spec) {
-    const axes = axesOf(spec);
-    const given = axes.filter(({ group, name }) => Object.hasOwn(genome[group], name));
+    const genes = genesOf(spec);
+    const given = genes.filter(({ group, name }) => Object.hasOwn(genome[group], name));
     const fits =
       genome.v === spec.genome_version &&
       given.length === Object.keys(genome.genes).length + Object.keys(genome.weapon_pref).length &&
-      Object.keys(genome.genes).length === axes.length - spec.weapons.length;
+      Object.keys(genome.genes).length === genes.length - spec.weapons.length;
     if (!fits) return genome;
-    return axes.map(({ group, name }) => (Object.hasOwn(genome[group], name) ? genome[group][name] : 0));
+    return genes.map((gene) => lookUp(genome, gene) ?? 0);
   },
   toStored: (value: Genome | number[], spec: Spec) => canonicalText(genomeFromFile(value, spec)),
 };

@@ -1,7 +1,7 @@
 /** The text of a snapshot file, and its checksum. docs/snapshots.md describes both for users. */
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
-import { byteLength } from "../model/genes/genome.ts";
+import { byteLength } from "../protocol/bytes.ts";
 import type { SnapshotHeader } from "../protocol/snapshots.ts";
 
 export interface TableLayout {

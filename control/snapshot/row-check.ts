@@ -1,10 +1,12 @@
 /** Checks the rows of an imported file, each by itself. What needs two tables is checked in the database. */
+
 import { z } from "zod";
 import { checkFinder } from "../model/admission.ts";
 import { cellsOf, checkCell } from "../model/cell.ts";
 import { DEFAULT_SPEC } from "../model/default-spec.ts";
-import { byteLength, identify } from "../model/genes/genome.ts";
-import { checkBetween } from "../model/spec.ts";
+import { identify } from "../model/genes/genome.ts";
+import { checkValue } from "../model/objective.ts";
+import { byteLength } from "../protocol/bytes.ts";
 import { ApiError, invalid, orFailure } from "../protocol/errors.ts";
 import type { Genome } from "../protocol/genome.ts";
 import { LIMITS } from "../protocol/limits.ts";
@@ -87,7 +89,7 @@ export class RowCheck {
     if (cell) checkCell(spec, cell, "cell");
     if (target_cell) checkCell(spec, target_cell, "target_cell");
     if (finder) checkFinder(spec, finder);
-    if (survival_s !== undefined) checkBetween(spec.objective, survival_s, "survival_s");
+    if (survival_s !== undefined) checkValue(spec, survival_s, "survival_s");
     if (cell_index !== undefined && cellsOf(spec)[cell_index] !== cell) {
       throw invalid("cell_index", "must be the place of its cell in the spec");
     }

@@ -1,5 +1,5 @@
 import { toCoefficients, toWeights } from "../model/judge/judge.ts";
-import { eliteAggregate } from "../model/math/statistics.ts";
+import { aggregateBehind } from "../model/objective.ts";
 import type { JudgesAnswer } from "../protocol/calibration.ts";
 import type { Personas } from "../protocol/personas.ts";
 import { FORMAT, FORMAT_VERSION } from "../protocol/snapshots.ts";
@@ -23,7 +23,7 @@ export function startingFile({ terms, personas, judges }: Live, now: number): st
   const weights = toWeights(spec, toCoefficients(spec, champion?.weights ?? { genes: {}, weapon_pref: {} }));
   const elites = personas.elites.map((elite) => ({
     ...elite,
-    m2: eliteAggregate(elite).m2,
+    m2: aggregateBehind(elite).m2,
     gold_sum: elite.mean_gold * elite.samples,
     ranked: Number(elite.samples < spec.rules.candidate_max_samples),
   }));

@@ -1,5 +1,6 @@
 /** The tables of a snapshot, in the order of the file. Nothing else can be written to one or imported from one. */
 import { z } from "zod";
+import { Count, Figure, Size } from "../model/math/stored.ts";
 import { AcceptedBuilds, AcceptedPatches } from "../protocol/epochs.ts";
 import { EXCLUDABLE } from "../protocol/exclusions.ts";
 import { Label, matching, Note, text } from "../protocol/fields.ts";
@@ -8,17 +9,10 @@ import { LIMITS } from "../protocol/limits.ts";
 import { JobKind, SeedText } from "../protocol/results.ts";
 import { Actor } from "../protocol/snapshots.ts";
 import type { Spec } from "../protocol/spec.ts";
-import { PURPOSES } from "../search/state.ts";
+import { PURPOSES } from "../search/sources.ts";
+import { plannerSchema } from "../search/state.ts";
 import { added, type Column, double, GENOME, json, plain, SPEC } from "./columns.ts";
-import {
-  Count,
-  Figure,
-  plannerSchema,
-  Size,
-  StoredPrior,
-  StoredWeights,
-  sumsSchema,
-} from "./learned-state.ts";
+import { StoredPrior, StoredWeights, sumsSchema } from "./learned-state.ts";
 
 interface Table {
   columns: Record<string, Column>;

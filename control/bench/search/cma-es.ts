@@ -1,8 +1,8 @@
 import { EigenvalueDecomposition, Matrix } from "ml-matrix";
 import { cellsOf } from "../../model/cell.ts";
-import { axesOf, clampUnit, fromPoint, toPoint } from "../../model/genes/gene-space.ts";
-import { defaultGenome } from "../../model/genes/genome.ts";
-import { dot, sum } from "../../model/math/vector.ts";
+import { axesOf, toPoint } from "../../model/genes/gene-space.ts";
+import { defaultGenome, fromPoint } from "../../model/genes/genome.ts";
+import { clampUnit, dot, sum } from "../../model/math/vector.ts";
 import type { Method } from "./search.ts";
 import { FRESH_SEEDS } from "./task.ts";
 
@@ -27,7 +27,7 @@ export function cmaEs(population: number, firstStep: number): Method {
     const cMu = Math.min(1 - cOne, (2 * (mass - 2 + 1 / mass)) / ((n + 2) ** 2 + mass));
     const expectedLength = Math.sqrt(n) * (1 - 1 / (4 * n) + 1 / (21 * n * n));
 
-    const mean = Matrix.rowVector(toPoint(axesOf(spec), defaultGenome(spec)));
+    const mean = Matrix.rowVector(toPoint(spec, defaultGenome(spec)));
     const covariance = Matrix.eye(n);
     const [sigmaPath, path] = [Matrix.zeros(1, n), Matrix.zeros(1, n)];
     let [sigma, generation] = [firstStep, 0];

@@ -1,6 +1,6 @@
 import { cellOf, cellsOf } from "../../model/cell.ts";
-import { axesOf, fromPoint, toPoint } from "../../model/genes/gene-space.ts";
-import { defaultGenome } from "../../model/genes/genome.ts";
+import { toPoint } from "../../model/genes/gene-space.ts";
+import { defaultGenome, fromPoint } from "../../model/genes/genome.ts";
 import { type Aggregate, aggregateOf } from "../../model/math/statistics.ts";
 import { addScaled } from "../../model/math/vector.ts";
 import type { Genome } from "../../protocol/genome.ts";
@@ -29,14 +29,14 @@ interface Kept {
 export function extractMe(iso: number): Method {
   return (task, random) => {
     const { spec } = task;
-    const axes = axesOf(spec);
+
     const grid = new Map(cellsOf(spec).map((cell): [string, Kept[]] => [cell, []]));
     const leaders = (): Kept[] => [...grid.values()].flatMap((kept) => kept.slice(0, 1));
 
     const breed = (): Pick<Kept, "genome" | "skill" | "runs"> => {
       const parents = leaders().map((leader) => leader.genome);
       const parent = (): number[] =>
-        toPoint(axes, parents.length > 0 ? random.pick(parents) : defaultGenome(spec));
+        toPoint(spec, parents.length > 0 ? random.pick(parents) : defaultGenome(spec));
       const first = parent();
       const online = addScaled(first, addScaled(parent(), first, -1), LINE * random.gaussian());
       const genome = fromPoint(

@@ -3,8 +3,9 @@
  * readings to four actions, of which the highest is taken. Genes act only together, and rewards may be
  * negative: about −100 to −300 is a crash, and 200 is a good landing.
  */
+
 import { DEFAULT_SPEC } from "../../model/default-spec.ts";
-import { axesOf, valueOn } from "../../model/genes/gene-space.ts";
+import { genesOf, valueIn } from "../../model/genes/gene-space.ts";
 import { seededRandom } from "../../model/math/random.ts";
 import { aggregateOf } from "../../model/math/statistics.ts";
 import { applySpecChanges } from "../../model/spec.ts";
@@ -29,7 +30,7 @@ const spec = applySpecChanges(DEFAULT_SPEC, {
   ),
   objective: { label: "reward", unit: "", ...RANGE },
 });
-const axes = axesOf(spec);
+const genes = genesOf(spec);
 
 function chooseAction(weights: number[], readings: number[]): number {
   let [best, bestPull] = [0, -Infinity];
@@ -43,7 +44,7 @@ function chooseAction(weights: number[], readings: number[]): number {
 }
 
 function finish(genome: Genome, seed: number): number {
-  const weights = axes.map((axis) => valueOn(axis, genome));
+  const weights = genes.map((gene) => valueIn(genome, gene));
   const random = seededRandom("lander", seed);
   let [x, y, tilt] = [0, 9.4, 0];
   let [vx, vy] = [random.between(-4, 4), random.between(-4, 4)];

@@ -2,12 +2,13 @@
  * Synthetic games whose truth is known. A true mean is top(skill) × exp(−k × loss), where loss is a weighted
  * squared distance from a hidden optimum that each role shifts. Noise is lognormal with a CV of 0.6.
  */
+
 import { cellOf, splitCell } from "../../model/cell.ts";
 import { DEFAULT_SPEC } from "../../model/default-spec.ts";
-import { axesOf, clampUnit, toPoint } from "../../model/genes/gene-space.ts";
+import { axesOf, genesOf, toPoint } from "../../model/genes/gene-space.ts";
 import { defaultGenome } from "../../model/genes/genome.ts";
 import { seededRandom } from "../../model/math/random.ts";
-import { addScaled, dot, sum } from "../../model/math/vector.ts";
+import { addScaled, clampUnit, dot, sum } from "../../model/math/vector.ts";
 import { applySpecChanges } from "../../model/spec.ts";
 import type { Task } from "./task.ts";
 
@@ -44,7 +45,10 @@ const ROLE_NOISE = 0.06;
 
 const WITHOUT_ROLE_GENES = applySpecChanges(DEFAULT_SPEC, {
   genes: Object.fromEntries(
-    axesOf(DEFAULT_SPEC).map(({ name, min, max, default: start }) => [name, { min, max, default: start }]),
+    genesOf(DEFAULT_SPEC).map((gene) => [
+      gene.name,
+      { min: gene.decode([0]), max: gene.decode([1]), default: gene.default },
+    ]),
   ),
 });
 
@@ -60,7 +64,7 @@ export function makeWorld(shape: Shape, seed: string | number, family = seed): T
   const spec = shape.emergent ? WITHOUT_ROLE_GENES : DEFAULT_SPEC;
   const axes = axesOf(spec);
   const random = seededRandom("world", seed);
-  const origin = toPoint(axes, defaultGenome(spec));
+  const origin = toPoint(spec, defaultGenome(spec));
 
   const mixture = (indexes: number[]): number[] => {
     const weights = axes.map((_, index) => (indexes.includes(index) ? random.gaussian() : 0));
@@ -91,7 +95,7 @@ export function makeWorld(shape: Shape, seed: string | number, family = seed): T
   return {
     spec,
     play(genome, target, runSeed) {
-      const point = toPoint(axes, genome);
+      const point = toPoint(spec, genome);
       // The noise depends on the genome too, so running two genomes on one seed cancels none of it.
       const noise = seededRandom(runSeed, dot(point, centre), target);
       const lean = addScaled(point, origin, -1);
@@ -104,7 +108,7 @@ export function makeWorld(shape: Shape, seed: string | number, family = seed): T
         survival_s: trueMean(point, cell) * Math.exp(LOG_NOISE * noise.gaussian() - LOG_NOISE ** 2 / 2),
       };
     },
-    truth: (genome, cell) => trueMean(toPoint(axes, genome), cell),
+    truth: (genome, cell) => trueMean(toPoint(spec, genome), cell),
     worth: (mean, cell) => (mean ?? 0) / topOf(cell),
   };
 }

@@ -6,8 +6,9 @@ import type { Random } from "../../model/math/random.ts";
 import { zeros } from "../../model/math/vector.ts";
 import type { ComparedRun } from "../../model/workers/comparisons.ts";
 import { SEEDS_PER_PICK } from "../../search/classic/classic-picker.ts";
+import type { Child, Outcome, PlannerView } from "../../search/jobs.ts";
 import { plan } from "../../search/planner.ts";
-import { type Child, newPlanner, type Outcome, type PlannerView } from "../../search/state.ts";
+import { newPlanner } from "../../search/state.ts";
 import { type Member, MemoryArchive } from "../search/memory-archive.ts";
 import { FRESH_SEEDS, type Task } from "../search/task.ts";
 
@@ -27,26 +28,26 @@ const JOBS_IN_CLAIM = 8;
 export const leased: Source = (task, count, factorAt, random) => {
   const { spec } = task;
   const [planner, archive, cells] = [newPlanner(spec, []), new MemoryArchive(spec), cellsOf(spec)];
-  const births = new Map<string, Child>();
+  const genomes = new Map<string, Child>();
   const audits = new Map<string, number>();
   const runs: Run[] = [];
   let outcomes: Outcome[] = [];
   while (runs.length < count) {
     const view = viewOf(task, archive, audits);
-    const { contests, children } = plan(spec, planner, view, outcomes, JOBS_IN_FLIGHT, random);
-    const jobs = [...contests, ...children.slice(0, 2 * Math.ceil((JOBS_IN_FLIGHT - contests.length) / 2))];
+    const { dependent, children } = plan(spec, planner, view, outcomes, JOBS_IN_FLIGHT, random);
+    const jobs = [...dependent, ...children.slice(0, 2 * Math.ceil((JOBS_IN_FLIGHT - dependent.length) / 2))];
     const planned_seq = runs.length + 1;
-    for (const { birth } of jobs) if (birth) births.set(birth.hash, birth);
-    outcomes = jobs.map(({ job, purpose, cell: target, seed, genome_hash }) => {
-      const birth = births.get(genome_hash);
-      if (!birth) throw new Error(`genome ${genome_hash} was never born`);
+    for (const { child } of jobs) if (child) genomes.set(child.hash, child);
+    outcomes = jobs.map(({ job, purpose, cell: target, seed, genome_hash, label }) => {
+      const child = genomes.get(genome_hash);
+      if (!child) throw new Error(`genome ${genome_hash} was never planned`);
       const turn = Math.floor(runs.length / JOBS_IN_CLAIM);
-      const { cell, survival_s: truth } = task.play(birth.genome, target, seed);
+      const { cell, survival_s: truth } = task.play(child.genome, target, seed);
       const survival_s = truth * factorAt(turn);
       if (job === "audit") audits.set(genome_hash + cell, (audits.get(genome_hash + cell) ?? 0) + 1);
-      else archive.add({ ...birth, genome_hash, cell }, survival_s);
+      else archive.add({ ...child, genome_hash, cell }, survival_s);
       runs.push({ genome_hash, cell_index: cells.indexOf(cell), job, survival_s, planned_seq, seed, turn });
-      return { purpose, target, cell, seed, genome_hash, survival_s };
+      return { job, purpose, cell: target, played: cell, seed, genome_hash, label, survival_s };
     });
   }
   return runs.slice(0, count);
@@ -71,10 +72,10 @@ function viewOf({ spec }: Task, archive: MemoryArchive, audits: Map<string, numb
       ucb_s: member.bound,
       mean_gold: 0,
     })),
-    seeds: [],
+    seedGenomes: [],
     defaultAudits: cellsOf(spec).map((cell) => ({ cell, samples: audits.get(plain + cell) ?? 0 })),
     running: [],
-    coefficients: zeros(2 * axesOf(spec).length),
+    judge: zeros(2 * axesOf(spec).length),
   };
 }
 

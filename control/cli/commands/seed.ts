@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { warningsField } from "../../model/genes/posted-genome.ts";
 import { counted } from "../../model/wording.ts";
 import { SeedGenomesAnswer } from "../../protocol/epochs.ts";
+import { warningsField } from "../../protocol/fields.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { SpecAnswer } from "../../protocol/spec.ts";
 import { readSeedGenomes } from "../files/seed-genomes.ts";

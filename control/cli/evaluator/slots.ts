@@ -1,6 +1,6 @@
-import { type Assignment, roleOf } from "../../client/assignment.ts";
-import { splitCell } from "../../model/cell.ts";
-import { checkBetween } from "../../model/spec.ts";
+import type { Assignment } from "../../client/assignment.ts";
+import { cellPlayed, splitCell } from "../../model/cell.ts";
+import { checkValue } from "../../model/objective.ts";
 import { ApiError, invalid, orFailure, quote } from "../../protocol/errors.ts";
 import type { Order, RunOutcome } from "../../protocol/evaluator.ts";
 import type { Ending } from "../terminal/ending.ts";
@@ -97,10 +97,10 @@ function checked(
 ): { outcome: RunOutcome & { role: string } } | { error: string } {
   if ("error" in answer) return answer;
   const outcome = orFailure(() => {
-    const role = roleOf(spec, cell, answer.outcome);
+    const { role } = splitCell(cellPlayed(spec, cell, answer.outcome));
     if (!spec.roles.includes(role))
       throw invalid("role", `must be one of ${spec.roles.join(", ")} (got ${quote(role)})`);
-    checkBetween(spec.objective, answer.outcome.survival_s, "survival_s");
+    checkValue(spec, answer.outcome.survival_s, "survival_s");
     return { ...answer.outcome, role };
   });
   return outcome instanceof ApiError ? unusable(outcome.message) : { outcome };

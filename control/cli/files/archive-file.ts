@@ -1,4 +1,5 @@
 // The forms in which elites leave an archive, and the way back in.
+
 import { basename } from "node:path";
 import { z } from "zod";
 import type { ArchiveView } from "../../client/archive-view.ts";
@@ -6,7 +7,8 @@ import type { Bundle } from "../../client/bundle.ts";
 import { csvText } from "../../client/csv.ts";
 import { cellTitle, checkCell, splitCell } from "../../model/cell.ts";
 import { DEFAULT_SPEC } from "../../model/default-spec.ts";
-import { axesOf } from "../../model/genes/gene-space.ts";
+import { lookUp } from "../../model/genes/gene.ts";
+import { genesOf } from "../../model/genes/gene-space.ts";
 import { defaultGenome } from "../../model/genes/genome.ts";
 import { admitGenome } from "../../model/genes/posted-genome.ts";
 import { applySpecChanges } from "../../model/spec.ts";
@@ -48,7 +50,7 @@ const CSV_FIELDS = [
 
 /** A row for each elite and a column for each gene. */
 export function csvOf({ spec, elites }: ArchiveView, { bom }: { bom: boolean }): string {
-  const axes = axesOf(spec);
+  const genes = genesOf(spec);
   const head = [
     "cell",
     "role",
@@ -57,7 +59,7 @@ export function csvOf({ spec, elites }: ArchiveView, { bom }: { bom: boolean }):
     "vs_default",
     "vs_default_low",
     "vs_default_high",
-    ...axes.map(({ group, name }) => `${group}.${name}`),
+    ...genes.map(({ group, name }) => `${group}.${name}`),
   ];
   const rows = elites.map((elite) => [
     elite.cell,
@@ -66,9 +68,7 @@ export function csvOf({ spec, elites }: ArchiveView, { bom }: { bom: boolean }):
     elite.vs_default?.diff,
     elite.vs_default?.low,
     elite.vs_default?.high,
-    ...axes.map(({ group, name, default: usual }) =>
-      Object.hasOwn(elite.genome[group], name) ? elite.genome[group][name] : usual,
-    ),
+    ...genes.map((gene) => lookUp(elite.genome, gene) ?? gene.default),
   ]);
   return csvText([head, ...rows], { bom });
 }

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import type { Api } from "../../client/api.ts";
+import { countsToward } from "../../model/counting.ts";
+import { beats } from "../../model/promotion.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { Elite, GenomeAnswer, Sample } from "../../protocol/personas.ts";
 import { tolerant } from "../../protocol/tolerant.ts";
@@ -31,9 +33,9 @@ export async function findWinners(
   const winners: Winner[] = [];
   for (const elite of elites) {
     const rival = rivals.find(({ cell }) => cell === elite.cell);
-    if (rival && !beats(elite, rival)) continue;
-    const samples = (await samplesOf(local, elite.genome_hash)).filter(
-      ({ job, excluded }) => job !== "audit" && !excluded,
+    if (rival && (rival.genome_hash === elite.genome_hash || !beats(elite, rival))) continue;
+    const samples = (await samplesOf(local, elite.genome_hash)).filter((sample) =>
+      countsToward("stats", sample),
     );
     // It came from the live archive, which has judged all there is to know of it.
     if (!samples.some(({ cell }) => cell === elite.cell)) continue;
@@ -41,12 +43,6 @@ export async function findWinners(
     winners.push(tolerant(Winner).parse({ ...elite, live_score_s: rival?.score_s ?? null, unsent }));
   }
   return winners;
-}
-
-/** Only chooses what is worth sending. The live Worker's promotion rule decides. */
-function beats(elite: Rival, rival: Rival): boolean {
-  const lead = elite.score_s - rival.score_s || elite.mean_gold - rival.mean_gold;
-  return elite.genome_hash !== rival.genome_hash && lead > 0;
 }
 
 async function samplesOf(local: Api, hash: string): Promise<Sample[]> {

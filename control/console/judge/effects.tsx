@@ -4,7 +4,6 @@ import { axesOf } from "../../model/genes/gene-space.ts";
 import { effectOf, signalsOf, toCoefficients } from "../../model/judge/judge.ts";
 import type { Judge } from "../../protocol/calibration.ts";
 import type { Spec } from "../../protocol/spec.ts";
-import { geneValue } from "../parts/format.ts";
 import { Card } from "../parts/layout.tsx";
 
 const SHOWN = 12;
@@ -70,7 +69,7 @@ export function Effects({
       <div class="effects">
         {genes.slice(0, showsAll ? undefined : SHOWN).map(({ axis, signal, curves }) => {
           const [curve = []] = curves;
-          const best = axis.min + (STEPS[curve.indexOf(Math.max(...curve))] ?? 0) * (axis.max - axis.min);
+          const valueAt = (share = 0): string => axis.gene.print(axis.gene.decode([share]));
           return (
             <figure key={`${axis.group} ${axis.name}`}>
               <figcaption>
@@ -79,7 +78,7 @@ export function Effects({
               <svg
                 viewBox={`0 0 ${BOX.width} ${BOX.height}`}
                 role="img"
-                aria-label={`${axis.name} is best near ${best.toPrecision(2)}`}
+                aria-label={`${axis.name} is best near ${valueAt(STEPS[curve.indexOf(Math.max(...curve))])}`}
               >
                 <line x2={BOX.width} y1={BOX.height / 2} y2={BOX.height / 2} />
                 {curves.map((each, index) => (
@@ -87,8 +86,8 @@ export function Effects({
                 ))}
               </svg>
               <small class="ends">
-                <span>{geneValue(axis.min)}</span>
-                <span>{geneValue(axis.max)}</span>
+                <span>{valueAt(0)}</span>
+                <span>{valueAt(1)}</span>
               </small>
             </figure>
           );

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
+import { lookUp } from "../../model/genes/gene.ts";
 import { axesOf } from "../../model/genes/gene-space.ts";
-import { byAxis, MIN_IMPROVEMENT, MIN_SHADOW } from "../../model/judge/judge.ts";
+import { MIN_IMPROVEMENT, MIN_SHADOW } from "../../model/judge/judge.ts";
 import { type Judge, JudgeChangeAnswer } from "../../protocol/calibration.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import { Button } from "../parts/form.tsx";
@@ -81,7 +82,7 @@ function WeightChanges({ spec, judge, parent }: { spec: Spec; judge: Judge; pare
   const changes = axesOf(spec)
     .flatMap((axis) =>
       (["linear", "square"] as const).map((term) => {
-        const [from = 0, to = 0] = [parent, judge].map(({ weights }) => byAxis(weights, axis)?.[term]);
+        const [from = 0, to = 0] = [parent, judge].map(({ weights }) => lookUp(weights, axis)?.[term]);
         return { name: axis.name, term, from, to };
       }),
     )

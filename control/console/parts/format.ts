@@ -34,11 +34,6 @@ export function whole(count: number): string {
   return count.toLocaleString("en");
 }
 
-/** A gene's value, with all its digits. */
-export function geneValue(value: number): string {
-  return String(value).replace("-", "−");
-}
-
 export function shortHash(hash: string): string {
   return hash.slice(0, 8);
 }

@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { type Axis, axesOf, geneChanges, valueOn } from "../../model/genes/gene-space.ts";
+import type { Gene } from "../../model/genes/gene.ts";
+import { geneChanges, genesOf, valueIn } from "../../model/genes/gene-space.ts";
 import { defaultGenome } from "../../model/genes/genome.ts";
-import type { Genome } from "../../protocol/genome.ts";
+import type { GeneValue, Genome } from "../../protocol/genome.ts";
 import type { Spec } from "../../protocol/spec.ts";
-import { geneValue, NONE } from "../parts/format.ts";
+import { NONE } from "../parts/format.ts";
 import { Table } from "../parts/table.tsx";
 
 const SHOWN = 8;
@@ -20,10 +21,10 @@ export function Genes({
   parent?: Genome;
 }): JSX.Element {
   const [showsAll, setShowsAll] = useState(false);
-  const changed = geneChanges(spec, defaultGenome(spec), genome).map(({ axis }) => axis);
-  const axes = [...new Set([...changed, ...axesOf(spec)])];
-  const mark = (axis: Axis, kind: string, value: number): JSX.Element => (
-    <i class={`mark ${kind}`} style={{ left: `${(100 * (value - axis.min)) / (axis.max - axis.min)}%` }} />
+  const changed = geneChanges(spec, defaultGenome(spec), genome).map(({ gene }) => gene);
+  const genes = [...new Set([...changed, ...genesOf(spec)])];
+  const mark = (gene: Gene, kind: string, value: GeneValue): JSX.Element => (
+    <i class={`mark ${kind}`} style={{ left: `${100 * (gene.encode(value)[0] ?? 0)}%` }} />
   );
   return (
     <>
@@ -43,28 +44,28 @@ export function Genes({
       </p>
       <Table
         label="Genes"
-        rows={showsAll ? axes : axes.slice(0, SHOWN)}
+        rows={showsAll ? genes : genes.slice(0, SHOWN)}
         columns={[
           ["Gene", ({ name }) => name, "name"],
           [
             "Range",
-            (axis) => (
+            (gene) => (
               <span class="track">
-                {mark(axis, "default", axis.default)}
-                {parent && mark(axis, "parent", valueOn(axis, parent))}
-                {mark(axis, "own", valueOn(axis, genome))}
+                {mark(gene, "default", gene.default)}
+                {parent && mark(gene, "parent", valueIn(parent, gene))}
+                {mark(gene, "own", valueIn(genome, gene))}
               </span>
             ),
             "wide",
           ],
-          ["Value", (axis) => <b>{geneValue(valueOn(axis, genome))}</b>, "number"],
-          ["Parent", (axis) => (parent ? geneValue(valueOn(axis, parent)) : NONE), "number"],
-          ["Default", (axis) => geneValue(axis.default), "number"],
+          ["Value", (gene) => <b>{gene.print(valueIn(genome, gene))}</b>, "number"],
+          ["Parent", (gene) => (parent ? gene.print(valueIn(parent, gene)) : NONE), "number"],
+          ["Default", (gene) => gene.print(gene.default), "number"],
         ]}
       />
-      {axes.length > SHOWN && (
+      {genes.length > SHOWN && (
         <button type="button" class="plain" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
-          {showsAll ? "Show fewer" : `Show all ${axes.length} genes`}
+          {showsAll ? "Show fewer" : `Show all ${genes.length} genes`}
         </button>
       )}
     </>

@@ -4,7 +4,7 @@ import { geneChanges } from "../../model/genes/gene-space.ts";
 import { defaultGenome } from "../../model/genes/genome.ts";
 import type { Overview } from "../../protocol/live.ts";
 import { GenomeAnswer } from "../../protocol/personas.ts";
-import { geneValue, inUnit, NONE } from "../parts/format.ts";
+import { inUnit, NONE } from "../parts/format.ts";
 import { useReading } from "../state/reading.ts";
 import type { Show } from "./show.ts";
 
@@ -55,7 +55,7 @@ function Changes({ overview: { terms }, show: { genome, parentId } }: Props): JS
     <div>
       <p class="aside">{changes.length > 0 ? `Against ${other}` : `The same as ${other}`}</p>
       <Lines
-        lines={changes.map(({ axis, from, to }) => [axis.name, `${geneValue(from)} → ${geneValue(to)}`])}
+        lines={changes.map(({ gene, from, to }) => [gene.name, `${gene.print(from)} → ${gene.print(to)}`])}
       />
     </div>
   );

@@ -1,91 +1,97 @@
-import type { Genome } from "../../protocol/genome.ts";
-import type { Spec } from "../../protocol/spec.ts";
-import { canonicalGenome, roundGene } from "./genome.ts";
+/** A spec's genes, and the unit cube that their axes span. */
 
-/** One dimension of the search: a gene or a weapon preference. */
-export interface Axis {
-  group: "genes" | "weapon_pref";
-  name: string;
-  min: number;
-  max: number;
-  default: number;
-  role?: string;
+import type { GeneValue, Genome } from "../../protocol/genome.ts";
+import type { GeneSpec, Spec } from "../../protocol/spec.ts";
+import { addScaled } from "../math/vector.ts";
+import { type ByGroup, type Gene, type GeneKind, lookUp } from "./gene.ts";
+import { numberGene } from "./number-gene.ts";
+
+/** The kinds of gene other than a plain number. */
+const KINDS: GeneKind[] = [];
+
+const WEAPON_PREFERENCE = { min: -1, max: 1, default: 0 };
+
+/** One coordinate of the unit cube. */
+export interface Axis extends Pick<Gene, "group" | "name" | "role"> {
+  gene: Gene;
 }
 
-export const WEAPON_RANGE = { min: -1, max: 1, default: 0 };
-
-/** Genes, then weapons. Bounds move inward to a multiple of 0.001, so rounding never leaves a range. */
-export function axesOf(spec: Spec): Axis[] {
-  const axes = knownAxes.get(spec) ?? listAxes(spec);
-  knownAxes.set(spec, axes);
-  return axes;
+interface GeneSpace {
+  genes: Gene[];
+  axes: Axis[];
+  byName: ByGroup<Gene>;
 }
 
 /** A claim builds hundreds of genomes from one spec. */
-const knownAxes = new WeakMap<Spec, Axis[]>();
+const spaces = new WeakMap<Spec, GeneSpace>();
 
-function listAxes(spec: Spec): Axis[] {
-  const genes = Object.entries(spec.genes).map(([name, gene]): Axis => {
-    const [min, max] = [roundGene(gene.min), roundGene(gene.max)];
-    return {
-      ...gene,
-      group: "genes",
-      name,
-      min: min < gene.min ? roundGene(min + 0.001) : min,
-      max: max > gene.max ? roundGene(max - 0.001) : max,
-    };
-  });
-  return [...genes, ...spec.weapons.map((name): Axis => ({ group: "weapon_pref", name, ...WEAPON_RANGE }))];
+function spaceOf(spec: Spec): GeneSpace {
+  const space = spaces.get(spec) ?? newSpace(spec);
+  spaces.set(spec, space);
+  return space;
 }
 
-export function clampTo({ min, max }: { min: number; max: number }, value: number): number {
-  return Math.min(max, Math.max(min, value));
+function newSpace(spec: Spec): GeneSpace {
+  const geneOf = (group: Gene["group"], name: string, given: GeneSpec): Gene => {
+    const [behaviour = numberGene(given, name)] = KINDS.flatMap((kind) => kind(given, name) ?? []);
+    return { ...behaviour, group, name, role: given.role };
+  };
+  const genes = [
+    ...Object.entries(spec.genes).map(([name, given]) => geneOf("genes", name, given)),
+    ...spec.weapons.map((name) => geneOf("weapon_pref", name, WEAPON_PREFERENCE)),
+  ];
+  const axes = genes.flatMap((gene) =>
+    gene.axes.map((name) => ({ group: gene.group, name, role: gene.role, gene })),
+  );
+  return { genes, axes, byName: byName(genes, (gene) => gene) };
 }
 
-/** The genome's value on an axis, inside its range. */
-export function valueOn(axis: Axis, genome: Genome): number {
-  const values = genome[axis.group];
-  return clampTo(axis, (Object.hasOwn(values, axis.name) ? values[axis.name] : undefined) ?? axis.default);
+/** The genes in the spec's order, and then the weapon preferences. */
+export function genesOf(spec: Spec): Gene[] {
+  return spaceOf(spec).genes;
 }
 
-/** The canonical genome with the value that `valueFor` gives on each axis, clamped to its range. */
-export function buildGenome(spec: Spec, valueFor: (axis: Axis, index: number) => number): Genome {
-  const values: Pick<Genome, Axis["group"]> = { genes: {}, weapon_pref: {} };
-  for (const [index, axis] of axesOf(spec).entries()) {
-    values[axis.group][axis.name] = clampTo(axis, valueFor(axis, index));
-  }
-  return canonicalGenome(spec, { v: spec.genome_version, ...values });
+export function axesOf(spec: Spec): Axis[] {
+  return spaceOf(spec).axes;
 }
 
-/** Carries a genome into a spec: new genes at their defaults, removed ones dropped, values clamped. */
-export function convertGenome(spec: Spec, genome: Genome): Genome {
-  return buildGenome(spec, (axis) => valueOn(axis, genome));
+export function findGene(spec: Spec, group: Gene["group"], name: string): Gene | undefined {
+  return lookUp(spaceOf(spec).byName, { group, name });
 }
 
-/** A genome as a point, with each axis scaled from 0 to 1. */
-export function toPoint(axes: Axis[], genome: Genome): number[] {
-  return axes.map((axis) => (valueOn(axis, genome) - axis.min) / (axis.max - axis.min));
+/** A value for each of some genes or axes, laid out as in a genome. */
+export function byName<Item extends Pick<Gene, "group" | "name">, Value>(
+  items: Item[],
+  valueFor: (item: Item, index: number) => Value,
+): ByGroup<Value> {
+  const values: ByGroup<Value> = { genes: {}, weapon_pref: {} };
+  for (const [index, item] of items.entries()) values[item.group][item.name] = valueFor(item, index);
+  return values;
 }
 
-export function fromPoint(spec: Spec, point: readonly number[]): Genome {
-  return buildGenome(spec, ({ min, max }, index) => min + (point[index] ?? 0) * (max - min));
+/** The genome's value of a gene, within its range. */
+export function valueIn(genome: Genome, gene: Gene): GeneValue {
+  return gene.clamp(lookUp(genome, gene) ?? gene.default);
 }
 
-export function clampUnit(value: number): number {
-  return Math.min(1, Math.max(0, value));
+export function toPoint(spec: Spec, genome: Genome): number[] {
+  const point: number[] = [];
+  for (const gene of genesOf(spec)) point.push(...gene.encode(valueIn(genome, gene)));
+  return point;
 }
 
 interface GeneChange {
-  axis: Axis;
-  from: number;
-  to: number;
+  gene: Gene;
+  from: GeneValue;
+  to: GeneValue;
 }
 
 /** Where two genomes differ, the largest share of a range first. */
 export function geneChanges(spec: Spec, from: Genome, to: Genome): GeneChange[] {
-  const size = ({ axis, from, to }: GeneChange): number => Math.abs(to - from) / (axis.max - axis.min);
-  return axesOf(spec)
-    .map((axis) => ({ axis, from: valueOn(axis, from), to: valueOn(axis, to) }))
+  const size = ({ gene, from, to }: GeneChange): number =>
+    Math.max(...addScaled(gene.encode(to), gene.encode(from), -1).map(Math.abs));
+  return genesOf(spec)
+    .map((gene) => ({ gene, from: valueIn(from, gene), to: valueIn(to, gene) }))
     .filter((change) => change.from !== change.to)
     .sort((a, b) => size(b) - size(a));
 }

@@ -1,7 +1,11 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
-import type { Genome, PostedGenome } from "../../protocol/genome.ts";
+import type { GeneValue, Genome, PostedGenome } from "../../protocol/genome.ts";
 import type { Spec } from "../../protocol/spec.ts";
+import type { Vector } from "../math/vector.ts";
+import type { Gene } from "./gene.ts";
+import { byName, findGene, genesOf, valueIn } from "./gene-space.ts";
+import { roundGene } from "./number-gene.ts";
 
 /** A canonical genome with its text and hash. */
 export interface IdentifiedGenome {
@@ -10,19 +14,33 @@ export interface IdentifiedGenome {
   hash: string;
 }
 
-/** To the nearest 0.001, halves upward, and never -0. */
-export function roundGene(value: number): number {
-  return Math.round(value * 1000) / 1000 + 0;
-}
-
 /** Fills missing genes with their defaults, rounds every value and drops weapon preferences of 0. */
 export function canonicalGenome(spec: Spec, posted: PostedGenome): Genome {
   const genome: Genome = { v: posted.v, genes: {}, weapon_pref: {} };
-  for (const [name, gene] of Object.entries(spec.genes)) genome.genes[name] = roundGene(gene.default);
-  for (const [name, value] of Object.entries(posted.genes ?? {})) genome.genes[name] = roundGene(value);
+  for (const gene of genesOf(spec))
+    if (gene.group === "genes") genome.genes[gene.name] = gene.round(gene.default);
+  for (const [name, value] of Object.entries(posted.genes ?? {})) {
+    genome.genes[name] = (findGene(spec, "genes", name)?.round ?? roundGene)(value);
+  }
   for (const [id, value] of Object.entries(posted.weapon_pref ?? {}))
     if (roundGene(value) !== 0) genome.weapon_pref[id] = roundGene(value);
   return genome;
+}
+
+/** The canonical genome that has the value of `valueFor` for each gene. */
+export function buildGenome(spec: Spec, valueFor: (gene: Gene, index: number) => GeneValue): Genome {
+  return canonicalGenome(spec, { v: spec.genome_version, ...byName(genesOf(spec), valueFor) });
+}
+
+/** Carries a genome into a spec: new genes at their defaults, removed ones dropped, values clamped. */
+export function convertGenome(spec: Spec, genome: Genome): Genome {
+  return buildGenome(spec, (gene) => valueIn(genome, gene));
+}
+
+/** The genome nearest to a point of the unit cube. */
+export function fromPoint(spec: Spec, point: Vector): Genome {
+  const left = [...point];
+  return buildGenome(spec, (gene) => gene.decode(left.splice(0, gene.axes.length)));
 }
 
 export function defaultGenome(spec: Spec): Genome {
@@ -40,10 +58,6 @@ export function identify(genome: Genome): IdentifiedGenome {
   return { genome, text, hash: bytesToHex(sha256(utf8ToBytes(text)).subarray(0, 8)) };
 }
 
-export function byteLength(text: string): number {
-  return utf8ToBytes(text).length;
-}
-
 function valuesText(values: Record<string, number>): string {
   const members = Object.keys(values)
     .sort(byCodePoint)
@@ -56,4 +70,9 @@ function byCodePoint(a: string, b: string): number {
   let at = 0;
   while (at < a.length && a.charCodeAt(at) === b.charCodeAt(at)) at++;
   return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
+}
+
+/** A worker may post any safe integer, and a child's must be one too, or it could be neither posted nor imported. */
+export function generationAfter(parent?: { generation: number }): number {
+  return Math.min((parent?.generation ?? 0) + 1, Number.MAX_SAFE_INTEGER);
 }

@@ -1,9 +1,10 @@
+import { byteLength } from "../../protocol/bytes.ts";
 import { invalid, quote, tooLarge } from "../../protocol/errors.ts";
 import type { Genome, PostedGenome } from "../../protocol/genome.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Spec } from "../../protocol/spec.ts";
-import { WEAPON_RANGE } from "./gene-space.ts";
-import { byteLength, canonicalGenome, type IdentifiedGenome, identify, roundGene } from "./genome.ts";
+import { findGene } from "./gene-space.ts";
+import { canonicalGenome, type IdentifiedGenome, identify } from "./genome.ts";
 
 export interface AdmittedGenome extends IdentifiedGenome {
   warnings: string[];
@@ -23,11 +24,6 @@ export function admitGenome(spec: Spec, posted: PostedGenome, field = "genome"):
   return { ...identified, warnings: [...strayFields(posted), ...departures(spec, identified.genome)] };
 }
 
-/** The `warnings` field of an answer, which is left out when there are none. */
-export function warningsField(warnings: string[]): { warnings?: string[] } {
-  return warnings.length > 0 ? { warnings } : {};
-}
-
 function checkSize(text: string, field: string, form: string): void {
   // No character takes more than three bytes, so most genomes need no counting.
   if (3 * text.length <= LIMITS.genomeBytes) return;
@@ -45,24 +41,14 @@ function strayFields({ v, genes, weapon_pref, ...others }: PostedGenome): string
     : [];
 }
 
-function departures(spec: Spec, { genes, weapon_pref }: Genome): string[] {
-  return [
-    ...Object.entries(genes).flatMap(([name, value]) =>
-      departure("gene", name, value, Object.hasOwn(spec.genes, name) ? spec.genes[name] : undefined),
-    ),
-    ...Object.entries(weapon_pref).flatMap(([id, value]) =>
-      departure("weapon", id, value, spec.weapons.includes(id) ? WEAPON_RANGE : undefined),
-    ),
-  ];
-}
-
-function departure(
-  kind: string,
-  name: string,
-  value: number,
-  range?: { min: number; max: number },
-): string[] {
-  if (!range) return [`${kind} ${quote(name)} is not in the spec`];
-  if (value >= roundGene(range.min) && value <= roundGene(range.max)) return [];
-  return [`${kind} ${quote(name)} is ${value}, outside its range of ${range.min} to ${range.max}`];
+function departures(spec: Spec, genome: Genome): string[] {
+  return (["genes", "weapon_pref"] as const).flatMap((group) =>
+    Object.entries(genome[group]).flatMap(([name, value]) => {
+      const gene = findGene(spec, group, name);
+      const outside = gene?.whyOutside(value);
+      if (gene && !outside) return [];
+      const subject = `${group === "genes" ? "gene" : "weapon"} ${quote(name)}`;
+      return gene ? `${subject} is ${quote(value)}, ${outside}` : `${subject} is not in the spec`;
+    }),
+  );
 }

@@ -2,7 +2,8 @@
 
 import type { Weights } from "../../protocol/calibration.ts";
 import type { Spec } from "../../protocol/spec.ts";
-import { type Axis, axesOf } from "../genes/gene-space.ts";
+import { lookUp } from "../genes/gene.ts";
+import { axesOf, byName } from "../genes/gene-space.ts";
 import { scaled, type Vector } from "../math/vector.ts";
 
 /** A challenger is crowned once it has shadowed this many outcomes, and beaten the champion by this much. */
@@ -17,29 +18,15 @@ export function featuresOf(point: Vector): number[] {
   return [...centred, ...centred.map((value) => value * value)];
 }
 
-/** What is stored by gene name, so that it carries over to another spec. */
-export function byAxis<T>(
-  values: Record<Axis["group"], Record<string, T>>,
-  { group, name }: Axis,
-): T | undefined {
-  return Object.hasOwn(values[group], name) ? values[group][name] : undefined;
-}
-
-function byName<T>(spec: Spec, valueAt: (index: number) => T): Record<Axis["group"], Record<string, T>> {
-  const values: Record<Axis["group"], Record<string, T>> = { genes: {}, weapon_pref: {} };
-  for (const [index, { group, name }] of axesOf(spec).entries()) values[group][name] = valueAt(index);
-  return values;
-}
-
 /** Weights in the order of the features. A gene that the judge never saw weighs nothing. */
 export function toCoefficients(spec: Spec, weights: Weights): number[] {
-  const terms = axesOf(spec).map((axis) => byAxis(weights, axis));
+  const terms = axesOf(spec).map((axis) => lookUp(weights, axis));
   return [...terms.map((term) => term?.linear ?? 0), ...terms.map((term) => term?.square ?? 0)];
 }
 
 export function toWeights(spec: Spec, coefficients: Vector): Weights {
   const genes = axesOf(spec).length;
-  return byName(spec, (index) => ({
+  return byName(axesOf(spec), (_axis, index) => ({
     linear: coefficients[index] ?? 0,
     square: coefficients[genes + index] ?? 0,
   }));

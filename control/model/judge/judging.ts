@@ -3,10 +3,11 @@
 import type { Prior } from "../../protocol/calibration.ts";
 import type { Genome } from "../../protocol/genome.ts";
 import type { Spec } from "../../protocol/spec.ts";
+import { lookUp } from "../genes/gene.ts";
 import { axesOf, toPoint } from "../genes/gene-space.ts";
 import { scaled, sum, type Vector } from "../math/vector.ts";
-import { isLogScaled, targetOf } from "../objective.ts";
-import { byAxis, featuresOf, MIN_IMPROVEMENT, MIN_SHADOW, signalsOf } from "./judge.ts";
+import { isLogScaled, learningTarget } from "../objective.ts";
+import { featuresOf, MIN_IMPROVEMENT, MIN_SHADOW, signalsOf } from "./judge.ts";
 import {
   addedError,
   addObservations,
@@ -37,7 +38,7 @@ export interface JudgeSums extends Sums {
   meanErrors: Record<"challenger" | "champion", Sums["cells"]>;
 }
 
-interface Bench {
+interface Judges {
   champion: Vector;
   challenger?: Shadow & { coefficients: Vector };
   /** False while the crown needs an approval that the challenger does not have. */
@@ -67,25 +68,24 @@ export function hasEarnedCrown(shadow: Shadow): boolean {
 
 export function judgeOutcomes(
   spec: Spec,
-  bench: Bench,
+  judges: Judges,
   outcomes: { genome: Genome; cell: string; survival_s: number }[],
 ): Verdict {
-  const axes = axesOf(spec);
-  const sums: JudgeSums = bench.sums ?? {
-    ...noSums(2 * axes.length),
+  const sums: JudgeSums = judges.sums ?? {
+    ...noSums(2 * axesOf(spec).length),
     typical: 0,
     meanErrors: { challenger: [], champion: [] },
   };
   sums.typical ||= sum(outcomes.map(({ survival_s }) => Math.abs(survival_s))) / outcomes.length;
   const observations = outcomes.map(({ genome, cell, survival_s }) => ({
     cell,
-    features: featuresOf(toPoint(axes, genome)),
-    target: targetOf(spec, survival_s, sums.typical),
+    features: featuresOf(toPoint(spec, genome)),
+    target: learningTarget(spec, survival_s, sums.typical),
   }));
   // Weights are in logs, or else in standard deviations, so that one drift cap suits any game.
   const unit = (): number => (isLogScaled(spec) ? 1 : spreadOf(sums) || 1);
 
-  const { challenger } = bench;
+  const { challenger } = judges;
   const errorOf = (judge: "challenger" | "champion", coefficients: Vector): number => {
     const earlier = challenger?.shadow_n ? sums.meanErrors[judge] : [];
     const { error, cells } = addedError(scaled(coefficients, unit()), observations, earlier);
@@ -95,15 +95,15 @@ export function judgeOutcomes(
   const shadow = challenger && {
     shadow_n: challenger.shadow_n + observations.length,
     error: challenger.error + errorOf("challenger", challenger.coefficients),
-    champion_error: challenger.champion_error + errorOf("champion", bench.champion),
+    champion_error: challenger.champion_error + errorOf("champion", judges.champion),
   };
-  const fate = shadow && fateOf(shadow, bench.mayCrown);
+  const fate = shadow && fateOf(shadow, judges.mayCrown);
 
   addObservations(sums, observations);
   if (fate === "shadows" || samplesIn(sums) < MIN_FIT) return { sums, shadow, fate };
-  const champion = fate === "crowned" && challenger ? challenger.coefficients : bench.champion;
+  const champion = fate === "crowned" && challenger ? challenger.coefficients : judges.champion;
   // Shrunk by its credence, so that where genes have no effect a challenger has no luck to be crowned for.
-  const ridge = solveRidge(sums, penaltiesOf(spec, bench.priors));
+  const ridge = solveRidge(sums, penaltiesOf(spec, judges.priors));
   const fitted = scaled(ridge.coefficients, ridge.credence / unit());
   const { coefficients, factor } = capDrift(champion, fitted, DRIFT_CAP);
   return {
@@ -123,7 +123,7 @@ function fateOf(shadow: Shadow, mayCrown: boolean): Verdict["fate"] {
 
 /** Lighter on genes that carried more signal than the average in other archives, and heavier on the rest. */
 function penaltiesOf(spec: Spec, priors?: Prior): number[] {
-  const signals = axesOf(spec).map((axis) => priors && byAxis(priors.signal, axis));
+  const signals = axesOf(spec).map((axis) => priors && lookUp(priors.signal, axis));
   const known = signals.filter((signal) => signal !== undefined);
   const average = sum(known) / known.length;
   const factors = signals.map((signal) =>

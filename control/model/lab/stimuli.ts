@@ -4,8 +4,8 @@ import type { LedgerEvent } from "../../protocol/events.ts";
 import type { Definition } from "../../protocol/experiments.ts";
 import type { Result } from "../../protocol/results.ts";
 import type { EpochTerms } from "../admission.ts";
-import { clampTo } from "../genes/gene-space.ts";
 import { seededRandom } from "../math/random.ts";
+import { clampValue } from "../objective.ts";
 import { SOAK_FINDER } from "../spec.ts";
 
 export function givenRuns({ stimuli, duration }: Definition): number {
@@ -43,7 +43,7 @@ export function givenResults(
         patch_id: given.patch_id ?? (patchIds.at(-1) || undefined),
         seed: (isFirst && given.seed) || String(random.below(2 ** 48)),
         job_id: isFirst ? given.job_id : undefined,
-        survival_s: noise > 0 ? clampTo(spec.objective, noisy) : given.survival_s,
+        survival_s: noise > 0 ? clampValue(spec, noisy) : given.survival_s,
       };
       return { index, result };
     });

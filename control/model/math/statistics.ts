@@ -7,15 +7,6 @@ export interface Aggregate {
   m2: number;
 }
 
-/** A genome's standing in a cell, as its row in `stats` has it. */
-export interface Statistics {
-  samples: number;
-  mean_s: number | null;
-  se: number | null;
-  score_s: number | null;
-  mean_gold: number | null;
-}
-
 export const NO_SAMPLES: Aggregate = { samples: 0, mean: 0, m2: 0 };
 
 /** The aggregate of both groups' samples together (Chan's formula). */
@@ -46,11 +37,6 @@ export function standardError(aggregate: Aggregate): number | null {
   return aggregate.samples < 2 ? null : Math.sqrt(varianceOfMean(aggregate));
 }
 
-/** Mean plus one standard error. With no spread to measure, the prior stands in for it. */
-export function upperBound(mean: number | null, se: number | null, cvPrior: number): number | null {
-  return mean === null ? null : mean + (se ?? cvPrior * Math.abs(mean));
-}
-
 export interface Difference {
   diff: number;
   low: number;
@@ -71,13 +57,4 @@ export function difference(a: Aggregate, b: Aggregate): Difference | null {
 export function intervalAround(diff: number, se: number, freedom: number): Difference {
   const margin = tQuantile(0.975, freedom) * se;
   return { diff, low: diff - margin, high: diff + margin };
-}
-
-/** The aggregate behind an elite's figures, whose score is its mean less one standard error. */
-export function eliteAggregate({
-  samples,
-  mean_s,
-  score_s,
-}: Record<"samples" | "mean_s" | "score_s", number>): Aggregate {
-  return { samples, mean: mean_s, m2: (mean_s - score_s) ** 2 * samples * (samples - 1) };
 }

@@ -1,10 +1,9 @@
-/** A mean and variance that forget, for figures that drift as the search moves. */
-export interface Trend {
-  /** How many values it is worth. */
-  weight: number;
-  mean: number;
-  variance: number;
-}
+import { z } from "zod";
+import { Figure, Size } from "./stored.ts";
+
+/** A mean and variance that forget, for figures that drift as the search moves. `weight` is how many values it is worth. */
+export const Trend = z.strictObject({ weight: Size, mean: Figure, variance: Size });
+export type Trend = z.infer<typeof Trend>;
 
 export function newTrend(): Trend {
   return { weight: 0, mean: 0, variance: 0 };

@@ -34,3 +34,11 @@ export function meanOf(vectors: Vector[]): number[] {
     zeros(vectors[0]?.length ?? 0),
   );
 }
+
+export function clampTo({ min, max }: { min: number; max: number }, value: number): number {
+  return Math.min(max, Math.max(min, value));
+}
+
+export function clampUnit(value: number): number {
+  return Math.min(1, Math.max(0, value));
+}

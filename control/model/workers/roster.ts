@@ -2,6 +2,7 @@
 
 import { BUILDS_SHOWN } from "../../protocol/fleet.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import { countsToward } from "../counting.ts";
 import { type ComparedRun, type Comparisons, compare, forgetWorkers, noComparisons } from "./comparisons.ts";
 
 /** A name's first runs are not compared, so that names used once or twice cannot bend the yardstick. */
@@ -38,7 +39,7 @@ export function emptyRoster(): Roster {
 
 /** Takes in the next sample, in place. */
 export function addRun(roster: Roster, posted: PostedRun): void {
-  const { worker, ts, build, uploaded, excluded } = posted;
+  const { worker, ts, build, excluded } = posted;
   if (!roster.workers.has(worker) && roster.workers.size >= LIMITS.workers) makeRoom(roster);
   const { samples } = attend(roster.workers, {
     worker,
@@ -47,7 +48,7 @@ export function addRun(roster: Roster, posted: PostedRun): void {
     builds: build === null ? [] : [build],
     last_run_ms: ts,
   });
-  if (samples > WARM_UP && !uploaded && !excluded) compare(roster.comparisons, posted);
+  if (samples > WARM_UP && countsToward("observation", posted)) compare(roster.comparisons, posted);
 }
 
 /** Adds later samples to their worker's, and gives the total. */

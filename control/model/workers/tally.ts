@@ -1,5 +1,5 @@
 /** What a worker's comparisons add up to, in all and against each of the workers that it meets most. */
-import { clampTo } from "../genes/gene-space.ts";
+import { clampTo } from "../math/vector.ts";
 
 export interface Tally {
   comparisons: number;

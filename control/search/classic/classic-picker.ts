@@ -1,11 +1,11 @@
-import { cellsOf, splitCell } from "../../model/cell.ts";
-import { clampTo } from "../../model/genes/gene-space.ts";
-import { defaultGenome, identify } from "../../model/genes/genome.ts";
+import { cellsOf, nearestTo, splitCell } from "../../model/cell.ts";
+import { defaultGenome, generationAfter, identify } from "../../model/genes/genome.ts";
 import type { Random } from "../../model/math/random.ts";
+import { clampTo } from "../../model/math/vector.ts";
 import type { Pinned } from "../../protocol/personas.ts";
 import type { JobKind } from "../../protocol/results.ts";
 import type { Spec } from "../../protocol/spec.ts";
-import { crossover, DEFAULT_STEPS, generationAfter, type MutationSteps, mutate } from "./breeding.ts";
+import { crossover, DEFAULT_STEPS, type MutationSteps, mutate } from "./mutation.ts";
 
 /** A genome and the cell to play it at. */
 type Entry = Pinned;
@@ -44,7 +44,7 @@ export const SEEDS_PER_PICK = 5;
 
 const REDRAWS = 8;
 
-/** Chooses the next run for a device that picks its own. A share with nothing to replay mutates instead. */
+/** Chooses the next run for a device that picks its own. A share with nothing to play again mutates instead. */
 export function classicPick(
   spec: Spec,
   view: PickerView,
@@ -71,7 +71,7 @@ function playAgain(job: JobKind, { cell, genome, genome_hash, parent_id, generat
 
 function breed(spec: Spec, { elites }: PickerView, random: Random, options: PickerOptions): ClassicPick {
   const cell = leastSampledCell(spec, elites, random);
-  const parent = nearestElite(cell, elites, random);
+  const parent = elites.length > 0 ? random.pick(nearestTo(cell, elites)) : undefined;
   const start = identify(parent?.genome ?? defaultGenome(spec));
 
   const mates = elites.filter((elite) => elite.cell !== parent?.cell);
@@ -99,20 +99,4 @@ function leastSampledCell(spec: Spec, elites: PickerView["elites"], random: Rand
   const cells = cellsOf(spec);
   const fewest = Math.min(...cells.map(samplesIn));
   return random.pick(cells.filter((cell) => samplesIn(cell) === fewest));
-}
-
-/** The cell's own elite, else one of its role, else one of its skill, else any. */
-export function nearestElite<T extends { cell: string }>(
-  cell: string,
-  elites: T[],
-  random: Random,
-): T | undefined {
-  const { role, skill } = splitCell(cell);
-  const nearest = [
-    elites.filter((elite) => elite.cell === cell),
-    elites.filter((elite) => splitCell(elite.cell).role === role),
-    elites.filter((elite) => splitCell(elite.cell).skill === skill),
-    elites,
-  ].find((group) => group.length > 0);
-  return nearest && random.pick(nearest);
 }

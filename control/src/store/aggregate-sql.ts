@@ -1,11 +1,5 @@
 /** How samples add up. The write path, a recount and `doctor` share this arithmetic, so they agree to the last bit. */
 
-/** The samples that make each kind of aggregate. An upload was chosen for being good, so it cannot verify anything. */
-export const COUNTS_TOWARD = {
-  stats: "job <> 'audit' AND NOT excluded",
-  audits: "job = 'audit' AND NOT uploaded AND NOT excluded",
-};
-
 /** Welford's step: an aggregate's mean and M2 once it has one more sample, `value`. */
 export function welford(value: string): { mean_s: string; m2: string } {
   return {
@@ -14,7 +8,7 @@ export function welford(value: string): { mean_s: string; m2: string } {
   };
 }
 
-/** The same step for the mean that leaves out uploads. */
+/** The same step for the "fair" mean, of the samples that calibration learns from. */
 export function fairMean(value: string): string {
   return `fair_mean_s + (${value} - fair_mean_s) / (fair_samples + 1)`;
 }

@@ -5,8 +5,7 @@
  * that dies between the steps loses nothing.
  */
 import { hasCell } from "../../model/cell.ts";
-import { convertGenome } from "../../model/genes/gene-space.ts";
-import { identify } from "../../model/genes/genome.ts";
+import { convertGenome, identify } from "../../model/genes/genome.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import type { Database } from "./database.ts";
 import { type GenomeParams, storeGenomeSql } from "./genome-sql.ts";

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { buildSync } from "esbuild";
 import { expect, test } from "vitest";
 import { DEFAULT_SPEC } from "../../model/default-spec.ts";
-import { axesOf } from "../../model/genes/gene-space.ts";
+import { genesOf } from "../../model/genes/gene-space.ts";
 import { canonicalGenome } from "../../model/genes/genome.ts";
 import { aggregateOf, difference } from "../../model/math/statistics.ts";
 
@@ -37,7 +37,8 @@ test("a run stops alive at max_ticks", () => {
   expect(play({}, 1)).toMatchObject([{ capped: false }]);
 });
 
-test.for(axesOf(DEFAULT_SPEC))("$name changes play in both directions", ({ group, name, min, max }) => {
+test.for(genesOf(DEFAULT_SPEC))("$name changes play in both directions", ({ group, name, decode }) => {
+  const [min, max] = [decode([0]), decode([1])];
   const seeds = [...Array(40).keys()];
   for (const value of [min, max]) {
     const differs = (seed) =>

@@ -2,7 +2,7 @@ import { build } from "esbuild";
 import { expect } from "vitest";
 import { playArena } from "../../arena/run.ts";
 import { DEFAULT_SPEC } from "../../model/default-spec.ts";
-import { buildGenome } from "../../model/genes/gene-space.ts";
+import { buildGenome } from "../../model/genes/genome.ts";
 import { seededRandom } from "../../model/math/random.ts";
 
 import { browserTest, openBrowser } from "../programs.ts";
@@ -10,7 +10,7 @@ import { browserTest, openBrowser } from "../programs.ts";
 browserTest("the arena plays the same in a browser as in Node", async () => {
   const random = seededRandom("browser");
   const orders = Array.from({ length: 30 }, (_, seed) => ({
-    genome: buildGenome(DEFAULT_SPEC, (axis) => random.between(axis.min, axis.max)),
+    genome: buildGenome(DEFAULT_SPEC, (gene) => gene.decode([random.uniform()])),
     role: "tank",
     skill: random.pick(DEFAULT_SPEC.skills),
     seed,

@@ -84,7 +84,7 @@ test("a challenger never changes a job, and a champion does", async () => {
   const archives = [await game({ approve_judges: true }), await game({ approve_judges: true })];
   const claim = async (archive, seed) => {
     const request = { worker: "w", count: 200, lease_s: 60, pins: false };
-    const { jobs } = await claimJobs(invocationAt(0), archive.name, request, seededRandom(seed));
+    const { jobs } = await claimJobs(invocationAt(0), archive.name, request, String(seed));
     return jobs.map(({ job_id, ...job }) => job);
   };
   await archives[0].day(200);

@@ -3,8 +3,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { cellsOf } from "../../model/cell.ts";
 import { DEFAULT_SPEC } from "../../model/default-spec.ts";
-import { buildGenome } from "../../model/genes/gene-space.ts";
-import { identify } from "../../model/genes/genome.ts";
+import { buildGenome, identify } from "../../model/genes/genome.ts";
 import { seededRandom } from "../../model/math/random.ts";
 import { rolePlayed } from "../../model/role-played.ts";
 import { classicPick } from "../../search/classic/classic-picker.ts";
@@ -38,7 +37,7 @@ const snakeCase = (name) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowe
 
 function viewOf(spec, random) {
   const entry = (cell) => {
-    const { genome, hash } = identify(buildGenome(spec, ({ min, max }) => random.between(min, max)));
+    const { genome, hash } = identify(buildGenome(spec, (gene) => gene.decode([random.uniform()])));
     const lineage = { parent_id: random.pick([null, "parent"]), generation: random.below(9) };
     return { cell, genome, genome_hash: hash, samples: 4 + random.below(2), ...lineage };
   };

@@ -2,7 +2,6 @@ import { expect, test } from "vitest";
 import { cellsOf } from "../../model/cell.ts";
 import { DEFAULT_SPEC } from "../../model/default-spec.ts";
 import { canonicalGenome, defaultGenome, identify } from "../../model/genes/genome.ts";
-import { seededRandom } from "../../model/math/random.ts";
 import { claimJobs } from "../../src/features/jobs/claim.ts";
 import { genome, interceptedD1, invocationAt, newArchive } from "../harness.ts";
 
@@ -44,7 +43,7 @@ test("64 workers at once do not pile onto one genome", async () => {
   const archive = await newArchive();
   const claim = async (worker, count, seed) => {
     const request = { worker, count, lease_s: 60, pins: false };
-    return (await claimJobs(invocationAt(0), archive.name, request, seededRandom(seed))).jobs;
+    return (await claimJobs(invocationAt(0), archive.name, request, String(seed))).jobs;
   };
   for (let round = 0; round < 4; round++)
     await archive.finish(await claim("w", 100, round), ({ seed }) => ({ survival_s: seed % 200 }));

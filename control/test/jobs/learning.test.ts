@@ -9,14 +9,13 @@ import { invocationAt, newArchive } from "../harness.ts";
 
 /** Plays `runs` leased jobs with seeded planning, and gives them all. */
 async function learn(archive, runs, play) {
-  const random = seededRandom("learning");
   const played = [];
   while (played.length < runs) {
     const { jobs } = await claimJobs(
       invocationAt(0),
       archive.name,
       { worker: "w", count: 50, lease_s: 60, pins: false },
-      random,
+      `learning ${played.length}`,
     );
     await archive.finish(jobs, play);
     played.push(...jobs);

@@ -1,6 +1,5 @@
 import { env } from "cloudflare:workers";
 import { expect, test } from "vitest";
-import { seededRandom } from "../../model/math/random.ts";
 import { runCron } from "../../src/cron.ts";
 import { claimJobs } from "../../src/features/jobs/claim.ts";
 import { heartbeat } from "../../src/features/jobs/leases.ts";
@@ -13,7 +12,7 @@ const at = (seconds) => invocationAt(START + 1000 * seconds);
 /** A claim for ten seconds, made `seconds` into the test. */
 async function claimAt(seconds, archive, worker, count) {
   const request = { worker, count, lease_s: 10, pins: false };
-  return (await claimJobs(at(seconds), archive.name, request, seededRandom(seconds, worker))).jobs;
+  return (await claimJobs(at(seconds), archive.name, request, `${seconds}/${worker}`)).jobs;
 }
 
 const release = (archive, worker, jobs, error) =>

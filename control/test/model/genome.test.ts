@@ -2,8 +2,7 @@ import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { DEFAULT_SPEC } from "../../model/default-spec.ts";
-import { convertGenome } from "../../model/genes/gene-space.ts";
-import { canonicalGenome, identify } from "../../model/genes/genome.ts";
+import { canonicalGenome, convertGenome, identify } from "../../model/genes/genome.ts";
 import { applySpecChanges } from "../../model/spec.ts";
 
 const spec = applySpecChanges(DEFAULT_SPEC, {

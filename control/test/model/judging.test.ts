@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { DEFAULT_SPEC } from "../../model/default-spec.ts";
-import { axesOf, buildGenome } from "../../model/genes/gene-space.ts";
+import { axesOf } from "../../model/genes/gene-space.ts";
+import { buildGenome } from "../../model/genes/genome.ts";
 import { judgeOutcomes } from "../../model/judge/judging.ts";
 import { addedError, addObservations, noSums, solveRidge } from "../../model/judge/ridge.ts";
 import { seededRandom } from "../../model/math/random.ts";
@@ -13,7 +14,7 @@ function calibrate(spec, seed, days, size, score) {
   const fates = [];
   for (let day = 0; day < days; day++) {
     const outcomes = Array.from({ length: size }, () => {
-      const genome = buildGenome(spec, ({ min, max }) => random.between(min, max));
+      const genome = buildGenome(spec, (gene) => gene.decode([random.uniform()]));
       const cell = random.below(12);
       return { genome, cell: `${cell}`, survival_s: score(genome, cell, random) };
     });

@@ -1,12 +1,13 @@
 import { expect, test } from "vitest";
 import { cellsOf } from "../../model/cell.ts";
 import { DEFAULT_SPEC } from "../../model/default-spec.ts";
-import { axesOf, buildGenome, valueOn } from "../../model/genes/gene-space.ts";
-import { canonicalGenome, defaultGenome, identify } from "../../model/genes/genome.ts";
+import { axesOf, toPoint } from "../../model/genes/gene-space.ts";
+import { buildGenome, canonicalGenome, defaultGenome, identify } from "../../model/genes/genome.ts";
 import { seededRandom } from "../../model/math/random.ts";
+import { addScaled } from "../../model/math/vector.ts";
 import { applySpecChanges } from "../../model/spec.ts";
-import { crossover, mutate } from "../../search/classic/breeding.ts";
 import { classicPick } from "../../search/classic/classic-picker.ts";
+import { crossover, mutate } from "../../search/classic/mutation.ts";
 
 const spec = DEFAULT_SPEC;
 const EMPTY = { elites: [], candidates: [], pinned: null };
@@ -76,15 +77,11 @@ test("a child equal to its parent is redrawn", () => {
 
 test("mutation steps two or three genes by 0.15 of their range, and raises the target role's gene", () => {
   const random = seededRandom("mutation");
-  const parent = buildGenome(spec, (axis) => (axis.min + axis.max) / 2);
+  const parent = buildGenome(spec, (gene) => gene.decode([0.5]));
   const steps = Array.from({ length: 2000 }, () => {
     const child = mutate(spec, parent, "tank", random);
-    return axesOf(spec)
-      .map(
-        (axis) =>
-          (valueOn(axis, child) - valueOn(axis, parent)) / (axis.max - axis.min) -
-          (axis.name === "w_tank" ? 0.15 : 0),
-      )
+    return addScaled(toPoint(spec, child), toPoint(spec, parent), -1)
+      .map((step, index) => step - (axesOf(spec)[index].name === "w_tank" ? 0.15 : 0))
       .filter((step) => Math.abs(step) > 1e-9);
   });
   expect([2, 3].map((count) => share(steps, (moved) => moved.length === count))).toEqual(
@@ -100,8 +97,8 @@ test("breeding sees a genome clamped to the spec", () => {
 });
 
 test("crossover takes each gene from one parent or the other", () => {
-  const [low, high] = ["min", "max"].map((end) => buildGenome(spec, (axis) => axis[end]));
+  const [low, high] = [0, 1].map((end) => buildGenome(spec, (gene) => gene.decode([end])));
   const child = crossover(spec, low, high, seededRandom(1));
-  const sources = axesOf(spec).map((axis) => [axis.min, axis.max].indexOf(valueOn(axis, child)));
+  const sources = toPoint(spec, child);
   expect(new Set(sources)).toEqual(new Set([0, 1]));
 });

@@ -1,5 +1,5 @@
 import { cellsOf } from "../../../model/cell.ts";
-import { type Statistics, upperBound } from "../../../model/math/statistics.ts";
+import { type Statistics, upperBound } from "../../../model/objective.ts";
 import type { Candidate, Personas } from "../../../protocol/personas.ts";
 import {
   type ArchiveContext,
@@ -21,34 +21,36 @@ export function planCandidates(
   return {
     statements: [...overall, ...perCell.statements],
     finish(rows, calibrated) {
-      const { candidates, seeds } = perCell.finish(rows, calibrated);
+      const { candidates, seedGenomes } = perCell.finish(rows, calibrated);
       return {
-        candidates: [...ranked(overall.flatMap(rows), calibrated).slice(0, LISTED), ...seeds].sort(byPromise),
-        cell_candidates: firstOfEachCell(context, [...candidates, ...seeds]),
+        candidates: [...ranked(overall.flatMap(rows), calibrated).slice(0, LISTED), ...seedGenomes].sort(
+          byPromise,
+        ),
+        cell_candidates: firstOfEachCell(context, [...candidates, ...seedGenomes]),
       };
     },
   };
 }
 
-/** Each cell's best candidate, and every open seed. */
+/** Each cell's best candidate, and every open seed genome. */
 export function planCellCandidates(
   context: ArchiveContext,
-): Plan<{ candidates: Candidate[]; seeds: Candidate[] }> {
+): Plan<{ candidates: Candidate[]; seedGenomes: Candidate[] }> {
   const cells = JSON.stringify(cellsOf(context.spec));
   const best = [true, false].map((single) => selectCellBest({ ...scopeOf(context), single, cells }));
-  const seeds = selectSeedGenomes(scopeOf(context));
+  const seedGenomes = selectSeedGenomes(scopeOf(context));
   return {
-    statements: [...best, seeds],
+    statements: [...best, seedGenomes],
     finish: (rows, calibrated) => ({
       candidates: firstOfEachCell(context, ranked(best.flatMap(rows), calibrated)),
-      seeds: ranked(rows(seeds), calibrated).map((seed) => ({ ...seed, seed: true })),
+      seedGenomes: ranked(rows(seedGenomes), calibrated).map((listed) => ({ ...listed, seed: true })),
     }),
   };
 }
 
 function ranked(list: CandidateRow[], { cvPrior }: Calibrated): Candidate[] {
   return list
-    .map(({ se, ...row }) => ({ ...parseGenome(row), ucb_s: upperBound(row.mean_s, se, cvPrior) }))
+    .map(({ se, ...row }) => ({ ...parseGenome(row), ucb_s: upperBound({ ...row, se }, cvPrior) }))
     .sort(byPromise);
 }
 
@@ -56,7 +58,7 @@ function firstOfEachCell({ spec }: ArchiveContext, list: Candidate[]): Candidate
   return cellsOf(spec).flatMap((cell) => list.find((candidate) => candidate.cell === cell) ?? []);
 }
 
-/** Highest upper bound first, then more samples, as in the indexes. A seed with no mean goes before all. */
+/** Highest upper bound first, then more samples, as in the indexes. A seed genome with no mean goes before all. */
 function byPromise(a: Candidate, b: Candidate): number {
   const bound = ({ ucb_s }: Candidate): number => (ucb_s === null ? Infinity : Math.round(ucb_s * 1e9));
   const name = ({ genome_hash, cell }: Candidate): string => genome_hash + cell;

@@ -1,4 +1,4 @@
-import { cellsOf, splitCell } from "../../../model/cell.ts";
+import { cellsOf, shareSkill } from "../../../model/cell.ts";
 import { defaultGenome, identify } from "../../../model/genes/genome.ts";
 import {
   type Aggregate,
@@ -29,7 +29,7 @@ export function planElites(context: ArchiveContext): Plan<{ elites: Elite[]; def
       // The default genome is played per skill, and plays whichever role it happens to.
       const baselineFor = (cell: string): Aggregate =>
         rows(defaultAudits)
-          .filter((audit) => splitCell(audit.cell).skill === splitCell(cell).skill)
+          .filter((audit) => shareSkill(audit.cell, cell))
           .reduce(merge, NO_SAMPLES);
       const cells = cellsOf(context.spec);
       const listed = rows(elites)

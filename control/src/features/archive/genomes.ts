@@ -1,4 +1,4 @@
-import { type Statistics, upperBound } from "../../../model/math/statistics.ts";
+import { type Statistics, upperBound } from "../../../model/objective.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import type { GenomeAnswer, GenomeQuery } from "../../../protocol/personas.ts";
 import { type Scope, scopeOf, transact } from "../../store/archive-context.ts";
@@ -30,7 +30,7 @@ export function readGenome(
           ...genome,
           stats: rows(stats).map((row) => {
             const { se, audit_samples, audit_mean_s, audit_m2, ...values } = row;
-            const ucb_s = upperBound(row.mean_s, se, cvPrior);
+            const ucb_s = upperBound(row, cvPrior);
             return { ...values, ucb_s, ...verifiedScore(row), elite: row.elite === 1 };
           }),
           samples: rows(samples).map(parseSample),

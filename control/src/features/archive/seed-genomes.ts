@@ -1,7 +1,7 @@
 import { admitSeedGenome } from "../../../model/admission.ts";
-import { warningsField } from "../../../model/genes/posted-genome.ts";
 import type { SeedGenomesAnswer, SeedGenomesRequest } from "../../../protocol/epochs.ts";
 import { tooLarge } from "../../../protocol/errors.ts";
+import { warningsField } from "../../../protocol/fields.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import {
   type ArchiveContext,

@@ -1,3 +1,4 @@
+import { countsTowardSql } from "../../../model/counting.ts";
 import type { Spread, SpreadSample } from "../../../model/judge/cv-prior.ts";
 import type { Shadow } from "../../../model/judge/judging.ts";
 import { CHUNK_ROWS } from "../../store/database.ts";
@@ -69,12 +70,12 @@ export const selectChunk = query<Range, ChunkRow>(`
 
 export type OutcomeRow = SpreadSample & { seq: number; cell: string; genome: string };
 
-/** Outcomes of earlier epochs are consumed unused. So are audits, and uploads, which were chosen for being good. */
+/** Outcomes of earlier epochs are consumed unused, and so are those that do not count. */
 export const selectOutcomes = query<Range, OutcomeRow>(`
   SELECT seq, cell, genome, survival_s, earlier_samples, earlier_mean_s
   FROM samples CROSS JOIN genomes USING (archive_id, genome_hash)
   WHERE ${OWN_SAMPLES} AND seq > ${LEARNED_SEQ} AND seq <= (SELECT max(seq) FROM ${CHUNK})
-    AND job <> 'audit' AND NOT uploaded AND NOT excluded
+    AND ${countsTowardSql("calibration")}
   ORDER BY seq`);
 
 /** What a chunk was read under. */

@@ -117,14 +117,14 @@ export function planCommit({ now, actor }: Invocation, archive: number, chunk: C
 function judge(spec: Spec, { champion, challenger, samples, sums, priors }: Chunk): Partial<Verdict> {
   if (samples.length === 0) return {};
   const coefficientsOf = (row: JudgeRow): number[] => toCoefficients(spec, JSON.parse(row.weights));
-  const bench = {
+  const judges = {
     champion: coefficientsOf(champion),
     challenger: challenger && { ...challenger, coefficients: coefficientsOf(challenger) },
     mayCrown: challenger?.approved === 1 || !(spec.rules.approve_judges || champion.rolled_back),
     sums: sums === null ? undefined : JSON.parse(sums),
     priors: priors === null ? undefined : JSON.parse(priors),
   };
-  return judgeOutcomes(spec, bench, samples.map(parseGenome));
+  return judgeOutcomes(spec, judges, samples.map(parseGenome));
 }
 
 /** Rounded, or the sums of the largest spec would not fit a row. A cell's last mean, the target's, may be of any size. */

@@ -1,9 +1,9 @@
 import { checkEpoch } from "../../../model/admission.ts";
 import type { Cover } from "../../../model/exclusion.ts";
-import { warningsField } from "../../../model/genes/posted-genome.ts";
 import { applySpecChanges } from "../../../model/spec.ts";
 import type { AcceptAnswer, AcceptRequest, EpochAnswer, EpochRequest } from "../../../protocol/epochs.ts";
 import { quote, tooLarge } from "../../../protocol/errors.ts";
+import { warningsField } from "../../../protocol/fields.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import type { SpecAnswer } from "../../../protocol/spec.ts";
 import {

@@ -1,3 +1,4 @@
+import { wouldCountSql } from "../../../model/counting.ts";
 import type { Cover } from "../../../model/exclusion.ts";
 import type { Exclusion } from "../../../protocol/exclusions.ts";
 import { EXCLUDABLE } from "../../../protocol/exclusions.ts";
@@ -38,10 +39,10 @@ export const insertExclusion = query<
 export const markUndone = query<Scope & { id: number; now: number }>(`
   UPDATE exclusions SET undone_ms = @now WHERE archive_id = @archive AND id = @id AND ${IS_CURRENT}`);
 
-/** Follows a change to the exclusions. Audits have no say in promotion, and neither they nor uploads in the judge. */
+/** Follows a change to the exclusions. */
 export const listAffected = query<Scope>(`
   ${INSERT_RECOUNTS}
-  SELECT genome_hash, cell, count(*), max(job <> 'audit'), max(job <> 'audit' AND NOT uploaded AND seq <= ${CURSOR})
+  SELECT genome_hash, cell, count(*), max(${wouldCountSql("stats")}), max(${wouldCountSql("calibration")} AND seq <= ${CURSOR})
   FROM samples NOT INDEXED WHERE ${IN_EPOCH} AND ${IS_MISMARKED} AND ${IS_CURRENT} GROUP BY +genome_hash, cell`);
 
 /** Follows `listAffected`. What the planner learned cannot be taken apart, so it starts again from the elites. */

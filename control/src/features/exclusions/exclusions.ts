@@ -1,8 +1,8 @@
 import type { Cover } from "../../../model/exclusion.ts";
-import { warningsField } from "../../../model/genes/posted-genome.ts";
 import { ApiError, invalid, quote } from "../../../protocol/errors.ts";
 import type { Exclusion, ExclusionAnswer, ExclusionRequest } from "../../../protocol/exclusions.ts";
 import { EXCLUDABLE } from "../../../protocol/exclusions.ts";
+import { warningsField } from "../../../protocol/fields.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import { scopeOf, transact } from "../../store/archive-context.ts";
 import { only } from "../../store/database.ts";

@@ -1,5 +1,6 @@
+import { countsTowardSql } from "../../../model/counting.ts";
 import type { Job } from "../../../protocol/jobs.ts";
-import type { Outcome, PlannerView } from "../../../search/state.ts";
+import type { Outcome, PlannerView } from "../../../search/jobs.ts";
 import type { Scope } from "../../store/archive-context.ts";
 import { CHUNK_ROWS } from "../../store/database.ts";
 import { GENOME_COLUMNS, type GenomeRow } from "../../store/genome-sql.ts";
@@ -13,7 +14,7 @@ import { EXPIRED, ON_LAST_LEASE } from "./wake.ts";
 export const HAS_ENDED = `(state <> 'open' OR (${EXPIRED} AND ${ON_LAST_LEASE}))`;
 
 /** Each cell's latest elite, for a planner that has yet to start. */
-export const selectFounders = query<Scope, { cell: string; epoch: number; genome: string }>(`
+export const selectStartingElites = query<Scope, { cell: string; epoch: number; genome: string }>(`
   SELECT cell, epoch, genome
   FROM ${latestElitesSql("NOT EXISTS (SELECT 1 FROM planners WHERE archive_id = @archive)")}
   CROSS JOIN genomes USING (archive_id, genome_hash)`);
@@ -25,11 +26,14 @@ export const selectRunningJobs = query<Scope & { now: number }, PlannerView["run
   SELECT cell, genome_hash, job FROM jobs WHERE archive_id = @archive AND NOT ${HAS_ENDED} AND job <> 'mutate'`);
 
 /** A job that was retired, or that a duplicate completed, has no sample. A pin's retired job stays, and bars another. */
-export const selectEnded = query<Scope & { now: number }, Outcome & { number: number }>(`
-  SELECT number, purpose, j.cell AS target, j.seed, j.genome_hash, s.cell, s.survival_s
+export const selectEnded = query<
+  Scope & { now: number },
+  Omit<Outcome, "excluded"> & { number: number; excluded: number | null }
+>(`
+  SELECT number, j.job, purpose, j.cell, j.seed, j.genome_hash, label, s.cell AS played, s.survival_s, excluded
   FROM jobs j LEFT JOIN samples s INDEXED BY samples_by_job
     ON s.archive_id = @archive AND s.epoch = @epoch AND s.job_id = j.job_id
-    AND s.genome_hash = j.genome_hash AND NOT s.uploaded AND NOT s.excluded
+    AND (excluded OR (s.genome_hash = j.genome_hash AND ${countsTowardSql("observation")}))
   WHERE j.archive_id = @archive AND ${HAS_ENDED} AND (j.job <> 'pinned' OR state = 'done')
   ORDER BY number LIMIT ${CHUNK_ROWS}`);
 
@@ -40,6 +44,8 @@ export interface ClaimParams extends Scope {
   count: number;
   lease_ms: number;
   pins: boolean;
+  /** Whether an exclusion covers the claimer. It gets only children, so that it holds up no contest. */
+  excluded: boolean;
   /** The planner's, as it was read. */
   version: number;
 }
@@ -57,7 +63,7 @@ const IS_THE_PIN =
 
 const CLAIMABLE = `
   FROM jobs WHERE archive_id = @archive AND NOT ${HAS_ENDED} AND lease_until_ms <= @now
-    AND (job <> 'pinned' OR (@pins AND ${IS_THE_PIN}))`;
+    AND (job <> 'pinned' OR (@pins AND ${IS_THE_PIN})) AND (job = 'mutate' OR NOT @excluded)`;
 
 export const storePlanner = query<ClaimParams & { state: string }>(`
   INSERT INTO planners (archive_id, version, state) SELECT @archive, ${CLAIM_SEQ}, @state WHERE ${IS_CURRENT}
@@ -77,7 +83,7 @@ const FROM_LIST = `
     value ->> 'cell_index', value ->> 'seed', value ->> 'genome_hash', value ->> 'label'
   FROM json_each(@jobs)`;
 
-export const insertContests = query<ClaimParams & { jobs: string }>(`${FROM_LIST} WHERE ${STORED_PLANNER}`);
+export const insertDependent = query<ClaimParams & { jobs: string }>(`${FROM_LIST} WHERE ${STORED_PLANNER}`);
 
 /** One job at a time plays the pin. */
 export const insertPinned = query<ClaimParams & { cells: string; seed: number }>(`
@@ -87,15 +93,15 @@ export const insertPinned = query<ClaimParams & { cells: string; seed: number }>
   FROM pins WHERE archive_id = @archive AND ${IS_CURRENT} AND NOT EXISTS (
     SELECT 1 FROM jobs WHERE archive_id = @archive AND job = 'pinned' AND state <> 'done' AND ${IS_THE_PIN})`);
 
-/** As many as the claim still lacks, in whole twos. */
+/** As many as the claim still lacks, in whole pairs. */
 export const insertChildren = query<ClaimParams & { jobs: string }>(`
   ${FROM_LIST} WHERE ${IS_CURRENT}
   LIMIT (SELECT (CAST(@count AS INTEGER) - count(*) + 1) / 2 * 2 FROM (SELECT 1 ${CLAIMABLE} LIMIT @count))`);
 
-/** `@births` is a JSON list of [hash, text, parent, generation]. Only those that got a job are stored. */
-export const storeNewGenomes = query<ClaimParams & { births: string }>(`
+/** `@genomes` is a JSON list of [hash, text, parent, generation]. Only those that got a job are stored. */
+export const storeNewGenomes = query<ClaimParams & { genomes: string }>(`
   INSERT OR IGNORE INTO genomes (archive_id, genome_hash, genome, parent_id, generation)
-  SELECT @archive, value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(@births)
+  SELECT @archive, value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(@genomes)
   WHERE value ->> 0 IN (SELECT genome_hash FROM jobs WHERE ${IS_PLANNED_NOW})`);
 
 export const LEASE = `
@@ -129,7 +135,7 @@ export const selectLeasedBy = query<Scope & { claim_id: string; version: number 
       AND data ->> 'claim_id' = @claim_id)`),
 );
 
-/** Planning is random, so the event records its effects. */
+/** The event records what was planned, so that a replay needs no planner, and holds in any later release. */
 export const appendClaim = query<ClaimParams & { data: string }>(
   appendSql(
     "'claim'",

@@ -10,24 +10,18 @@
  * Sent twice, that transaction would queue the same children twice. So when D1 loses its answer, the claim looks in
  * the ledger: it answers with the jobs that its event leased, or starts over if there is no such event.
  */
-import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
+
 import { checkBuild } from "../../../model/admission.ts";
 import { cellsOf, hasCell } from "../../../model/cell.ts";
-import { convertGenome } from "../../../model/genes/gene-space.ts";
-import { identify } from "../../../model/genes/genome.ts";
+import { isCovered } from "../../../model/exclusion.ts";
+import { convertGenome, identify } from "../../../model/genes/genome.ts";
 import { toCoefficients } from "../../../model/judge/judge.ts";
-import type { Random } from "../../../model/math/random.ts";
+import { seededRandom } from "../../../model/math/random.ts";
+import { keyIdOf } from "../../../protocol/actor.ts";
 import { type ClaimAnswer, type ClaimRequest, SEED_RANGE } from "../../../protocol/jobs.ts";
+import type { Outcome, PlannedJob, PlannerView } from "../../../search/jobs.ts";
 import { plan } from "../../../search/planner.ts";
-import {
-  type Founder,
-  newPlanner,
-  type Outcome,
-  type PlannedJob,
-  type PlannerState,
-  type PlannerView,
-  plannerText,
-} from "../../../search/state.ts";
+import { newPlanner, parsePlanner, plannerText, type StartingElite } from "../../../search/state.ts";
 import { type ArchiveContext, type Plan, scopeOf, transact } from "../../store/archive-context.ts";
 import { isTransient } from "../../store/d1-errors.ts";
 import { only } from "../../store/database.ts";
@@ -38,20 +32,20 @@ import { planElites } from "../archive/elites.ts";
 import { selectChampion } from "../calibration/judge-sql.ts";
 import * as sql from "./claim-sql.ts";
 
+/** `claimId` must be unique. It seeds the planner, so the same id in the same state plans the same jobs. */
 export async function claimJobs(
   invocation: Invocation,
   archive: string,
   request: ClaimRequest,
-  random: Random,
+  claimId: string,
 ): Promise<ClaimAnswer> {
-  const claimId = bytesToHex(randomBytes(6));
   for (let lostAnswers = 0; ; ) {
     const reading = await transact(invocation, archive, (context) =>
       planReading(invocation, context, request),
     );
     const answer = await transact<ClaimAnswer | undefined>(invocation, archive, (context) =>
       context.stamp === reading.stamp
-        ? planLeasing(invocation, context, request, reading, random, claimId)
+        ? planLeasing(invocation, context, request, reading, claimId)
         : START_OVER,
     ).catch((error: Error) => {
       const mayPass = error.cause instanceof Error && isTransient(error.cause);
@@ -86,7 +80,7 @@ interface Reading {
   stamp: string;
   stored?: { version: number; state: string };
   view: PlannerView;
-  founders: Founder[];
+  startingElites: StartingElite[];
   ended: (Outcome & { number: number })[];
 }
 
@@ -99,14 +93,14 @@ function planReading({ now }: Invocation, context: ArchiveContext, request: Clai
     sql.selectRunningJobs(scope),
     sql.selectEnded(scope),
   ];
-  const [champion, founders] = [selectChampion(scope), sql.selectFounders(scope)];
+  const [champion, starting] = [selectChampion(scope), sql.selectStartingElites(scope)];
   return {
-    statements: [...elites.statements, ...candidates.statements, planner, running, ended, champion, founders],
+    statements: [...elites.statements, ...candidates.statements, planner, running, ended, champion, starting],
     finish: (rows, calibrated) => ({
       stamp: context.stamp,
       stored: rows(planner)[0],
-      ended: rows(ended),
-      founders: rows(founders)
+      ended: rows(ended).map((row) => ({ ...row, excluded: row.excluded === 1 })),
+      startingElites: rows(starting)
         .filter(({ cell }) => hasCell(context.spec, cell))
         .map(({ cell, epoch, genome: text }) => {
           const { genome, hash } = identify(convertGenome(context.spec, JSON.parse(text)));
@@ -116,7 +110,7 @@ function planReading({ now }: Invocation, context: ArchiveContext, request: Clai
         ...elites.finish(rows, calibrated),
         ...candidates.finish(rows, calibrated),
         running: rows(running),
-        coefficients: toCoefficients(context.spec, JSON.parse(only(rows(champion)).weights)),
+        judge: toCoefficients(context.spec, JSON.parse(only(rows(champion)).weights)),
       },
     }),
   };
@@ -126,33 +120,28 @@ function planLeasing(
   { now, actor }: Invocation,
   context: ArchiveContext,
   request: ClaimRequest,
-  { stored, view, ended, founders }: Reading,
-  random: Random,
+  { stored, view, ended, startingElites }: Reading,
   claim_id: string,
 ): Plan<ClaimAnswer> {
   const { spec, epoch } = context;
   const { worker, count, pins } = request;
-  const planner: PlannerState = stored ? JSON.parse(stored.state) : newPlanner(spec, founders);
-  const { contests, children } = plan(spec, planner, view, ended, count, random);
+  const random = seededRandom(claim_id);
+  const planner = stored ? parsePlanner(spec, stored.state) : newPlanner(spec, startingElites);
+  const { dependent, children } = plan(spec, planner, view, ended, count, random);
 
   const cells = cellsOf(spec);
   const listed = (jobs: PlannedJob[], first: number): string =>
     JSON.stringify(
-      jobs.map(({ birth, ...job }, index) => ({
+      jobs.map(({ child, ...job }, index) => ({
         ...job,
         place: first + index,
         cell_index: cells.indexOf(job.cell),
       })),
     );
-  const childrenOf = (jobs: PlannedJob[]): string => {
-    const births = new Map(jobs.flatMap(({ birth }) => (birth ? [[birth.hash, birth]] : [])));
+  const newGenomesOf = (jobs: PlannedJob[]): string => {
+    const unique = new Map(jobs.flatMap(({ child }) => (child ? [[child.hash, child]] : [])));
     return JSON.stringify(
-      [...births.values()].map(({ hash, text, parent_id, generation }) => [
-        hash,
-        text,
-        parent_id,
-        generation,
-      ]),
+      [...unique.values()].map((child) => [child.hash, child.text, child.parent_id, child.generation]),
     );
   };
 
@@ -164,6 +153,7 @@ function planLeasing(
     worker,
     count,
     pins,
+    excluded: isCovered(context.exclusions, { ...request, key_id: keyIdOf(actor) }),
     lease_ms,
     version: stored?.version ?? 0,
   };
@@ -177,9 +167,9 @@ function planLeasing(
       ...(pins
         ? [sql.insertPinned({ ...params, cells: JSON.stringify(cells), seed: random.below(SEED_RANGE) })]
         : []),
-      sql.insertContests({ ...params, jobs: listed(contests, 1) }),
-      sql.insertChildren({ ...params, jobs: listed(children, 1 + contests.length) }),
-      ...[contests, children].map((jobs) => sql.storeNewGenomes({ ...params, births: childrenOf(jobs) })),
+      sql.insertDependent({ ...params, jobs: listed(dependent, 1) }),
+      sql.insertChildren({ ...params, jobs: listed(children, 1 + dependent.length) }),
+      ...[dependent, children].map((jobs) => sql.storeNewGenomes({ ...params, genomes: newGenomesOf(jobs) })),
       sql.lease(params),
       leased,
       sql.appendClaim({ ...params, data: JSON.stringify({ ...request, claim_id, epoch, learned }) }),

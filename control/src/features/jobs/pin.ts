@@ -1,6 +1,7 @@
 import { checkCell } from "../../../model/cell.ts";
-import { admitGenome, warningsField } from "../../../model/genes/posted-genome.ts";
+import { admitGenome } from "../../../model/genes/posted-genome.ts";
 import { invalid } from "../../../protocol/errors.ts";
+import { warningsField } from "../../../protocol/fields.ts";
 import type { PinAnswer, PinRequest } from "../../../protocol/personas.ts";
 import { type Scope, scopeOf, transact } from "../../store/archive-context.ts";
 import { parseGenome, storeGenome, unknownGenome } from "../../store/genome-sql.ts";

@@ -1,4 +1,3 @@
-import { seededRandom } from "../../../model/math/random.ts";
 import {
   ClaimAnswer,
   ClaimRequest,
@@ -23,8 +22,7 @@ export const jobRoutes = [
       body: ClaimRequest,
       answer: ClaimAnswer,
     },
-    ({ invocation, archive, body }) =>
-      claimJobs(invocation, archive, body, seededRandom(crypto.randomUUID())),
+    ({ invocation, archive, body }) => claimJobs(invocation, archive, body, crypto.randomUUID()),
   ),
   route(
     {

@@ -1,7 +1,8 @@
 /** What an epoch's samples and exclusions imply. `doctor` compares it with what is stored, and a recount stores it. */
 
+import { countsTowardSql } from "../../../model/counting.ts";
 import { EXCLUDABLE } from "../../../protocol/exclusions.ts";
-import { COUNTS_TOWARD, fairMean, welford } from "../../store/aggregate-sql.ts";
+import { fairMean, welford } from "../../store/aggregate-sql.ts";
 import { IN_EPOCH } from "../../store/archive-context.ts";
 
 export const IN_FORCE = `exclusions WHERE ${IN_EPOCH} AND undone_ms IS NULL`;
@@ -20,13 +21,13 @@ export const IS_MISMARKED = `excluded <> ((${IS_COVERED}) IS TRUE)`;
  * Adding one sample at a time, in the ledger's order and with the write path's own arithmetic, gives its figures to
  * the last bit, which sum() and avg() would not.
  */
-export function stepsSql(table: keyof typeof COUNTS_TOWARD, among: string): string {
+export function stepsSql(table: "stats" | "audits", among: string): string {
   return `(
     WITH RECURSIVE
     runs AS MATERIALIZED (
-      SELECT genome_hash, cell, seq, survival_s, gold, capped, NOT uploaded AS fair,
+      SELECT genome_hash, cell, seq, survival_s, gold, capped, ${countsTowardSql("calibration")} AS fair,
         lead(seq) OVER (PARTITION BY genome_hash, cell ORDER BY seq) AS next_seq
-      FROM samples INDEXED BY samples_by_run WHERE ${IN_EPOCH} AND ${among} AND ${COUNTS_TOWARD[table]}),
+      FROM samples INDEXED BY samples_by_run WHERE ${IN_EPOCH} AND ${among} AND ${countsTowardSql(table)}),
     parts (genome_hash, cell, seq, samples, mean_s, m2, gold_sum, capped_samples) AS (
       SELECT genome_hash, cell, seq, 0, 0, 0, 0, 0 FROM runs
       UNION ALL

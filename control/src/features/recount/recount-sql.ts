@@ -1,6 +1,7 @@
 /** The statements of a recount. recount.ts says how they are guarded. */
 
-import { COUNTS_TOWARD, SEED_GENOME_HAS_ENDED } from "../../store/aggregate-sql.ts";
+import { countsTowardSql } from "../../../model/counting.ts";
+import { SEED_GENOME_HAS_ENDED } from "../../store/aggregate-sql.ts";
 import { IN_EPOCH, type Scope } from "../../store/archive-context.ts";
 import type { InheritedSeedGenome } from "../../store/inheritance.ts";
 import { appendSql } from "../../store/ledger.ts";
@@ -46,7 +47,7 @@ export const reopenSeedGenome = query<RecountParams & InheritedSeedGenome>(`
   INSERT INTO seeds (archive_id, epoch, cell, genome_hash, mean_s, designed, misses)
   SELECT @archive, @epoch, @cell, @genome_hash, @mean_s, 0, (
     SELECT count(*) FROM samples INDEXED BY samples_by_run
-    WHERE ${IN_EPOCH} AND genome_hash = @genome_hash AND target_cell = @cell AND cell <> @cell AND ${COUNTS_TOWARD.stats})
+    WHERE ${IN_EPOCH} AND genome_hash = @genome_hash AND target_cell = @cell AND cell <> @cell AND ${countsTowardSql("stats")})
   WHERE EXISTS (SELECT 1 FROM recounts WHERE genome_hash = @genome_hash)
   ON CONFLICT DO UPDATE SET misses = excluded.misses WHERE NOT designed`);
 

@@ -1,8 +1,9 @@
 /** Gives cells to their best eligible genomes, for when elites have lost their standing other than by a result. */
 
 import { cellsOf, cellTitle } from "../../../model/cell.ts";
+import { countsTowardSql } from "../../../model/counting.ts";
+import { beatsSql } from "../../../model/promotion.ts";
 import { SOAK_FINDER } from "../../../model/spec.ts";
-import { COUNTS_TOWARD } from "../../store/aggregate-sql.ts";
 import { type ArchiveContext, IN_EPOCH, type Scope, scopeOf } from "../../store/archive-context.ts";
 import { appendSql, LAST_SEQ } from "../../store/ledger.ts";
 import { exactJson, query, type Statement } from "../../store/query.ts";
@@ -11,34 +12,41 @@ import { IS_CURRENT } from "../../store/stamp.ts";
 const STAYS = "excluded.genome_hash = genome_hash";
 
 /**
- * Crowns the best eligible genome of each cell that meets `condition`. It follows the event that is its cause.
+ * Gives each cell that meets `condition` to its best eligible genome. It follows the event that is its cause.
  *
- * Genomes rank as in the promotion rule, and a full tie goes to the one whose figures stood first, as it does there.
- * A successor's row is the one that its latest sample would have written.
+ * The genomes contest the cell one by one, in the order of their latest samples, so a tie stays with the one whose
+ * figures stood first. The winner's row is the one that its latest sample would have written.
  */
 export function promoteBest(condition: string): (context: ArchiveContext, now: number) => Statement {
-  const crown = query<Scope & { now: number; min_samples: number; titles: string }>(`
-    WITH leaders AS MATERIALIZED (
-      SELECT *, (
-        SELECT max(seq) FROM samples INDEXED BY samples_by_run
-        WHERE ${IN_EPOCH} AND genome_hash = eligible.genome_hash AND cell = eligible.cell AND ${COUNTS_TOWARD.stats}
-      ) AS latest_seq
+  const promote = query<Scope & { now: number; min_samples: number; titles: string }>(`
+    WITH RECURSIVE
+    eligible AS MATERIALIZED (
+      SELECT *, lead(genome_hash) OVER turns AS next_hash, row_number() OVER turns AS turn
       FROM (
-        SELECT genome_hash, cell, samples, mean_s, score_s, mean_gold, capped_samples,
-          rank() OVER (PARTITION BY cell ORDER BY round(score_s, 9) DESC, round(mean_gold, 9) DESC) AS place
-        FROM stats WHERE ${IN_EPOCH} AND samples >= @min_samples AND ${condition}) AS eligible
-      WHERE place = 1)
+        SELECT genome_hash, cell, samples, mean_s, score_s, mean_gold, capped_samples, (
+          SELECT max(seq) FROM samples INDEXED BY samples_by_run
+          WHERE ${IN_EPOCH} AND genome_hash = stats.genome_hash AND cell = stats.cell AND ${countsTowardSql("stats")}
+        ) AS latest_seq
+        FROM stats WHERE ${IN_EPOCH} AND samples >= @min_samples AND ${condition})
+      WINDOW turns AS (PARTITION BY cell ORDER BY latest_seq, genome_hash)),
+    contest (cell, holder_hash, next_hash) AS (
+      SELECT cell, genome_hash, next_hash FROM eligible WHERE turn = 1
+      UNION ALL
+      SELECT c.cell, iif(${beatsSql("rival", "holder")}, rival.genome_hash, holder_hash), rival.next_hash
+      FROM contest c
+      CROSS JOIN eligible rival ON rival.cell = c.cell AND rival.genome_hash = c.next_hash
+      CROSS JOIN eligible holder ON holder.cell = c.cell AND holder.genome_hash = holder_hash)
     INSERT INTO elites (
       archive_id, epoch, cell, genome_hash, name, parent_id, generation, promoted_seq,
       samples, mean_s, score_s, mean_gold, capped_samples, finder, build, updated_ms)
-    SELECT @archive, @epoch, inherited.cell, inherited.genome_hash,
-      (SELECT value FROM json_each(@titles) WHERE key = inherited.cell) || ' #' || coalesce(g.generation, 0),
+    SELECT @archive, @epoch, winner.cell, winner.genome_hash,
+      (SELECT value FROM json_each(@titles) WHERE key = winner.cell) || ' #' || coalesce(g.generation, 0),
       g.parent_id, coalesce(g.generation, 0), ${LAST_SEQ}, samples, mean_s, score_s, mean_gold, capped_samples,
       coalesce(latest.finder, '${SOAK_FINDER}'), latest.build, coalesce(latest.ts, @now)
-    FROM (SELECT *, row_number() OVER (PARTITION BY cell ORDER BY latest_seq, genome_hash) AS turn FROM leaders) inherited
-    CROSS JOIN genomes g ON g.archive_id = @archive AND g.genome_hash = inherited.genome_hash
+    FROM contest CROSS JOIN eligible winner ON winner.cell = contest.cell AND winner.genome_hash = holder_hash
+    CROSS JOIN genomes g ON g.archive_id = @archive AND g.genome_hash = winner.genome_hash
     LEFT JOIN samples latest ON latest.archive_id = @archive AND latest.epoch = @epoch AND latest.seq = latest_seq
-    WHERE turn = 1
+    WHERE contest.next_hash IS NULL
     ON CONFLICT DO UPDATE SET
       ${["name", "parent_id", "generation", "promoted_seq"].map(
         (column) => `${column} = iif(${STAYS}, ${column}, excluded.${column})`,
@@ -48,7 +56,7 @@ export function promoteBest(condition: string): (context: ArchiveContext, now: n
       finder = excluded.finder, build = excluded.build, updated_ms = excluded.updated_ms`);
   return (context, now) => {
     const titles = Object.fromEntries(cellsOf(context.spec).map((cell) => [cell, cellTitle(cell)]));
-    return crown({ ...scopeOf(context), ...context.spec.rules, now, titles: JSON.stringify(titles) });
+    return promote({ ...scopeOf(context), ...context.spec.rules, now, titles: JSON.stringify(titles) });
   };
 }
 

@@ -1,5 +1,5 @@
-import { warningsField } from "../../../model/genes/posted-genome.ts";
-import { type Statistics, upperBound } from "../../../model/math/statistics.ts";
+import { type Statistics, upperBound } from "../../../model/objective.ts";
+import { warningsField } from "../../../protocol/fields.ts";
 import type { ResultAnswer } from "../../../protocol/results.ts";
 import { CURRENT_PRIOR, type PriorCheckRow, pairKey, type Scope } from "../../store/archive-context.ts";
 import { ITEMS, listQuery } from "../../store/list-query.ts";
@@ -46,7 +46,7 @@ export function answering(before: Standing[], min_samples: number, cvPrior: numb
       samples,
       mean_s,
       score_s,
-      ucb_s: upperBound(mean_s, se, cvPrior),
+      ucb_s: upperBound({ mean_s, se }, cvPrior),
       mean_gold,
       min_samples,
       elite_score_s: holders.get(cell)?.elite_score_s ?? null,

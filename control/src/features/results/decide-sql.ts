@@ -7,7 +7,8 @@
  */
 
 import { joinDoubleSql } from "../../../model/math/double.ts";
-import type { Statistics } from "../../../model/math/statistics.ts";
+import { SE_SQL, type Statistics, scoreSql } from "../../../model/objective.ts";
+import { beatsSql } from "../../../model/promotion.ts";
 import { fairMean, welford } from "../../store/aggregate-sql.ts";
 import { IN_EPOCH, type Scope } from "../../store/archive-context.ts";
 import { LAST_SEQ } from "../../store/ledger.ts";
@@ -26,7 +27,7 @@ export interface RoundParams extends Scope {
 const runsSql = ({ item, place, from }: List): string => `
   SELECT ${place} AS place, ${item} AS run, ${item} ->> 'genome_hash' AS genome_hash, ${item} ->> 'cell' AS cell,
     ${joinDoubleSql(item, "$.survival_s")} AS survival_s, ${joinDoubleSql(item, "$.gold")} AS gold,
-    ${item} ->> 'uploaded' AS uploaded,
+    ${item} ->> 'fair' AS fair,
     by_run.seq IS NULL AND by_job.seq IS NULL AS is_new,
     by_run.seq IS NULL AND by_job.seq IS NULL AND ${item} ->> 'ranks' AS counts
   ${from("archives", ITEMS)}
@@ -44,8 +45,8 @@ const AGGREGATE_STEP = `
   iif(r.counts, ${welford("r.survival_s").mean_s}, mean_s),
   iif(r.counts, ${welford("r.survival_s").m2}, m2),
   gold_sum + r.counts * r.gold,
-  fair_samples + (r.counts AND NOT r.uploaded),
-  iif(r.counts AND NOT r.uploaded, ${fairMean("r.survival_s")}, fair_mean_s),
+  fair_samples + (r.counts AND r.fair),
+  iif(r.counts AND r.fair, ${fairMean("r.survival_s")}, fair_mean_s),
   fair_samples, fair_mean_s`;
 
 const FIRST_AGGREGATED = `
@@ -58,20 +59,13 @@ const FIRST_AGGREGATED = `
 const NEXT_AGGREGATED = `
   SELECT ${AGGREGATE_STEP} FROM aggregated earlier CROSS JOIN runs r ON r.place = earlier.run ->> 'next_of_pair'`;
 
-/** As the generated columns of `stats` have them. */
 const SCORED = `
-  SELECT *, mean_s - se AS score_s, gold_sum / samples AS mean_gold
-  FROM (SELECT *, iif(samples < 2, NULL, sqrt(m2 / (samples - 1) / samples)) AS se FROM aggregated)`;
+  SELECT *, ${scoreSql("mean_s", "se")} AS score_s, gold_sum / samples AS mean_gold
+  FROM (SELECT *, ${SE_SQL} AS se FROM aggregated)`;
 
-/**
- * The promotion rule, which lives here and nowhere else: whether the run `r` leaves its genome holding the cell of the
- * elite `e`. Differences are rounded to 9 decimals because the last bits of a running aggregate depend on the order of its
- * samples, which would break true ties.
- */
+/** Whether the run `r` leaves its genome holding the cell of the elite `e`. */
 const HOLDS = `(r.counts AND r.samples >= @min_samples AND (
-  e.genome_hash IS NULL OR r.genome_hash = e.genome_hash
-  OR round(r.score_s - e.score_s, 9) > 0
-  OR (round(r.score_s - e.score_s, 9) = 0 AND round(r.mean_gold - e.mean_gold, 9) > 0)))`;
+  e.genome_hash IS NULL OR r.genome_hash = e.genome_hash OR ${beatsSql("r", "e")}))`;
 
 const CONTEST_STEP = `
   iif(${HOLDS}, r.genome_hash, e.genome_hash), iif(${HOLDS}, r.score_s, e.score_s), iif(${HOLDS}, r.mean_gold, e.mean_gold),
@@ -133,5 +127,5 @@ export const insertSamples = listQuery<RoundParams, NewSample>((list) => {
     FROM contested c LEFT JOIN genomes g ON g.archive_id = @archive AND g.genome_hash = run ->> 'genome_hash'
     WHERE is_new
     RETURNING seq, genome_hash, cell, seed, finder, promoted_as, later_elite_hash AS elite_hash, later_samples AS samples,
-      later_mean_s AS mean_s, later_se AS se, later_mean_s - later_se AS score_s, later_mean_gold AS mean_gold`;
+      later_mean_s AS mean_s, later_se AS se, ${scoreSql("later_mean_s", "later_se")} AS score_s, later_mean_gold AS mean_gold`;
 });

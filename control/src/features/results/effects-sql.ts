@@ -3,7 +3,9 @@
  * seq the ledger has not reached yet, so a duplicate does nothing, and `appendEvents` must come last.
  */
 
-import { COUNTS_TOWARD, fairMean, SEED_GENOME_HAS_ENDED, welford } from "../../store/aggregate-sql.ts";
+import { countsTowardSql } from "../../../model/counting.ts";
+import { scoreSql } from "../../../model/objective.ts";
+import { fairMean, SEED_GENOME_HAS_ENDED, welford } from "../../store/aggregate-sql.ts";
 import { IN_EPOCH } from "../../store/archive-context.ts";
 import { storeGenomesSql } from "../../store/genome-sql.ts";
 import { appendSql, LAST_SEQ } from "../../store/ledger.ts";
@@ -24,13 +26,15 @@ export const storeGenomes = listQuery<RoundParams>(({ item, from }) =>
 const ADD_SAMPLE = `
   samples = samples + 1, mean_s = ${welford("excluded.mean_s").mean_s}, m2 = ${welford("excluded.mean_s").m2}`;
 
+const IS_FAIR = countsTowardSql("calibration");
+
 export const addToStats = query<RoundParams>(`
   INSERT INTO stats (
     archive_id, epoch, genome_hash, cell, samples, mean_s, m2, gold_sum, capped_samples,
     fair_samples, fair_mean_s, ranked)
   SELECT archive_id, epoch, genome_hash, cell, 1, survival_s, 0, gold, capped,
-    NOT uploaded, iif(uploaded, 0, survival_s), 1 < @candidate_max_samples
-  FROM ${PENDING} WHERE ${COUNTS_TOWARD.stats} ORDER BY seq
+    ${IS_FAIR}, iif(${IS_FAIR}, survival_s, 0), 1 < @candidate_max_samples
+  FROM ${PENDING} WHERE ${countsTowardSql("stats")} ORDER BY seq
   ON CONFLICT DO UPDATE SET ${ADD_SAMPLE},
     gold_sum = gold_sum + excluded.gold_sum,
     capped_samples = capped_samples + excluded.capped_samples,
@@ -41,7 +45,7 @@ export const addToStats = query<RoundParams>(`
 export const addToAudits = query<RoundParams>(`
   INSERT INTO audits (archive_id, epoch, genome_hash, cell, samples, mean_s, m2)
   SELECT archive_id, epoch, genome_hash, cell, 1, survival_s, 0
-  FROM ${PENDING} WHERE ${COUNTS_TOWARD.audits} ORDER BY seq
+  FROM ${PENDING} WHERE ${countsTowardSql("audits")} ORDER BY seq
   ON CONFLICT DO UPDATE SET ${ADD_SAMPLE}`);
 
 /** Only a promotion brings a name. */
@@ -55,7 +59,7 @@ export const writeElites = query<RoundParams>(`
   SELECT archive_id, epoch, cell, genome_hash, coalesce(promoted_as, ''), g.parent_id, coalesce(g.generation, 0), seq,
     samples, mean_s, score_s, mean_gold, capped_samples, finder, build, ts
   FROM ${PENDING} CROSS JOIN stats USING (archive_id, epoch, genome_hash, cell) CROSS JOIN genomes g USING (archive_id, genome_hash)
-  WHERE later_elite_hash = genome_hash AND later_samples >= @min_samples AND ${COUNTS_TOWARD.stats} ORDER BY seq
+  WHERE later_elite_hash = genome_hash AND later_samples >= @min_samples AND ${countsTowardSql("stats")} ORDER BY seq
   ON CONFLICT DO UPDATE SET
     name = iif(${REFRESH}, name, excluded.name),
     parent_id = iif(${REFRESH}, parent_id, excluded.parent_id),
@@ -81,7 +85,7 @@ const THE_SEED_GENOME = `${IN_EPOCH} AND genome_hash = @genome_hash AND cell = @
 export const countSeedGenomeMisses = query<SeedGenomeParams>(`
   UPDATE seeds SET misses = misses + (
     SELECT count(*) FROM ${PENDING}
-    WHERE genome_hash = @genome_hash AND target_cell = @cell AND cell <> @cell AND ${COUNTS_TOWARD.stats})
+    WHERE genome_hash = @genome_hash AND target_cell = @cell AND cell <> @cell AND ${countsTowardSql("stats")})
   WHERE ${THE_SEED_GENOME}`);
 
 /** Follows `addToStats` and `countSeedGenomeMisses`. */
@@ -90,7 +94,7 @@ export const endSeedGenome = query<SeedGenomeParams>(
 );
 
 const FIGURES = `
-  'samples', later_samples, 'mean_s', ${exactJson("later_mean_s")}, 'score_s', ${exactJson("later_mean_s - later_se")}`;
+  'samples', later_samples, 'mean_s', ${exactJson("later_mean_s")}, 'score_s', ${exactJson(scoreSql("later_mean_s", "later_se"))}`;
 
 /** The digest holds the values that were decided, for a replay to compare. */
 const resultData = (posted: string): string => `

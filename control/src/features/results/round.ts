@@ -6,7 +6,7 @@ import { type ArchiveContext, pairKey } from "../../store/archive-context.ts";
 import type { Statement } from "../../store/query.ts";
 import { insertSamples, type NewSample, type RoundParams } from "./decide-sql.ts";
 import * as sql from "./effects-sql.ts";
-import { type Run, ranks } from "./run.ts";
+import { counts, type Run } from "./run.ts";
 
 /** Keeps a round's JSON within D1's 2 MB for a bound string, at three bytes a character and with its quotes escaped. */
 const ROUND_CHARACTERS = 500_000;
@@ -50,16 +50,16 @@ export interface RoundPlan {
 /** Each statement has a fixed cost in D1 that outweighs its SQL, so those that cannot apply are left out. */
 export function planRound(context: ArchiveContext, params: RoundParams, runs: Run[]): RoundPlan {
   const samples = insertSamples(params, chained(runs));
-  const ranking = runs.filter(ranks);
-  const has = (job: string): boolean => runs.some(({ result }) => result.job === job);
+  const ranking = runs.filter((run) => counts("stats", run));
+
   const statements = [
     samples,
     sql.storeGenomes(params, genomesOf(runs)),
     ...(ranking.length > 0
       ? [sql.addToStats(params), sql.writeElites(params), sql.addToHistory(params)]
       : []),
-    ...(has("audit") ? [sql.addToAudits(params)] : []),
-    ...(has("pinned") ? [sql.clearPin(params)] : []),
+    ...(runs.some((run) => counts("audits", run)) ? [sql.addToAudits(params)] : []),
+    ...(runs.some(({ result }) => result.job === "pinned") ? [sql.clearPin(params)] : []),
     ...planSeedGenomes(context, params, ranking),
     sql.appendEvents(
       params,
@@ -93,7 +93,8 @@ function chained(runs: Run[]): object[] {
     survival_s: splitDouble(run.result.survival_s),
     gold: splitDouble(run.result.gold),
     excluded: run.excluded,
-    ranks: ranks(run),
+    ranks: counts("stats", run),
+    fair: counts("calibration", run),
     title: cellTitle(run.result.cell),
     first_of_pair: ofPair.isFirst[place],
     next_of_pair: ofPair.next[place],

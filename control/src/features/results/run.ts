@@ -1,4 +1,5 @@
 import { admitResult, type KnownGenomes } from "../../../model/admission.ts";
+import { countsToward, type Use } from "../../../model/counting.ts";
 import { isCovered } from "../../../model/exclusion.ts";
 import { parseJobId } from "../../../model/job-id.ts";
 import type { Result } from "../../../protocol/results.ts";
@@ -38,7 +39,7 @@ export function identityOf(run: Pick<Run["result"], "genome_hash" | "cell" | "se
   return `${run.genome_hash}\0${run.cell}\0${run.seed}\0${run.finder}`;
 }
 
-/** Whether it joins its genome's statistics, if it is new. */
-export function ranks({ result, excluded }: Run): boolean {
-  return result.job !== "audit" && !excluded;
+/** Whether it counts toward this, if it is new. */
+export function counts(use: Use, { result, excluded }: Run): boolean {
+  return countsToward(use, { job: result.job, uploaded: result.uploaded, excluded });
 }

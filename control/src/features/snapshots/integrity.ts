@@ -1,5 +1,6 @@
 /** What an imported archive's tables must agree on, or later requests would fail on it. */
 
+import { countsTowardSql } from "../../../model/counting.ts";
 import { invalid } from "../../../protocol/errors.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import { TABLE_NAMES } from "../../../snapshot/tables.ts";
@@ -37,7 +38,7 @@ const FAULTS: [table: string, rule: string, sql: string][] = [
   [
     "samples",
     "holds a sample that has no row in stats",
-    lacks("samples", "stats", PAIR, "t.epoch = @epoch AND t.job <> 'audit' AND NOT t.excluded"),
+    lacks("samples", "stats", PAIR, `t.epoch = @epoch AND ${countsTowardSql("stats")}`),
   ],
   [
     "samples",

@@ -1,5 +1,5 @@
 import { DEFAULT_SPEC } from "../../../model/default-spec.ts";
-import { byteLength } from "../../../model/genes/genome.ts";
+import { byteLength } from "../../../protocol/bytes.ts";
 import { tooLarge } from "../../../protocol/errors.ts";
 import type { Spec } from "../../../protocol/spec.ts";
 import type { Page } from "../../../snapshot/file-reader.ts";

@@ -3,9 +3,9 @@
  * chunks are then rewritten as the file has them and hashed, a few at a time.
  */
 
-import { byteLength } from "../../../model/genes/genome.ts";
-import { warningsField } from "../../../model/genes/posted-genome.ts";
+import { byteLength } from "../../../protocol/bytes.ts";
 import { ApiError } from "../../../protocol/errors.ts";
+import { warningsField } from "../../../protocol/fields.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import { FORMAT_VERSION, type SnapshotAnswer, type SnapshotRequest } from "../../../protocol/snapshots.ts";
 import type { Spec } from "../../../protocol/spec.ts";

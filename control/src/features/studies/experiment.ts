@@ -1,4 +1,4 @@
-import { byteLength } from "../../../model/genes/genome.ts";
+import { byteLength } from "../../../protocol/bytes.ts";
 import { ApiError, invalid, tooLarge } from "../../../protocol/errors.ts";
 import type {
   Definition,

@@ -1,4 +1,5 @@
-import { axesOf, buildGenome, valueOn } from "../../model/genes/gene-space.ts";
+import { genesOf, valueIn } from "../../model/genes/gene-space.ts";
+import { buildGenome } from "../../model/genes/genome.ts";
 import type { Random } from "../../model/math/random.ts";
 import type { Genome } from "../../protocol/genome.ts";
 import type { Spec } from "../../protocol/spec.ts";
@@ -21,20 +22,15 @@ export function mutate(
   random: Random,
   { step, roleStep }: MutationSteps = DEFAULT_STEPS,
 ): Genome {
-  const stepping = random.sample([...axesOf(spec).keys()], 2 + random.below(2));
-  return buildGenome(spec, (axis, index) => {
+  const stepping = random.sample([...genesOf(spec).keys()], 2 + random.below(2));
+  return buildGenome(spec, (gene, index) => {
     const noise = stepping.includes(index) ? step * random.gaussian() : 0;
-    const rise = axis.role === targetRole ? roleStep : 0;
-    return valueOn(axis, parent) + (noise + rise) * (axis.max - axis.min);
+    const rise = gene.role === targetRole ? roleStep : 0;
+    return gene.shift(valueIn(parent, gene), noise + rise);
   });
 }
 
 /** Each gene comes from either parent, with equal odds. */
 export function crossover(spec: Spec, first: Genome, second: Genome, random: Random): Genome {
-  return buildGenome(spec, (axis) => valueOn(axis, random.chance(0.5) ? first : second));
-}
-
-/** A worker may post any safe integer, and a child's must be one too, or it could be neither posted nor imported. */
-export function generationAfter(parent?: { generation: number }): number {
-  return Math.min((parent?.generation ?? 0) + 1, Number.MAX_SAFE_INTEGER);
+  return buildGenome(spec, (gene) => valueIn(random.chance(0.5) ? first : second, gene));
 }

@@ -1,17 +1,57 @@
 /**
- * The evolution strategy: one Gaussian shared by all cells, whose centre each role shifts. Points have each
- * gene scaled from 0 to 1.
+ * The evolution strategy: one Gaussian in the unit cube, shared by all cells, whose centre each role shifts.
  *
- * Children come in mirrored pairs on one seed, so that a pair's difference shows the slope along one
+ * Children come in mirrored pairs (Brockhoff et al., 2010) on one seed, so that a pair's difference shows the slope along one
  * direction, free of the curvature and of whatever luck the seed holds. Unlike CMA-ES, how widely it samples
  * (`width`) and how far it moves (`gain`) adapt apart: a noisy game needs wide children and small steps.
  */
-import { clampUnit } from "../model/genes/gene-space.ts";
-import { seededRandom } from "../model/math/random.ts";
-import { addScaled, blend, dot, meanOf, scaled, sum, type Vector, zeros } from "../model/math/vector.ts";
-import { TUNING } from "./tuning.ts";
 
-export interface RoleCentre {
+import { seededRandom } from "../../model/math/random.ts";
+import {
+  addScaled,
+  blend,
+  clampUnit,
+  dot,
+  meanOf,
+  scaled,
+  sum,
+  type Vector,
+  zeros,
+} from "../../model/math/vector.ts";
+
+/**
+ * Widths are shares of a gene's range. The figures beside them were
+ * measured on tuning seeds, by changing that one constant: "quality" is the mean over three worlds, in which a
+ * difference below 0.015 is noise, and "lander" is the control task's reward after 1,500 and 6,000 runs.
+ */
+const TUNING = {
+  /** At 0.12, quality at 2,000 runs was 0.04 lower than at 0.18, and the lander's 77 and 217 against 19 and 212. */
+  firstWidth: 0.17,
+  maxWidth: 0.25,
+  /** How much worse than the centre children should do, in standard deviations of noise. */
+  centreLead: 0.9,
+  widthRate: 0.1,
+
+  /** Gains are shares of the width. In the tuned world at 2,000 runs, 0.07 gave 0.85 and 0.1 gave 0.79. */
+  firstGain: 0.075,
+  maxGain: 0.3,
+  /** The gain stays above minGain / √(minGainDelay + generations). At 0.05, quality at 20,000 runs was 0.02 lower. */
+  minGain: 0.25,
+  minGainDelay: 25,
+  gainRate: 0.5,
+  shapeRate: 1.5,
+  /** The part of a result's utility that rewards only the better half. At 0 the lander's centre reached 120, not 220. */
+  betterHalf: 0.5,
+  /** The settled centre averages over about this share of all pairs. */
+  settling: 0.3,
+
+  /** How fast a role's own centre moves, against the shared one: for a better result, and for playing the role.
+   * A `roleGain` of 1 gained 0.07 at 5,000 runs where roles differ much, and lost 0.05 where they do not. */
+  roleGain: 0.35,
+  roleSlopeGain: 0.6,
+};
+
+interface RoleCentre {
   offset: number[];
   /** The centre, averaged over the last generation or so, and over a good part of all learning. */
   recent: number[];
@@ -30,7 +70,7 @@ export interface Strategy {
   pairs: number;
 }
 
-/** A mirrored pair that has landed. */
+/** A mirrored pair that has finished. */
 export interface Pair {
   seed: number;
   role: number;
@@ -38,7 +78,7 @@ export interface Pair {
   plus: number;
   minus: number;
   /** Positive when only the plus child played the role, negative when only the other did. */
-  pull: number;
+  roleSlope: number;
 }
 
 /** `starts` has one point for each role. */
@@ -64,13 +104,19 @@ function shaped({ shape }: Strategy, direction: Vector): number[] {
   return shape.map((row) => dot(row, direction));
 }
 
-export function mirroredChildren(strategy: Strategy, role: RoleCentre, seed: number): [number[], number[]] {
-  const centre = addScaled(strategy.centre, role.offset);
+export function centreOf({ roles }: Strategy, role: number): RoleCentre {
+  const centre = roles[role];
+  if (!centre) throw new Error("the strategy's state was made for another spec");
+  return centre;
+}
+
+export function mirroredChildren(strategy: Strategy, role: number, seed: number): [number[], number[]] {
+  const centre = addScaled(strategy.centre, centreOf(strategy, role).offset);
   const step = shaped(strategy, directionOf(seed, centre.length));
   return [addScaled(centre, step, strategy.width), addScaled(centre, step, -strategy.width)];
 }
 
-/** Takes one step, from however many pairs have landed. */
+/** Takes one step, from however many pairs have finished. */
 export function advance(strategy: Strategy, pairs: Pair[]): void {
   const genes = strategy.centre.length;
   const utility = utilities(pairs.flatMap(({ plus, minus }) => [plus, minus]));
@@ -78,7 +124,7 @@ export function advance(strategy: Strategy, pairs: Pair[]): void {
     ...pair,
     direction: directionOf(pair.seed, genes),
     slope: (utility(pair.plus) - utility(pair.minus)) * Math.SQRT1_2,
-    bend: (utility(pair.plus) + utility(pair.minus)) * Math.SQRT1_2,
+    curvature: (utility(pair.plus) + utility(pair.minus)) * Math.SQRT1_2,
   }));
   const weighted = (weightOf: (probe: Probe) => number): number[] =>
     probes.reduce((total, probe) => addScaled(total, probe.direction, weightOf(probe)), zeros(genes));
@@ -93,9 +139,12 @@ export function advance(strategy: Strategy, pairs: Pair[]): void {
   strategy.pairs += pairs.length;
   strategy.centre = stepAlong(strategy.centre, gradient).map(clampUnit);
   for (const [index, role] of strategy.roles.entries()) {
-    const own = weighted(({ role, slope, pull }) => {
+    const own = weighted(({ role, slope, roleSlope }) => {
       const isOwn = Number(role === index);
-      return TUNING.roleGain * slope * (isOwn - 1 / strategy.roles.length) + TUNING.pull * pull * isOwn;
+      return (
+        TUNING.roleGain * slope * (isOwn - 1 / strategy.roles.length) +
+        TUNING.roleSlopeGain * roleSlope * isOwn
+      );
     });
     const centre = addScaled(strategy.centre, stepAlong(role.offset, own)).map(clampUnit);
     role.offset = addScaled(centre, strategy.centre, -1);
@@ -110,10 +159,11 @@ export function advance(strategy: Strategy, pairs: Pair[]): void {
   adaptShape(strategy, probes, (TUNING.shapeRate * discount) / Math.max(genes, 8) ** 2);
 }
 
+/** What a pair shows along its direction: the difference of its children gives the slope, and their sum the curvature. */
 interface Probe extends Pair {
   direction: number[];
   slope: number;
-  bend: number;
+  curvature: number;
 }
 
 /**
@@ -150,10 +200,11 @@ function adaptGain(strategy: Strategy, gradient: Vector, energy: number, generat
 
 /** Stretches the Gaussian along directions in which both children did well. It needs no decomposition. */
 function adaptShape(strategy: Strategy, probes: Probe[], rate: number): void {
-  const usual = sum(probes.map(({ bend }) => bend)) / probes.length;
+  const usual = sum(probes.map(({ curvature }) => curvature)) / probes.length;
   const rows = strategy.shape.map((row) =>
     probes.reduce(
-      (next, { direction, bend }) => addScaled(next, direction, rate * (bend - usual) * dot(row, direction)),
+      (next, { direction, curvature }) =>
+        addScaled(next, direction, rate * (curvature - usual) * dot(row, direction)),
       row,
     ),
   );
@@ -166,13 +217,17 @@ function adaptShape(strategy: Strategy, probes: Probe[], rate: number): void {
  * Widens or narrows until children do about one standard deviation of noise worse than the centre. Closer in,
  * they would show little but noise; further out, little about the centre.
  */
-export function adaptWidth(strategy: Strategy, dropInDeviations: number, pairs: number): void {
-  const room = Math.max(-1, Math.min(1, TUNING.drop - dropInDeviations));
+export function adaptWidth(strategy: Strategy, centreLead: number, pairs: number): void {
+  const room = Math.max(-1, Math.min(1, TUNING.centreLead - centreLead));
   const factor = Math.exp(TUNING.widthRate * room * Math.min(3, pairs / strategy.centre.length));
   strategy.width = Math.min(TUNING.maxWidth, Math.max(0.002, strategy.width * factor));
 }
 
 /** Moves one role to a point that has proved better than its centre. */
-export function recentre(strategy: Strategy, role: RoleCentre, point: number[]): void {
-  Object.assign(role, { offset: addScaled(point, strategy.centre, -1), recent: point, settled: point });
+export function recentre(strategy: Strategy, role: number, point: number[]): void {
+  Object.assign(centreOf(strategy, role), {
+    offset: addScaled(point, strategy.centre, -1),
+    recent: point,
+    settled: point,
+  });
 }

@@ -1,0 +1,46 @@
+/** What goes into the planner, and what comes out of it. */
+
+import type { IdentifiedGenome } from "../model/genes/genome.ts";
+import type { Candidate, Elite } from "../protocol/personas.ts";
+import type { JobKind } from "../protocol/results.ts";
+import type { Parent } from "./emitters/emitter.ts";
+
+/** What the planner reads of the archive. */
+export interface PlannerView {
+  elites: (Parent & Pick<Elite, "name" | "samples" | "mean_s" | "score_s" | "verified_samples">)[];
+  /** Each cell's best. */
+  candidates: Candidate[];
+  seedGenomes: Candidate[];
+  /** The default genome's audits, by cell. */
+  defaultAudits: { cell: string; samples: number }[];
+  /** The jobs that have not ended, without the children. */
+  running: Pick<PlannedJob, "cell" | "genome_hash" | "job">[];
+  /** The champion judge's coefficients. */
+  judge: number[];
+}
+
+export interface PlannedJob {
+  job: JobKind;
+  /** Why it was made. See sources.ts. */
+  purpose: string;
+  cell: string;
+  seed: number;
+  genome_hash: string;
+  label: string;
+  /** Set when the archive may not have the genome yet. */
+  child?: Child;
+}
+
+export interface Child extends IdentifiedGenome {
+  parent_id: string | null;
+  generation: number;
+}
+
+/** A job that has ended. */
+export interface Outcome extends Omit<PlannedJob, "child"> {
+  /** The cell that its run played. This and its result are null if the job was retired. */
+  played: string | null;
+  survival_s: number | null;
+  /** Set when an exclusion covers its run. */
+  excluded?: boolean;
+}
