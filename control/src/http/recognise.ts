@@ -66,13 +66,13 @@ function revoked(): ApiError {
   return new ApiError("unauthorized", "That key has been revoked.");
 }
 
-const selectKey = query<{ hash: string }, KnownKey>(
+const selectKey = query<{ hash: string }, KnownKey>("hash")(
   "SELECT id, name, scope, archive, held_to, revoked_ms FROM keys WHERE hash = @hash",
 );
 
 const REVOKED = "the key is revoked";
 
 /** SQLite has RAISE only in triggers. A bad JSON path fails too, and the error quotes it. */
-const failIfRevoked = query<{ id: string }>(`
+const failIfRevoked = query<{ id: string }>("id")(`
   SELECT json_extract('{}', '${REVOKED}')
   WHERE NOT EXISTS (SELECT 1 FROM keys WHERE id = @id AND revoked_ms IS NULL)`);

@@ -132,7 +132,7 @@ export const CURRENT_PRIOR = `(
   SELECT n1_cv_prior FROM archives JOIN calibration ON archive_id = archives.id
   WHERE archives.id = @archive AND stamp = @stamp)`;
 
-const selectCurrentPrior = query<Scope, PriorCheckRow>(`SELECT n1_cv_prior FROM ${CURRENT_PRIOR}`);
+const selectCurrentPrior = query<Scope, PriorCheckRow>()(`SELECT n1_cv_prior FROM ${CURRENT_PRIOR}`);
 
 interface ContextRow {
   archive: number;
@@ -146,7 +146,7 @@ interface ContextRow {
   exclusions: string;
 }
 
-const selectContext = query<{ name: string }, ContextRow>(`
+const selectContext = query<{ name: string }, ContextRow>("name")(`
   SELECT a.id AS archive, a.epoch, a.stamp, a.created_ms, e.spec, e.builds, e.patch_ids,
     (SELECT json_group_array(json_array(genome_hash, cell))
      FROM seeds WHERE seeds.archive_id = a.id AND seeds.epoch = a.epoch) AS seeds,

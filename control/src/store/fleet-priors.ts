@@ -4,7 +4,7 @@ import type { Vector } from "../../model/math/vector.ts";
 import type { Prior } from "../../protocol/calibration.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import type { Database } from "./database.ts";
-import { query, type Statement } from "./query.ts";
+import { query } from "./query.ts";
 
 type GeneName = [group: Axis["group"], name: string];
 
@@ -27,25 +27,16 @@ export async function readPrior(db: Database, spec: Spec): Promise<Prior | undef
   return (await db.all(selectPrior({ genes: keyOf(spec) }))).map(toPrior)[0];
 }
 
-/** Averages in what `samples` more outcomes showed, if `guard` holds. */
-export function priorUpdate(guard: string) {
-  const upsert = query<PriorRow>(`
-    INSERT INTO fleet_priors (genes, samples, signals) SELECT @genes, @samples, @signals WHERE ${guard}
-    ON CONFLICT DO UPDATE SET
-      samples = samples + excluded.samples,
-      signals = (
-        SELECT json_group_array(value + ((excluded.signals ->> key) - value) * 1.0 * excluded.samples / (samples + excluded.samples))
-        FROM json_each(signals))`);
-  return (params: object, spec: Spec, signals: Vector, samples: number): Statement =>
-    upsert({
-      ...params,
-      samples,
-      genes: keyOf(spec),
-      signals: JSON.stringify(sortedGenes(spec).map(({ index }) => signals[index])),
-    });
+/** What so many outcomes showed of a spec's genes, as `fleet_priors` holds it. */
+export function priorRow(spec: Spec, signals: Vector, samples: number): PriorRow {
+  return {
+    samples,
+    genes: keyOf(spec),
+    signals: JSON.stringify(sortedGenes(spec).map(({ index }) => signals[index])),
+  };
 }
 
-interface PriorRow {
+export interface PriorRow {
   genes: string;
   samples: number;
   signals: string;
@@ -60,10 +51,10 @@ function toPrior(row: PriorRow): Prior {
   return prior;
 }
 
-const selectPriors = query<object, PriorRow>(
+const selectPriors = query<object, PriorRow>()(
   "SELECT genes, samples, signals FROM fleet_priors ORDER BY samples DESC",
 );
 
-const selectPrior = query<{ genes: string }, PriorRow>(
+const selectPrior = query<{ genes: string }, PriorRow>("genes")(
   "SELECT genes, samples, signals FROM fleet_priors WHERE genes = @genes",
 );

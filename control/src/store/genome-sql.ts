@@ -30,7 +30,12 @@ export function storeGenomesSql(rows: string): string {
       OR (parent_id IS NULL AND excluded.parent_id IS NOT NULL AND generation IS NOT 0)`;
 }
 
-export const storeGenome = query<GenomeParams & { stamp: string }>(storeGenomeSql(IS_CURRENT));
+export const storeGenome = query<GenomeParams & { stamp: string }>(
+  "genome_hash",
+  "genome",
+  "parent_id",
+  "generation",
+)(storeGenomeSql(IS_CURRENT));
 
 export function unknownGenome(hash: string): ApiError {
   return new ApiError("not_found", `This archive has no genome ${hash}.`, { field: "genome_hash" });

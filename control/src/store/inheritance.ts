@@ -56,7 +56,7 @@ export function latestElitesSql(condition: string): string {
 }
 
 /** Each cell's latest elite, and the designers' seeds that were never played. */
-const selectInherited = query<Opening, Inherited>(`
+const selectInherited = query<Opening, Inherited>()(`
   SELECT e.cell, g.genome, e.parent_id, e.generation, e.mean_s, 0 AS designed
   FROM ${latestElitesSql("epoch < @epoch")} e
   JOIN genomes g USING (archive_id, genome_hash)
@@ -68,14 +68,24 @@ const selectInherited = query<Opening, Inherited>(`
 const OPENING = "id = @archive AND epoch = @epoch AND stamp IS NULL AND state <> 'deleting'";
 const IS_OPENING = `EXISTS (SELECT 1 FROM archives WHERE ${OPENING})`;
 
-const storeGenome = query<Opening & GenomeParams>(storeGenomeSql(IS_OPENING));
+const storeGenome = query<Opening & GenomeParams>(
+  "genome_hash",
+  "genome",
+  "parent_id",
+  "generation",
+)(storeGenomeSql(IS_OPENING));
 
-const insertSeedGenome = query<Opening & InheritedSeedGenome>(`
+const insertSeedGenome = query<Opening & InheritedSeedGenome>(
+  "cell",
+  "genome_hash",
+  "mean_s",
+  "designed",
+)(`
   INSERT INTO seeds (archive_id, epoch, cell, genome_hash, mean_s, designed)
   SELECT @archive, @epoch, @cell, @genome_hash, @mean_s, @designed WHERE ${IS_OPENING}
   ON CONFLICT DO NOTHING`);
 
-const deleteEarlierSeedGenomes = query<Opening>(`
+const deleteEarlierSeedGenomes = query<Opening>()(`
   DELETE FROM seeds WHERE archive_id = @archive AND epoch < @epoch AND ${IS_OPENING}`);
 
-const finishOpening = query<Opening>(`UPDATE archives SET stamp = ${NEW_STAMP} WHERE ${OPENING}`);
+const finishOpening = query<Opening>()(`UPDATE archives SET stamp = ${NEW_STAMP} WHERE ${OPENING}`);

@@ -23,8 +23,9 @@ export function appendSql(kind: string, data: string, source: string, seq = `${L
 }
 
 const appendIfChanged = query<{ archive: number; now: number; actor: string; kind: EventKind; data: string }>(
-  appendSql("@kind", "@data", "WHERE changes() > 0"),
-);
+  "kind",
+  "data",
+)(appendSql("@kind", "@data", "WHERE changes() > 0"));
 
 /** Records the statement just before it in the batch, if that changed anything. */
 export function recordChange(
@@ -37,8 +38,9 @@ export function recordChange(
 }
 
 const append = query<{ archive: number; now: number; actor: string; kind: EventKind; data: string }>(
-  appendSql("@kind", "@data", ""),
-);
+  "kind",
+  "data",
+)(appendSql("@kind", "@data", ""));
 
 export function recordEvent(
   { now, actor }: Invocation,

@@ -30,14 +30,16 @@ const ONE: List = {
   from: (...tables) => fromClause(tables.filter((table) => table !== ITEMS)),
 };
 
-/** A statement over a list. A list of one is bound as its item, since D1 bills each row of `json_each` as a read. */
+/** A `query` over a list. A list of one is bound as its item, since D1 bills each row of `json_each` as a read. */
 export function listQuery<Params extends { [Name in keyof Params]: Value }, Row = never>(
-  sqlFor: (list: List) => string,
-): (params: Params, list: unknown[]) => Statement<Row> {
-  type Bound = Record<string, Value>;
-  const [ofOne, ofMany] = [query<Bound, Row>(sqlFor(ONE)), query<Bound, Row>(sqlFor(MANY))];
-  return (params, list) =>
-    list.length === 1
-      ? ofOne({ ...params, list: JSON.stringify(list[0]) })
-      : ofMany({ ...params, list: JSON.stringify(list) });
+  ...declared: (keyof Params & string)[]
+): (sqlFor: (list: List) => string) => (params: Params, list: unknown[]) => Statement<Row> {
+  const prepare = query<Record<string, Value>, Row>(...declared, "list");
+  return (sqlFor) => {
+    const [ofOne, ofMany] = [prepare(sqlFor(ONE)), prepare(sqlFor(MANY))];
+    return (params, list) =>
+      list.length === 1
+        ? ofOne({ ...params, list: JSON.stringify(list[0]) })
+        : ofMany({ ...params, list: JSON.stringify(list) });
+  };
 }

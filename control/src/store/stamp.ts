@@ -7,5 +7,5 @@ export const IS_CURRENT = "EXISTS (SELECT 1 FROM archives WHERE id = @archive AN
 export const NEW_STAMP = "lower(hex(randomblob(8)))";
 
 /** Follows the guarded writes of a batch that changes the context, since it ends IS_CURRENT. */
-export const renewStamp = query<{ archive: number; stamp: string }>(`
+export const renewStamp = query<{ archive: number; stamp: string }>()(`
   UPDATE archives SET stamp = ${NEW_STAMP} WHERE id = @archive AND stamp = @stamp`);

@@ -78,19 +78,22 @@ const BEST_FIRST = `
     SELECT genome_hash FROM elites e WHERE e.archive_id = @archive AND e.epoch = @epoch AND e.cell = s.cell))
   ORDER BY s.rank_s DESC, s.samples DESC, s.genome_hash`;
 
-const selectBest = query<Scope & { single: boolean }, CandidateRow>(`
+const selectBest = query<Scope & { single: boolean }, CandidateRow>("single")(`
   SELECT ${CANDIDATE_COLUMNS}
   FROM stats s INDEXED BY stats_by_rank CROSS JOIN genomes g USING (archive_id, genome_hash)
   WHERE ${BEST_FIRST} LIMIT ${LISTED}`);
 
-const selectCellBest = query<Scope & { single: boolean; cells: string }, CandidateRow>(`
+const selectCellBest = query<Scope & { single: boolean; cells: string }, CandidateRow>(
+  "cells",
+  "single",
+)(`
   SELECT ${CANDIDATE_COLUMNS}
   FROM json_each(@cells) cells CROSS JOIN stats s CROSS JOIN genomes g USING (archive_id, genome_hash)
   WHERE s.archive_id = @archive AND s.epoch = @epoch AND s.cell = cells.value AND s.genome_hash = (
     SELECT genome_hash FROM stats s INDEXED BY stats_by_cell_rank
     WHERE s.cell = cells.value AND ${BEST_FIRST} LIMIT 1)`);
 
-const selectSeedGenomes = query<Scope, CandidateRow>(`
+const selectSeedGenomes = query<Scope, CandidateRow>()(`
   SELECT s.cell, ${GENOME_COLUMNS}, 0 AS samples, s.mean_s, NULL AS se, NULL AS score_s, NULL AS mean_gold
   FROM seeds s CROSS JOIN genomes g USING (archive_id, genome_hash)
   WHERE s.archive_id = @archive AND s.epoch = @epoch`);

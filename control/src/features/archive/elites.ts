@@ -78,7 +78,7 @@ function auditOf(row: AuditColumns): Aggregate {
 type EliteRow = Omit<Elite, keyof VerifiedScore | "vs_default" | "persona_id" | "genome"> &
   AuditColumns & { genome: string };
 
-const selectElites = query<Scope, EliteRow>(`
+const selectElites = query<Scope, EliteRow>()(`
   SELECT e.epoch, e.cell, e.name, e.genome_hash, g.genome, e.parent_id, e.generation, e.mean_s, e.score_s,
     e.mean_gold, e.samples, e.capped_samples, e.finder, e.build, e.updated_ms, ${AUDIT_COLUMNS}
   FROM elites e
@@ -88,6 +88,6 @@ const selectElites = query<Scope, EliteRow>(`
 
 type CellAudits = Aggregate & { cell: string };
 
-const selectAudits = query<Scope & { genome_hash: string }, CellAudits>(`
+const selectAudits = query<Scope & { genome_hash: string }, CellAudits>("genome_hash")(`
   SELECT cell, samples, mean_s AS mean, m2
   FROM audits WHERE ${IN_EPOCH} AND genome_hash = @genome_hash`);

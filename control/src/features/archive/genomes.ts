@@ -46,7 +46,7 @@ type Params = Scope & { genome_hash: string };
 const OWN = "archive_id = @archive AND epoch IN (@epoch - 1, @epoch) AND genome_hash = @genome_hash";
 
 /** The genome, then its parent, and so on. Clients name parents, so the line may loop; UNION ends that. */
-const selectLine = query<Params, GenomeRow>(`
+const selectLine = query<Params, GenomeRow>("genome_hash")(`
   WITH RECURSIVE line (genome_hash) AS (
     SELECT @genome_hash
     UNION
@@ -61,7 +61,7 @@ interface StatsRow extends AuditColumns, Statistics {
   elite: number;
 }
 
-const selectStats = query<Params, StatsRow>(`
+const selectStats = query<Params, StatsRow>("genome_hash")(`
   SELECT epoch, cell, coalesce(s.samples, 0) AS samples, s.mean_s, s.se, s.score_s, s.mean_gold,
     coalesce(s.capped_samples, 0) AS capped_samples, ${AUDIT_COLUMNS}, e.name IS NOT NULL AS elite
   FROM (
@@ -72,7 +72,11 @@ const selectStats = query<Params, StatsRow>(`
   LEFT JOIN elites e USING (archive_id, epoch, genome_hash, cell)
   ORDER BY epoch DESC, cell`);
 
-const selectSamples = query<Params & GenomeQuery, SampleRow>(`
+const selectSamples = query<Params & GenomeQuery, SampleRow>(
+  "genome_hash",
+  "before",
+  "limit",
+)(`
   SELECT ${SAMPLE_COLUMNS} FROM samples INDEXED BY samples_by_run
   WHERE ${OWN} AND (@before IS NULL OR seq < @before)
   ORDER BY seq DESC LIMIT @limit`);

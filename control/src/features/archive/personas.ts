@@ -58,18 +58,18 @@ export function planPersonas(context: ArchiveContext): Plan<{ version: string; p
   };
 }
 
-const selectPosition = query<Scope, { seq: number }>(`SELECT ${LAST_SEQ} AS seq`);
+const selectPosition = query<Scope, { seq: number }>()(`SELECT ${LAST_SEQ} AS seq`);
 
-const selectRecent = query<Scope, SampleRow>(`
+const selectRecent = query<Scope, SampleRow>()(`
   SELECT * FROM (
     SELECT ${SAMPLE_COLUMNS} FROM samples
     WHERE ${IN_EPOCH} ORDER BY seq DESC LIMIT ${RECENT_AMONG})
   WHERE NOT excluded LIMIT ${RECENT}`);
 
-const selectHistory = query<Scope, Promotion>(`
+const selectHistory = query<Scope, Promotion>()(`
   SELECT ts, cell, name, genome_hash, mean_s, samples FROM promotions
   WHERE ${IN_EPOCH} ORDER BY seq DESC LIMIT ${HISTORY}`);
 
-export const selectPin = query<Scope, GenomeRow & { cell: string }>(`
+export const selectPin = query<Scope, GenomeRow & { cell: string }>()(`
   SELECT cell, ${GENOME_COLUMNS}
   FROM pins CROSS JOIN genomes g USING (archive_id, genome_hash) WHERE pins.archive_id = @archive`);

@@ -32,10 +32,10 @@ const PRUNED = ["samples", "stats", "audits", "bases"] as const;
 
 /** An aggregate has a sample or a base, and there are few bases, so the aggregates go with the samples. */
 const deleteOld = PRUNED.map((table) =>
-  query<{ archive: number }>(deleteChunkSql(table, STATE_TABLES[table], OLD)),
+  query<{ archive: number }>()(deleteChunkSql(table, STATE_TABLES[table], OLD)),
 );
 
-const appendPrune = query<{ archive: number; now: number; actor: string }, { seq: number }>(
+const appendPrune = query<{ archive: number; now: number; actor: string }, { seq: number }>()(
   appendSql(
     "'prune'",
     `json_object(
@@ -45,6 +45,6 @@ const appendPrune = query<{ archive: number; now: number; actor: string }, { seq
   ),
 );
 
-const selectUnpruned = query<object, { id: number }>(`
+const selectUnpruned = query<object, { id: number }>()(`
   SELECT id FROM archives a
   WHERE state = 'live' AND EXISTS (SELECT 1 FROM samples WHERE archive_id = a.id AND epoch < a.epoch - 1)`);

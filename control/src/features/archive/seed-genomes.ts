@@ -98,7 +98,10 @@ function isNew(genomeHash: string, cell: string): string {
   return `NOT EXISTS (SELECT 1 FROM stats WHERE ${own}) AND NOT EXISTS (SELECT 1 FROM seeds WHERE ${own})`;
 }
 
-const restampIfAnyIsNew = query<Scope & { previous: string; pairs: string }>(`
+const restampIfAnyIsNew = query<Scope & { previous: string; pairs: string }>(
+  "previous",
+  "pairs",
+)(`
   UPDATE archives SET stamp = @stamp
   WHERE id = @archive AND stamp = @previous
     AND EXISTS (SELECT 1 FROM json_each(@pairs) WHERE ${isNew("value ->> 0", "value ->> 1")})`);
@@ -106,7 +109,11 @@ const restampIfAnyIsNew = query<Scope & { previous: string; pairs: string }>(`
 const insertSeedGenome = query<
   Scope & { cell: string; genome_hash: string; mean_s?: number },
   { cell: string }
->(`
+>(
+  "cell",
+  "genome_hash",
+  "mean_s",
+)(`
   INSERT INTO seeds (archive_id, epoch, cell, genome_hash, mean_s, designed)
   SELECT @archive, @epoch, @cell, @genome_hash, @mean_s, 1 WHERE ${IS_CURRENT} AND ${isNew("@genome_hash", "@cell")}
   RETURNING cell`);

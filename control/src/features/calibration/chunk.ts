@@ -3,6 +3,7 @@ import { toCoefficients, toWeights } from "../../../model/judge/judge.ts";
 import { improvementOf, type JudgeSums, judgeOutcomes, type Verdict } from "../../../model/judge/judging.ts";
 import type { Spec } from "../../../protocol/spec.ts";
 import { only, type Rows } from "../../store/database.ts";
+import { priorRow } from "../../store/fleet-priors.ts";
 import { parseGenome } from "../../store/genome-sql.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import type { Statement } from "../../store/query.ts";
@@ -108,7 +109,7 @@ export function planCommit({ now, actor }: Invocation, archive: number, chunk: C
     shadow && sql.storeShadow({ ...premise, ...shadow, crowned: fate === "crowned" }),
     fitted && sql.insertJudge({ ...premise, ...fitted, weights: JSON.stringify(fitted.weights) }),
     fitted && sql.forgetOldJudges(premise),
-    signals && taught > 0 ? sql.updatePriors(premise, spec, signals, taught) : undefined,
+    signals && taught > 0 ? sql.updatePriors({ ...premise, ...priorRow(spec, signals, taught) }) : undefined,
     last,
   ];
   return { statements: statements.filter((statement) => statement !== undefined), last };

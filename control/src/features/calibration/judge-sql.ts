@@ -18,7 +18,7 @@ export interface JudgeRow extends Shadow {
 
 /** A judge's status is not stored. It follows from the archive's two pointers. */
 function judgesQuery(rest: string) {
-  return query<{ archive: number; id?: number }, JudgeRow>(`
+  return query<{ archive: number; id?: number }, JudgeRow>("id")(`
     SELECT j.id, iif(j.id = champion_id, 'champion', iif(j.id = challenger_id, 'challenger', 'retired')) AS status,
       epoch, created_ms, crowned_ms, parent_id, samples, weights, drift_factor, shadow_n, error, champion_error,
       approved, rolled_back, champion_id
@@ -38,10 +38,10 @@ export const selectNotable = judgesQuery(
   `${IS_NOTABLE} ORDER BY j.id = champion_id DESC, j.id DESC LIMIT 200`,
 );
 
-export const selectChampion = query<{ archive: number }, { weights: string }>(`
+export const selectChampion = query<{ archive: number }, { weights: string }>()(`
   SELECT weights FROM calibration CROSS JOIN judges USING (archive_id)
   WHERE calibration.archive_id = @archive AND id = champion_id`);
 
 /** Follows the statement that moved the pointer directly. */
-export const markCrowned = query<{ archive: number; id: number; now: number }>(`
+export const markCrowned = query<{ archive: number; id: number; now: number }>("id")(`
   UPDATE judges SET crowned_ms = @now WHERE changes() > 0 AND archive_id = @archive AND id = @id`);

@@ -41,10 +41,10 @@ export async function relearn(invocation: Invocation, archive: number): Promise<
   return chunk?.outcomes ? only(await db.all(countBacklog(range))).outcomes : 0;
 }
 
-const selectCursor = query<{ archive: number }, { consumed_seq: number }>(`
+const selectCursor = query<{ archive: number }, { consumed_seq: number }>()(`
   SELECT consumed_seq FROM calibration WHERE archive_id = @archive AND relearn_after IS NOT NULL`);
 
-const deleteSums = query<Params>(`DELETE FROM judge_sums WHERE archive_id = @archive AND ${IS_MISLEARNED}`);
+const deleteSums = query<Params>()(`DELETE FROM judge_sums WHERE archive_id = @archive AND ${IS_MISLEARNED}`);
 
 /** The champion's nearest forebear that was not fitted in this epoch. UNION ends a line that an imported file made loop. */
 const UNTAUGHT_CHAMPION = `(
@@ -56,7 +56,7 @@ const UNTAUGHT_CHAMPION = `(
     WHERE line.epoch = @epoch)
   SELECT min(id) FROM line)`;
 
-const rewind = query<Params>(`
+const rewind = query<Params>()(`
   UPDATE calibration SET relearn_after = 0, freedom = 0, squares = 0, scale = 0, n1_cv_prior = NULL,
     champion_id = ${UNTAUGHT_CHAMPION}, challenger_id = NULL
   WHERE archive_id = @archive AND ${IS_MISLEARNED}`);

@@ -31,10 +31,16 @@ const TO_SEQ = `coalesce(${NEXT}, 4294967295)`;
 
 const RESULTS = `e.id > ${eventId(FROM_SEQ)} AND e.id <= ${eventId(TO_SEQ)} AND kind = 'result'`;
 
-const selectExtent = query<Scope & LedgerQuery, Pick<LedgerAnswer, "results" | "next">>(`
+const selectExtent = query<Scope & LedgerQuery, Pick<LedgerAnswer, "results" | "next">>(
+  "after",
+  "limit",
+)(`
   SELECT (SELECT count(*) FROM events e WHERE ${RESULTS}) AS results, ${NEXT} AS next`);
 
-const selectFaults = query<Scope & LedgerQuery, LedgerFault>(`
+const selectFaults = query<Scope & LedgerQuery, LedgerFault>(
+  "after",
+  "limit",
+)(`
   SELECT iif(s.seq IS NULL, 'no_sample', 'unlike') AS kind, e.seq
   FROM events e LEFT JOIN samples s ON s.archive_id = @archive AND s.epoch = @epoch AND s.seq = e.seq
   WHERE ${RESULTS} AND (

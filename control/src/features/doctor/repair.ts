@@ -56,7 +56,10 @@ function causeOf(context: ArchiveContext, { cells, relearns }: Repair): Cause {
   return { kind: "repair", data: { epoch: context.epoch, cells }, statements: [listing] };
 }
 
-const listNamed = query<Scope & { cells: string; relearns: boolean }>(`
+const listNamed = query<Scope & { cells: string; relearns: boolean }>(
+  "cells",
+  "relearns",
+)(`
   ${INSERT_RECOUNTS}
   WITH named AS MATERIALIZED (SELECT value ->> 'cell' AS cell, value -> 'genomes' AS genomes FROM json_each(@cells))
   SELECT value, cell, 0, true, @relearns FROM named, json_each(genomes) WHERE ${IS_CURRENT}`);

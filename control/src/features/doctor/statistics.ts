@@ -45,7 +45,10 @@ function hashAtLimit(source: string): string {
 }
 
 /** Aggregates bound a page too, since they may have lost their samples. */
-const selectEnd = query<Scope & StatisticsQuery, { until: string }>(`
+const selectEnd = query<Scope & StatisticsQuery, { until: string }>(
+  "after",
+  "limit",
+)(`
   SELECT min(${["samples INDEXED BY samples_by_run", "stats", "audits"].map(hashAtLimit)}) AS until`);
 
 interface Params extends Scope {
@@ -58,7 +61,10 @@ interface Params extends Scope {
 const IN_PAGE = "genome_hash > @after AND genome_hash <= @until";
 const PAGE_SAMPLES = `samples INDEXED BY samples_by_run WHERE ${IN_EPOCH} AND ${IN_PAGE}`;
 
-const countSamples = query<Params, { samples: number }>(`SELECT count(*) AS samples FROM ${PAGE_SAMPLES}`);
+const countSamples = query<Params, { samples: number }>(
+  "after",
+  "until",
+)(`SELECT count(*) AS samples FROM ${PAGE_SAMPLES}`);
 
 /** The aggregates in `table` that differ from the totals in `steps`, that are missing, or that have nothing behind them. */
 function wrongAggregates(table: string, figures: string[], otherwiseWrong = "false"): string {
@@ -92,4 +98,4 @@ const CHECKS = [
   `SELECT 'vacancy' AS kind, min(genome_hash) AS genome_hash, cell FROM stats
    WHERE ${IN_EPOCH} AND ${IN_PAGE} AND samples >= @min_samples AND cell NOT IN (SELECT cell FROM elites WHERE ${IN_EPOCH})
    GROUP BY cell`,
-].map((sql) => query<Params, StatisticsFault>(sql));
+].map((sql) => query<Params, StatisticsFault>("after", "until", "candidate_max_samples", "min_samples")(sql));

@@ -16,19 +16,27 @@ const EXCLUSIONS = `
     field, value, reason, samples, created_ms, created_by, undone_ms
   FROM exclusions WHERE archive_id = @archive`;
 
-export const selectExclusions = query<Scope, Exclusion>(`
+export const selectExclusions = query<Scope, Exclusion>()(`
   ${EXCLUSIONS} ORDER BY status = 'active' DESC, id DESC LIMIT ${LISTED}`);
 
-export const selectExclusion = query<Scope & { id: number }, Exclusion>(`${EXCLUSIONS} AND id = @id`);
+export const selectExclusion = query<Scope & { id: number }, Exclusion>("id")(`${EXCLUSIONS} AND id = @id`);
 
 /** The id of the exclusion in force that has this cover, if there is one, and the id that a new one would take. */
-export const selectIds = query<Scope & Cover, { id: number | null; next_id: number }>(`
+export const selectIds = query<Scope & Cover, { id: number | null; next_id: number }>(
+  "field",
+  "value",
+)(`
   SELECT (SELECT id FROM ${IN_FORCE} AND field = @field AND value = @value) AS id, coalesce(max(id), 0) + 1 AS next_id
   FROM exclusions WHERE archive_id = @archive`);
 
 export const insertExclusion = query<
   Scope & Cover & { id: number; reason: string; now: number; actor: string }
->(`
+>(
+  "id",
+  "field",
+  "value",
+  "reason",
+)(`
   INSERT INTO exclusions (archive_id, id, epoch, field, value, reason, samples, created_ms, created_by)
   SELECT @archive, @id, @epoch, @field, @value, @reason, (
     SELECT count(*) FROM samples
@@ -36,15 +44,15 @@ export const insertExclusion = query<
   ), @now, @actor
   WHERE ${IS_CURRENT}`);
 
-export const markUndone = query<Scope & { id: number; now: number }>(`
+export const markUndone = query<Scope & { id: number; now: number }>("id")(`
   UPDATE exclusions SET undone_ms = @now WHERE archive_id = @archive AND id = @id AND ${IS_CURRENT}`);
 
 /** Follows a change to the exclusions. */
-export const listAffected = query<Scope>(`
+export const listAffected = query<Scope>()(`
   ${INSERT_RECOUNTS}
   SELECT genome_hash, cell, count(*), max(${wouldCountSql("stats")}), max(${wouldCountSql("calibration")} AND seq <= ${CURSOR})
   FROM samples NOT INDEXED WHERE ${IN_EPOCH} AND ${IS_MISMARKED} AND ${IS_CURRENT} GROUP BY +genome_hash, cell`);
 
 /** Follows `listAffected`. What the planner learned cannot be taken apart, so it starts again from the elites. */
-export const restartPlanner = query<Scope>(`
+export const restartPlanner = query<Scope>()(`
   DELETE FROM planners WHERE archive_id = @archive AND EXISTS (SELECT 1 FROM recounts WHERE contested)`);

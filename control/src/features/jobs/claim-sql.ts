@@ -14,22 +14,22 @@ import { EXPIRED, ON_LAST_LEASE } from "./wake.ts";
 export const HAS_ENDED = `(state <> 'open' OR (${EXPIRED} AND ${ON_LAST_LEASE}))`;
 
 /** Each cell's latest elite, for a planner that has yet to start. */
-export const selectStartingElites = query<Scope, { cell: string; epoch: number; genome: string }>(`
+export const selectStartingElites = query<Scope, { cell: string; epoch: number; genome: string }>()(`
   SELECT cell, epoch, genome
   FROM ${latestElitesSql("NOT EXISTS (SELECT 1 FROM planners WHERE archive_id = @archive)")}
   CROSS JOIN genomes USING (archive_id, genome_hash)`);
 
-export const selectPlanner = query<Scope, { version: number; state: string }>(`
+export const selectPlanner = query<Scope, { version: number; state: string }>()(`
   SELECT version, state FROM planners WHERE archive_id = @archive`);
 
-export const selectRunningJobs = query<Scope & { now: number }, PlannerView["running"][number]>(`
+export const selectRunningJobs = query<Scope & { now: number }, PlannerView["running"][number]>()(`
   SELECT cell, genome_hash, job FROM jobs WHERE archive_id = @archive AND NOT ${HAS_ENDED} AND job <> 'mutate'`);
 
 /** A job that was retired, or that a duplicate completed, has no sample. A pin's retired job stays, and bars another. */
 export const selectEnded = query<
   Scope & { now: number },
   Omit<Outcome, "excluded"> & { number: number; excluded: number | null }
->(`
+>()(`
   SELECT number, j.job, purpose, j.cell, j.seed, j.genome_hash, label, s.cell AS played, s.survival_s, excluded
   FROM jobs j LEFT JOIN samples s INDEXED BY samples_by_job
     ON s.archive_id = @archive AND s.epoch = @epoch AND s.job_id = j.job_id
@@ -65,11 +65,14 @@ const CLAIMABLE = `
   FROM jobs WHERE archive_id = @archive AND NOT ${HAS_ENDED} AND lease_until_ms <= @now
     AND (job <> 'pinned' OR (@pins AND ${IS_THE_PIN})) AND (job = 'mutate' OR NOT @excluded)`;
 
-export const storePlanner = query<ClaimParams & { state: string }>(`
+export const storePlanner = query<ClaimParams & { state: string }>(
+  "state",
+  "version",
+)(`
   INSERT INTO planners (archive_id, version, state) SELECT @archive, ${CLAIM_SEQ}, @state WHERE ${IS_CURRENT}
   ON CONFLICT DO UPDATE SET version = excluded.version, state = excluded.state WHERE version = @version`);
 
-export const deleteLearned = query<ClaimParams & { numbers: string }>(`
+export const deleteLearned = query<ClaimParams & { numbers: string }>("numbers")(`
   DELETE FROM jobs
   WHERE ${STORED_PLANNER} AND archive_id = @archive AND number IN (SELECT value FROM json_each(@numbers))`);
 
@@ -83,10 +86,15 @@ const FROM_LIST = `
     value ->> 'cell_index', value ->> 'seed', value ->> 'genome_hash', value ->> 'label'
   FROM json_each(@jobs)`;
 
-export const insertDependent = query<ClaimParams & { jobs: string }>(`${FROM_LIST} WHERE ${STORED_PLANNER}`);
+export const insertDependent = query<ClaimParams & { jobs: string }>("jobs")(
+  `${FROM_LIST} WHERE ${STORED_PLANNER}`,
+);
 
 /** One job at a time plays the pin. */
-export const insertPinned = query<ClaimParams & { cells: string; seed: number }>(`
+export const insertPinned = query<ClaimParams & { cells: string; seed: number }>(
+  "cells",
+  "seed",
+)(`
   ${INSERT_JOBS}
   SELECT @archive, ${FIRST_NUMBER}, 'pinned', 'pinned', cell,
     (SELECT key FROM json_each(@cells) WHERE value = cell), @seed, genome_hash, 'PINNED genome ' || genome_hash
@@ -94,12 +102,17 @@ export const insertPinned = query<ClaimParams & { cells: string; seed: number }>
     SELECT 1 FROM jobs WHERE archive_id = @archive AND job = 'pinned' AND state <> 'done' AND ${IS_THE_PIN})`);
 
 /** As many as the claim still lacks, in whole pairs. */
-export const insertChildren = query<ClaimParams & { jobs: string }>(`
+export const insertChildren = query<ClaimParams & { jobs: string }>(
+  "jobs",
+  "count",
+  "pins",
+  "excluded",
+)(`
   ${FROM_LIST} WHERE ${IS_CURRENT}
   LIMIT (SELECT (CAST(@count AS INTEGER) - count(*) + 1) / 2 * 2 FROM (SELECT 1 ${CLAIMABLE} LIMIT @count))`);
 
 /** `@genomes` is a JSON list of [hash, text, parent, generation]. Only those that got a job are stored. */
-export const storeNewGenomes = query<ClaimParams & { genomes: string }>(`
+export const storeNewGenomes = query<ClaimParams & { genomes: string }>("genomes")(`
   INSERT OR IGNORE INTO genomes (archive_id, genome_hash, genome, parent_id, generation)
   SELECT @archive, value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(@genomes)
   WHERE value ->> 0 IN (SELECT genome_hash FROM jobs WHERE ${IS_PLANNED_NOW})`);
@@ -109,7 +122,13 @@ export const LEASE = `
   touched_seq = ${CLAIM_SEQ}, expiries = expiries + (lease_until_ms > 0)`;
 
 /** The pin first, then the oldest, which puts expired and released jobs before new ones. */
-export const lease = query<ClaimParams>(`
+export const lease = query<ClaimParams>(
+  "worker",
+  "lease_ms",
+  "pins",
+  "excluded",
+  "count",
+)(`
   UPDATE jobs SET ${LEASE}
   WHERE ${IS_CURRENT} AND archive_id = @archive
     AND number IN (SELECT number ${CLAIMABLE} ORDER BY job <> 'pinned', number LIMIT @count)`);
@@ -125,10 +144,13 @@ function leasedSql(claimSeq: string): string {
     WHERE jobs.archive_id = @archive AND touched_seq = ${claimSeq} ORDER BY job <> 'pinned', number`;
 }
 
-export const selectLeased = query<ClaimParams, LeasedRow>(leasedSql(CLAIM_SEQ));
+export const selectLeased = query<ClaimParams, LeasedRow>()(leasedSql(CLAIM_SEQ));
 
 /** A claim's event comes after that of the planner which it read. */
 export const selectLeasedBy = query<Scope & { claim_id: string; version: number }, LeasedRow>(
+  "version",
+  "claim_id",
+)(
   leasedSql(`(
     SELECT seq FROM events INDEXED BY events_by_kind
     WHERE archive_id = @archive AND kind = 'claim' AND kind <> 'result' AND seq > @version
@@ -136,7 +158,7 @@ export const selectLeasedBy = query<Scope & { claim_id: string; version: number 
 );
 
 /** The event records what was planned, so that a replay needs no planner, and holds in any later release. */
-export const appendClaim = query<ClaimParams & { data: string }>(
+export const appendClaim = query<ClaimParams & { data: string }>("data")(
   appendSql(
     "'claim'",
     `json_set(@data,

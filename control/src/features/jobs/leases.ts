@@ -72,10 +72,17 @@ function paramsOf({ now, actor }: Invocation, scope: Scope, worker: string, jobI
 
 const HELD = `${NAMED_JOBS} AND state = 'open' AND worker = @worker AND ${IS_CURRENT}`;
 
-const renew = query<Params, { job_id: string }>(`
+const renew = query<Params, { job_id: string }>(
+  "job_ids",
+  "worker",
+)(`
   UPDATE jobs SET lease_until_ms = @now + lease_ms, touched_seq = ${LAST_SEQ} + 1 WHERE ${HELD} RETURNING job_id`);
 
-const free = query<Params & { failed: boolean }, { job_id: string; state: string }>(`
+const free = query<Params & { failed: boolean }, { job_id: string; state: string }>(
+  "failed",
+  "job_ids",
+  "worker",
+)(`
   UPDATE jobs SET worker = NULL, lease_until_ms = 0, touched_seq = ${LAST_SEQ} + 1,
     failures = failures + @failed, state = iif(failures + @failed >= ${MAX_FAILURES}, 'retired', 'open')
   WHERE ${HELD} RETURNING job_id, state`);
@@ -89,5 +96,7 @@ export function appendTouchedSql(rows: string): string {
 }
 
 const appendTouched = query<Params & { kind: "heartbeat" | "release"; data: string }>(
-  appendTouchedSql(NAMED_JOBS),
-);
+  "kind",
+  "data",
+  "job_ids",
+)(appendTouchedSql(NAMED_JOBS));

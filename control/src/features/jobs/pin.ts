@@ -55,16 +55,19 @@ export function clearPin(invocation: Invocation, archive: string): Promise<boole
   });
 }
 
-const upsertPin = query<Scope & { cell: string; genome_hash: string }>(`
+const upsertPin = query<Scope & { cell: string; genome_hash: string }>(
+  "cell",
+  "genome_hash",
+)(`
   INSERT INTO pins (archive_id, cell, genome_hash)
   SELECT archive_id, @cell, genome_hash FROM genomes
   WHERE archive_id = @archive AND genome_hash = @genome_hash AND ${IS_CURRENT}
   ON CONFLICT DO UPDATE SET cell = excluded.cell, genome_hash = excluded.genome_hash
   WHERE (cell, genome_hash) <> (excluded.cell, excluded.genome_hash)`);
 
-const deletePin = query<Scope, { cell: string }>(`
+const deletePin = query<Scope, { cell: string }>()(`
   DELETE FROM pins WHERE archive_id = @archive AND ${IS_CURRENT} RETURNING cell`);
 
 /** Lets a pin whose job was retired be tried afresh. */
-const forgetRetiredPins = query<{ archive: number; stamp: string }>(`
+const forgetRetiredPins = query<{ archive: number; stamp: string }>()(`
   DELETE FROM jobs WHERE archive_id = @archive AND job = 'pinned' AND state = 'retired' AND ${IS_CURRENT}`);

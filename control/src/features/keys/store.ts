@@ -50,7 +50,13 @@ interface Chosen {
   heldTo?: number;
 }
 
-const insertKey = query<KeyRequest & Signed & { id: string; hash: string; held_to: number | null }>(`
+const insertKey = query<KeyRequest & Signed & { id: string; hash: string; held_to: number | null }>(
+  "id",
+  "hash",
+  "name",
+  "scope",
+  "held_to",
+)(`
   INSERT INTO keys (id, hash, name, scope, held_to, archive, created_ms, created_by)
   SELECT @id, @hash, @name, @scope, @held_to, @archive, @now, @actor
   WHERE @held_to IS NULL OR EXISTS (SELECT 1 FROM archives WHERE id = @held_to AND state = 'live')
@@ -60,16 +66,16 @@ const SUMMARIES = "SELECT id, name, scope, archive, created_ms, created_by, revo
 const IS_CHOSEN = "id = @id AND (@heldTo IS NULL OR held_to = @heldTo)";
 const REVOKE = "UPDATE keys SET revoked_ms = @now, revoked_by = @actor WHERE revoked_ms IS NULL";
 
-const selectKey = query<Chosen, KeySummary>(`${SUMMARIES} WHERE ${IS_CHOSEN}`);
+const selectKey = query<Chosen, KeySummary>("id", "heldTo")(`${SUMMARIES} WHERE ${IS_CHOSEN}`);
 
-const selectAll = query<object, KeySummary>(`${SUMMARIES} ORDER BY created_ms DESC`);
+const selectAll = query<object, KeySummary>()(`${SUMMARIES} ORDER BY created_ms DESC`);
 
-const selectHeld = query<{ heldTo: number }, KeySummary>(
+const selectHeld = query<{ heldTo: number }, KeySummary>("heldTo")(
   `${SUMMARIES} WHERE held_to = @heldTo ORDER BY created_ms DESC`,
 );
 
-const revoke = query<Chosen & Signed>(`${REVOKE} AND ${IS_CHOSEN}`);
+const revoke = query<Chosen & Signed>("id", "heldTo")(`${REVOKE} AND ${IS_CHOSEN}`);
 
 /** Part of deleting an archive, so that a later one of the same name does not inherit its keys. */
-export const revokeKeysOfDeleted = query<Signed & { archive: number }>(`
+export const revokeKeysOfDeleted = query<Signed & { archive: number }>()(`
   ${REVOKE} AND held_to = (SELECT id FROM archives WHERE id = @archive AND state = 'deleting')`);

@@ -40,10 +40,14 @@ export const rebuildAggregates = [
   `INSERT INTO audits (archive_id, epoch, genome_hash, cell, samples, mean_s, m2)
    SELECT @archive, @epoch, genome_hash, cell, samples, mean_s, m2
    FROM ${stepsSql("audits", IS_LISTED)} WHERE next_seq IS NULL`,
-].map((sql) => query<RecountParams>(sql));
+].map((sql) => query<RecountParams>("candidate_max_samples")(sql));
 
 /** Puts an earlier epoch's elite back among the seeds. `endSeedGenomes` follows, and takes it out if it has still ended. */
-export const reopenSeedGenome = query<RecountParams & InheritedSeedGenome>(`
+export const reopenSeedGenome = query<RecountParams & InheritedSeedGenome>(
+  "cell",
+  "genome_hash",
+  "mean_s",
+)(`
   INSERT INTO seeds (archive_id, epoch, cell, genome_hash, mean_s, designed, misses)
   SELECT @archive, @epoch, @cell, @genome_hash, @mean_s, 0, (
     SELECT count(*) FROM samples INDEXED BY samples_by_run
@@ -51,7 +55,7 @@ export const reopenSeedGenome = query<RecountParams & InheritedSeedGenome>(`
   WHERE EXISTS (SELECT 1 FROM recounts WHERE genome_hash = @genome_hash)
   ON CONFLICT DO UPDATE SET misses = excluded.misses WHERE NOT designed`);
 
-export const endSeedGenomes = query<RecountParams>(`
+export const endSeedGenomes = query<RecountParams>("candidate_max_samples")(`
   DELETE FROM seeds
   WHERE ${IN_EPOCH} AND genome_hash IN (SELECT genome_hash FROM recounts) AND ${SEED_GENOME_HAS_ENDED}`);
 
@@ -60,6 +64,10 @@ const HAS_NO_SUCCESSOR = `
   AND cell NOT IN (SELECT cell FROM stats WHERE ${IN_EPOCH} AND samples >= @min_samples)`;
 
 export const appendRecount = query<RecountParams & { kind: string; data: string }, { data: string }>(
+  "kind",
+  "data",
+  "min_samples",
+)(
   appendSql(
     "@kind",
     `json_set(@data,
@@ -70,6 +78,8 @@ export const appendRecount = query<RecountParams & { kind: string; data: string 
   ),
 );
 
-export const deposeIneligible = query<RecountParams>(`DELETE FROM elites WHERE ${HAS_NO_SUCCESSOR}`);
+export const deposeIneligible = query<RecountParams>("min_samples")(
+  `DELETE FROM elites WHERE ${HAS_NO_SUCCESSOR}`,
+);
 
-export const clearRecounts = query<object>("DELETE FROM recounts");
+export const clearRecounts = query<object>()("DELETE FROM recounts");

@@ -18,7 +18,10 @@ const STAYS = "excluded.genome_hash = genome_hash";
  * figures stood first. The winner's row is the one that its latest sample would have written.
  */
 export function promoteBest(condition: string): (context: ArchiveContext, now: number) => Statement {
-  const promote = query<Scope & { now: number; min_samples: number; titles: string }>(`
+  const promote = query<Scope & { now: number; min_samples: number; titles: string }>(
+    "min_samples",
+    "titles",
+  )(`
     WITH RECURSIVE
     eligible AS MATERIALIZED (
       SELECT *, lead(genome_hash) OVER turns AS next_hash, row_number() OVER turns AS turn
@@ -64,14 +67,14 @@ export function promoteBest(condition: string): (context: ArchiveContext, now: n
 export const addSuccessorsToHistory = query<
   Scope & { now: number },
   { cell: string; name: string; genome_hash: string }
->(`
+>()(`
   INSERT INTO promotions (archive_id, epoch, seq, ts, cell, name, genome_hash, mean_s, samples)
   SELECT archive_id, epoch, promoted_seq + row_number() OVER (ORDER BY cell), @now, cell, name, genome_hash, mean_s, samples
   FROM elites WHERE ${IN_EPOCH} AND promoted_seq = ${LAST_SEQ} AND ${IS_CURRENT}
   RETURNING cell, name, genome_hash`);
 
 /** Follows `addSuccessorsToHistory`. No result won these cells, so the events have no `result_seq`. */
-export const appendSuccessions = query<Scope & { now: number; actor: string }>(
+export const appendSuccessions = query<Scope & { now: number; actor: string }>()(
   appendSql(
     "'promotion'",
     `json_object(

@@ -94,7 +94,10 @@ export interface NewSample extends Statistics {
  * A run alone has no chains to walk, which spares it the temporary tables and their reads. Its OFFSET keeps SQLite from
  * pasting one stage's expressions into the next.
  */
-export const insertSamples = listQuery<RoundParams, NewSample>((list) => {
+export const insertSamples = listQuery<RoundParams, NewSample>(
+  "min_samples",
+  "key_id",
+)((list) => {
   const { isAlone } = list;
   const stage = (first: string, next?: string): string =>
     isAlone

@@ -4,7 +4,7 @@ import { tooLarge } from "../../../protocol/errors.ts";
 import type { Spec } from "../../../protocol/spec.ts";
 import type { Page } from "../../../snapshot/file-reader.ts";
 import { converter, TABLE_NAMES, type TableName } from "../../../snapshot/tables.ts";
-import { CHUNK_ROWS, type Database, PAGE_BYTES, VALUE_BYTES } from "../../store/database.ts";
+import { CHUNK_ROWS, type Database, only, PAGE_BYTES, VALUE_BYTES } from "../../store/database.ts";
 import type { Statement } from "../../store/query.ts";
 import { copyIn } from "./table-sql.ts";
 
@@ -53,7 +53,8 @@ export class RowWriter {
   #closeChunk(): void {
     if (!this.#chunk) return;
     const { table, rows, bytes } = this.#chunk;
-    this.#batch.push(copyIn(table)({ archive: this.#archive, rows: `[${rows}]` }));
+    const copy = only(copyIn.slice(TABLE_NAMES.indexOf(table)));
+    this.#batch.push(copy({ archive: this.#archive, rows: `[${rows}]` }));
     this.#batchBytes += bytes;
     this.#chunk = undefined;
   }

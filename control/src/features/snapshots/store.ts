@@ -91,21 +91,30 @@ export function parseSnapshot({ id, source_id, size_bytes, layout, ...header }: 
   return { id, source_id, size_bytes, layout: JSON.parse(layout), header: { format: FORMAT, ...header } };
 }
 
-const selectSnapshot = query<{ id: number; heldTo?: number }, SnapshotRow>(`
+const selectSnapshot = query<{ id: number; heldTo?: number }, SnapshotRow>(
+  "id",
+  "heldTo",
+)(`
   SELECT ${SNAPSHOT_COLUMNS} FROM snapshots WHERE id = @id AND state = 'ready' AND ${inReach("source_id")}`);
 
-const selectSnapshots = query<{ archive?: string; heldTo?: number }, SnapshotRow>(`
+const selectSnapshots = query<{ archive?: string; heldTo?: number }, SnapshotRow>("heldTo")(`
   SELECT ${SNAPSHOT_COLUMNS} FROM snapshots
   WHERE ${inReach("source_id")} AND state = 'ready' AND archive = coalesce(@archive, archive) ORDER BY id DESC`);
 
-const markDeleting = query<{ id: number; heldTo?: number }>(`
+const markDeleting = query<{ id: number; heldTo?: number }>(
+  "id",
+  "heldTo",
+)(`
   UPDATE snapshots SET state = 'deleting' WHERE id = @id AND state = 'ready' AND ${inReach("source_id")}`);
 
-const selectPresent = query<{ id: number }, { id: number }>(
+const selectPresent = query<{ id: number }, { id: number }>("id")(
   "SELECT id FROM snapshots WHERE id = @id AND state <> 'deleting'",
 );
 
-const selectChunks = query<{ id: number; after: number }, Omit<Chunk, "table">>(`
+const selectChunks = query<{ id: number; after: number }, Omit<Chunk, "table">>(
+  "id",
+  "after",
+)(`
   SELECT position, lines
   FROM (
     SELECT chunk, sum(bytes) OVER (ORDER BY place) - bytes AS bytes_before

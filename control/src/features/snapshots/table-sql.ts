@@ -44,24 +44,23 @@ function chunksSql(table: TableName): string {
 
 /** They follow the statement that adds the snapshot, in its batch. */
 export const copyOut = TABLE_NAMES.map((table, index) =>
-  query<Scope>(`
+  query<Scope>()(`
     INSERT INTO snapshot_chunks (snapshot_id, position, lines)
     SELECT (SELECT max(id) FROM snapshots), ${index * TABLE_STRIDE} + part, lines
     FROM (${chunksSql(table)}) WHERE ${IS_CURRENT}`),
 );
 
 /** Counts no further than one past each table's limit. */
-export const countRows = query<{ archive: number }, Record<TableName, number>>(`
+export const countRows = query<{ archive: number }, Record<TableName, number>>()(`
   SELECT ${TABLE_NAMES.map(
     (table) =>
       `(SELECT count(*) FROM (SELECT 1 FROM ${rowsOf(table)} LIMIT ${TABLES[table].maxRows + 1})) AS ${table}`,
   )}`);
 
 /** The archive is never the file's to name. A row that repeats a key is left out, which the count then shows. */
-export function copyIn(table: TableName) {
-  const columns = columnsOf(table);
-  return query<{ archive: number; rows: string }>(`
-    INSERT OR IGNORE INTO ${table} (archive_id, ${columns.map(([name]) => name)})
-    SELECT @archive, ${columns.map(read)} FROM json_each(@rows)
-    WHERE EXISTS (SELECT 1 FROM archives WHERE id = @archive AND state = 'building')`);
-}
+export const copyIn = TABLE_NAMES.map((table) =>
+  query<{ archive: number; rows: string }>("rows")(`
+    INSERT OR IGNORE INTO ${table} (archive_id, ${columnsOf(table).map(([name]) => name)})
+    SELECT @archive, ${columnsOf(table).map(read)} FROM json_each(@rows)
+    WHERE EXISTS (SELECT 1 FROM archives WHERE id = @archive AND state = 'building')`),
+);

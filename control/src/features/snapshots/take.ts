@@ -93,13 +93,16 @@ async function finishSnapshot(db: Database, staged: StoredSnapshot, spec: Spec):
 
 type Params = Scope & SnapshotRequest & { now: number; actor: string };
 
-const insertSnapshot = query<Params, SnapshotRow>(`
+const insertSnapshot = query<Params, SnapshotRow>(
+  "name",
+  "note",
+)(`
   INSERT INTO snapshots (state, source_id, format_version, archive, name, note, created_ms, created_by, event_seq, layout)
   SELECT 'building', id, ${FORMAT_VERSION}, name, @name, @note, @now, @actor, ${LAST_SEQ}, '[]'
   FROM archives WHERE id = @archive AND stamp = @stamp
   RETURNING ${SNAPSHOT_COLUMNS}`);
 
-const appendSnapshot = query<Params>(
+const appendSnapshot = query<Params>("name")(
   appendSql(
     "'snapshot'",
     "json_object('snapshot_id', (SELECT max(id) FROM snapshots), 'name', @name)",
@@ -107,9 +110,18 @@ const appendSnapshot = query<Params>(
   ),
 );
 
-const rewriteChunk = query<{ id: number; position: number; lines: string }>(`
+const rewriteChunk = query<{ id: number; position: number; lines: string }>(
+  "lines",
+  "id",
+  "position",
+)(`
   UPDATE snapshot_chunks SET lines = @lines WHERE snapshot_id = @id AND position = @position`);
 
-const markReady = query<{ id: number; size_bytes: number; checksum: string; layout: string }>(`
+const markReady = query<{ id: number; size_bytes: number; checksum: string; layout: string }>(
+  "size_bytes",
+  "checksum",
+  "layout",
+  "id",
+)(`
   UPDATE snapshots SET state = 'ready', size_bytes = @size_bytes, checksum = @checksum, layout = @layout
   WHERE id = @id AND state = 'building'`);

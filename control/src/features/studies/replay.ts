@@ -118,12 +118,24 @@ interface StepRow {
   replayed: string | null;
 }
 
-const insertStep = query<StepRow & { id: number }>(`
+const insertStep = query<StepRow & { id: number }>(
+  "seq",
+  "kind",
+  "verdict",
+  "recorded",
+  "replayed",
+  "id",
+)(`
   INSERT OR REPLACE INTO replay_steps (study_id, seq, kind, verdict, recorded, replayed)
   SELECT id, @seq, @kind, @verdict, @recorded, @replayed FROM studies WHERE id = @id AND status = 'running'`);
 
 function stepsQuery(condition: string) {
-  return query<StepsQuery & { id: number }, StepRow>(`
+  return query<StepsQuery & { id: number }, StepRow>(
+    "id",
+    "after",
+    "verdict",
+    "limit",
+  )(`
     SELECT seq, kind, verdict, recorded, replayed FROM replay_steps
     WHERE study_id = @id AND seq > @after AND ${condition} ORDER BY seq LIMIT @limit`);
 }

@@ -36,7 +36,7 @@ export interface RosterRow {
 }
 
 /** A roster that is void or missing has no texts, and a cursor at 0. */
-export const selectRoster = query<Archive, RosterRow>(`
+export const selectRoster = query<Archive, RosterRow>()(`
   SELECT ${BASIS} AS basis, ${CURSOR} AS counted_seq, coalesce(r.samples, 0) AS samples, ${LAST_SEQ} AS last_seq,
     workers, comparisons, (SELECT spec FROM epochs WHERE archive_id = a.id AND epoch = a.epoch) AS spec
   FROM ${ROSTERS} LEFT JOIN comparisons c ON c.archive_id = r.archive_id
@@ -51,7 +51,7 @@ export interface RunRow extends Pick<PostedRun, "ts" | "genome_hash" | "job" | "
   excluded: number;
 }
 
-export const selectRuns = query<Archive, RunRow>(`
+export const selectRuns = query<Archive, RunRow>()(`
   SELECT seq, ts, worker, genome_hash, cell, job, job_id, survival_s, build, uploaded, excluded
   ${UNCOUNTED} ORDER BY seq LIMIT ${SAMPLES_IN_CHUNK}`);
 
@@ -63,16 +63,22 @@ interface Chunk extends Archive, StoredRoster {
   samples: number;
 }
 
-export const storeWorkers = query<Chunk>(`
+export const storeWorkers = query<Chunk>(
+  "basis",
+  "to_seq",
+  "samples",
+  "workers",
+  "after_seq",
+)(`
   INSERT OR REPLACE INTO rosters (archive_id, basis, counted_seq, samples, workers)
   SELECT @archive, @basis, @to_seq, @samples, @workers FROM ${ROSTERS}
   WHERE a.id = @archive AND state <> 'deleting' AND ${BASIS} = @basis AND ${CURSOR} = @after_seq`);
 
 /** Follows `storeWorkers` directly. */
-export const storeComparisons = query<Chunk>(`
+export const storeComparisons = query<Chunk>("comparisons")(`
   INSERT OR REPLACE INTO comparisons (archive_id, comparisons) SELECT @archive, @comparisons WHERE changes() > 0`);
 
-export const selectBehind = query<object, { id: number; name: string }>(`
+export const selectBehind = query<object, { id: number; name: string }>()(`
   SELECT a.id, a.name FROM ${ROSTERS}
   WHERE state = 'live' AND EXISTS (SELECT 1 FROM samples WHERE archive_id = a.id AND epoch = a.epoch AND seq > ${CURSOR})
   ORDER BY a.id`);
@@ -85,7 +91,7 @@ interface ArrivalRow extends Omit<Attendance, "worker" | "builds"> {
 }
 
 /** The uncounted samples by worker: of all who are on the roster, and of more than enough others to fill the list. */
-export const selectArrivals = query<Archive, ArrivalRow>(`
+export const selectArrivals = query<Archive, ArrivalRow>()(`
   SELECT worker, count(*) AS samples, sum(excluded) AS excluded_samples, max(seq), build, ts AS last_run_ms,
     sum(count(*)) OVER () AS all_samples
   ${UNCOUNTED} GROUP BY worker
