@@ -9,10 +9,9 @@ const [options] = await once(input, "line");
 try {
   const worker = await serveWorker(JSON.parse(options));
   console.log(worker.url);
-  await closed;
+  await Promise.race([closed, worker.died]);
   await worker.stop();
 } catch (error) {
   console.error(String(error));
-  process.exitCode = 1;
-  input.close();
+  process.exit(1);
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError, program } from "commander";
 import { version } from "../../package.json";
+import { messageOf } from "../protocol/errors.ts";
 import { addArchives } from "./commands/archives.ts";
 import { addBenchmark } from "./commands/benchmark.ts";
 import { addCalibration } from "./commands/calibration.ts";
@@ -26,7 +27,7 @@ import { addUpload } from "./commands/upload.ts";
 import { addWorkers } from "./commands/workers.ts";
 import { withGlobalFlags } from "./terminal/command.ts";
 import { badInput, describeFailure, EXIT_HELP, ReportedFailure } from "./terminal/exit.ts";
-import { warn } from "./terminal/output.ts";
+import { OutputFailed, print, warn, writeOut } from "./terminal/output.ts";
 
 withGlobalFlags(program)
   .name("personactl")
@@ -34,6 +35,7 @@ withGlobalFlags(program)
   .version(version)
   .configureHelp({ showGlobalOptions: true })
   .addHelpText("after", EXIT_HELP)
+  .configureOutput({ writeOut })
   .exitOverride();
 
 const COMMANDS = [
@@ -79,8 +81,11 @@ await program.parseAsync().catch((thrown: unknown) => {
   process.exitCode ||= exitCode;
   // Commander has printed its own.
   if (!isUsage) warn(`error: ${failure.error}`);
-  if (process.argv.includes("--json")) {
-    console.log(JSON.stringify({ ok: false, ...failure, ...(isReported ? thrown.report : {}) }, null, 2));
+  if (!process.argv.includes("--json") || thrown instanceof OutputFailed) return;
+  try {
+    print({ json: true }, { ok: false, ...failure, ...(isReported ? thrown.report : {}) }, "");
+  } catch (error) {
+    warn(`error: ${messageOf(error)}`);
   }
 });
 

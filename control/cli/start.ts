@@ -10,6 +10,7 @@ import { Ending } from "./terminal/ending.ts";
 import { describeFailure } from "./terminal/exit.ts";
 import { wholeNumber } from "./terminal/flags.ts";
 import { renderGrid } from "./terminal/grid.ts";
+import { writeOut } from "./terminal/output.ts";
 import { showProgress } from "./terminal/progress.ts";
 
 interface Flags extends ServingFlags {
@@ -37,20 +38,22 @@ async function learnArena({ api }: Served, { runs, data }: Flags): Promise<void>
 async function start(flags: Flags): Promise<void> {
   const served = await serveFolder(flags);
   const { worker, api, greeting, signedInLink } = served;
-  console.log(greeting);
-  if (!flags.exit) console.log(`Watch it learn: ${signedInLink}`);
+  writeOut(`${greeting}\n`);
+  if (!flags.exit) writeOut(`Watch it learn: ${signedInLink}\n`);
   if (flags.runs > 0) {
-    await learnArena(served, flags).catch((error: Error) => {
+    const learning = learnArena(served, flags).catch((error: Error) => {
       // The archive is still worth serving.
       console.error(`The arena's bots stopped learning: ${error.message}`);
       process.exitCode = 1;
     });
+    await Promise.race([learning, worker.died]);
   }
   const archive = await readArchive(api);
-  console.log(renderGrid(archive.spec, archive));
+  writeOut(`${renderGrid(archive.spec, archive)}\n`);
 
   if (flags.exit) return worker.stop();
-  console.log(`\nStill serving; Ctrl-C stops it. The console, signed in: ${signedInLink}`);
+  writeOut(`\nStill serving; Ctrl-C stops it. The console, signed in: ${signedInLink}\n`);
+  await worker.died;
 }
 
 withServingFlags(program)
@@ -58,6 +61,7 @@ withServingFlags(program)
   .description("Serves the Worker on a local D1, lets arena bots learn against it, and prints the grid.")
   .option("--runs <n>", "runs to play; 0 only serves", wholeNumber(0, 1e9), 2000)
   .option("--exit", "stop after printing the grid")
+  .configureOutput({ writeOut })
   .action(start)
   .parseAsync()
   .catch((error: unknown) => program.error(`error: ${describeFailure(error).error}`));

@@ -3,6 +3,7 @@ import { DEFAULT_SPEC } from "../model/default-spec.ts";
 import { defaultGenome, identify } from "../model/genes/genome.ts";
 import { seededRandom } from "../model/math/random.ts";
 import { applySpecChanges } from "../model/spec.ts";
+import { invalid, quote } from "../protocol/errors.ts";
 import type { Genome } from "../protocol/genome.ts";
 import { SEED_RANGE } from "../protocol/jobs.ts";
 import { type Spec, SpecChanges } from "../protocol/spec.ts";
@@ -17,17 +18,22 @@ import { Run, type RunPlan, type Verdict } from "./run.ts";
 export class PersonaClient {
   readonly #options: ClientOptions;
   readonly #ownSpec: Spec;
+  readonly #onError: (error: Error) => void;
+  readonly #unknownCells = new Set<string>();
   readonly #device?: Device;
   readonly #random = seededRandom(uniqueId());
 
   constructor(options: ClientOptions, platform: Platform) {
     this.#options = checkOptions(options);
     this.#ownSpec = applySpecChanges(DEFAULT_SPEC, validate(SpecChanges, options.spec ?? {}, "spec"));
-    if (options.enabled === false) return;
-    const onError = shielded(
+    this.#onError = shielded(
       options.onError ?? ((error) => console.warn(`Persona Control: ${error.message}`)),
     );
-    this.#device = new Device({ ...this.#options, onError, onVerdict: this.#report }, platform);
+    if (options.enabled === false) return;
+    this.#device = new Device(
+      { ...this.#options, onError: this.#onError, onVerdict: this.#report },
+      platform,
+    );
   }
 
   /** Whether a learning run is being played, for the game's telemetry to look at. */
@@ -48,6 +54,7 @@ export class PersonaClient {
   /** The genome to play in a cell: its elite, live or cached, else the bundle's bot, else the default genome. */
   async genomeFor(cell: string): Promise<Genome> {
     await this.#device?.archive();
+    this.#warnIfUnknown(cell);
     return structuredClone(this.#bestKnown(cell).genome);
   }
 
@@ -88,6 +95,23 @@ export class PersonaClient {
 
   get #spec(): Spec {
     return this.#device?.memory.archive?.spec ?? this.#ownSpec;
+  }
+
+  /** A mistyped cell would otherwise play the default genome for ever, unnoticed. Each is told of once. */
+  #warnIfUnknown(cell: string): void {
+    const { bundle, spec } = this.#options;
+    const shipped = bundle?.bots.map((bot) => bot.cell) ?? [];
+    const cells =
+      bundle && !spec && !this.#device?.memory.archive ? shipped : [...cellsOf(this.#spec), ...shipped];
+    if (cells.includes(cell) || this.#unknownCells.has(cell)) return;
+    this.#unknownCells.add(cell);
+    const known = [...new Set(cells)].slice(0, 12).join(", ") || "none";
+    this.#onError(
+      invalid(
+        "cell",
+        `${quote(cell)} is not a known cell, so it plays the default genome. Known cells: ${known}.`,
+      ),
+    );
   }
 
   #bestKnown(cell: string): { name: string; genome: Genome } {

@@ -1,6 +1,8 @@
 /** The text of a snapshot file, and its checksum. docs/snapshots.md describes both for users. */
+
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { z } from "zod";
 import { byteLength } from "../protocol/bytes.ts";
 import type { SnapshotHeader } from "../protocol/snapshots.ts";
 
@@ -22,7 +24,7 @@ export class Checksum {
     this.#hash.update(utf8ToBytes(rows.map((row) => `${canonical(row)}\n`).join("")));
   }
 
-  finish(header: Omit<SnapshotHeader, "checksum">): string {
+  finish(header: object): string {
     this.addRows([[{ ...header, checksum: undefined }]]);
     return bytesToHex(this.#hash.digest());
   }
@@ -67,18 +69,46 @@ export function frameBytes(header: SnapshotHeader, layout: TableLayout[]): numbe
   return byteLength(framesOf(header, layout).join(""));
 }
 
-/** A whole file at once, for small ones. */
-export function fileText(
-  header: Omit<SnapshotHeader, "checksum">,
-  tables: { name: string; columns: string[]; rows: unknown[][] }[],
-): string {
+interface Table {
+  name: string;
+  columns: string[];
+  rows: unknown[][];
+}
+
+function checksumOf(header: object, tables: Table[]): string {
   const checksum = new Checksum();
   for (const { name, columns, rows } of tables) {
     checksum.addTable(name, columns);
-    checksum.addRows(rows);
+    for (const row of rows) checksum.addRows([row]);
   }
+  return checksum.finish(header);
+}
+
+/** A whole file at once, for small ones. */
+export function fileText(header: Omit<SnapshotHeader, "checksum">, tables: Table[]): string {
   const layout = tables.map((table) => ({ ...table, rows: table.rows.length }));
-  return framesOf({ ...header, checksum: checksum.finish(header) }, layout)
+  return framesOf({ ...header, checksum: checksumOf(header, tables) }, layout)
     .map((frame, index) => frame + linesOf(tables[index]?.rows ?? []))
     .join("");
+}
+
+const WholeFile = z.looseObject({
+  checksum: z.string(),
+  tables: z.array(
+    z.object({
+      name: z.string(),
+      columns: z.array(z.string()),
+      rows: z.array(z.custom<unknown[]>(Array.isArray)),
+    }),
+  ),
+});
+
+/** Whether this is all of a file, as it was written. It checks no row, so it serves for a later format too. */
+export function isWhole(text: string): boolean {
+  try {
+    const { tables, ...header } = WholeFile.parse(JSON.parse(text));
+    return checksumOf(header, tables) === header.checksum;
+  } catch {
+    return false;
+  }
 }

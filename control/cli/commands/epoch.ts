@@ -1,17 +1,19 @@
 import { type Command, Option } from "commander";
 import type { Api } from "../../client/api.ts";
+import { describeSpecChanges } from "../../model/spec-changes.ts";
 import { AcceptAnswer, EpochAnswer } from "../../protocol/epochs.ts";
 import { type Spec, SpecAnswer } from "../../protocol/spec.ts";
 import { readSpecFile } from "../files/spec-file.ts";
 import { action, ask, connect } from "../terminal/command.ts";
 import { badInput } from "../terminal/exit.ts";
 import { collect } from "../terminal/flags.ts";
-import { type OutputFlags, print } from "../terminal/output.ts";
+import { type OutputFlags, print, warn } from "../terminal/output.ts";
 
 interface EpochFlags extends OutputFlags {
   note?: string;
   build?: string[];
   patchId?: string[];
+  yes?: boolean;
 }
 
 export function addEpoch(program: Command): void {
@@ -30,18 +32,18 @@ export function addEpoch(program: Command): void {
     )
     .option("--yes", "do not ask at a terminal")
     .action(
-      action<EpochFlags & { spec?: string; accept?: boolean; yes?: boolean }>(async (flags) => {
+      action<EpochFlags & { spec?: string; accept?: boolean }>(async (flags) => {
         const api = connect(flags);
         if (flags.accept) return accept(api, flags);
         const current = await api.get("/personas/spec", SpecAnswer);
         const spec = flags.spec === undefined ? undefined : readSpecFile(flags.spec, current.spec);
-        const question = `End epoch ${current.epoch} of ${api.archive}? Its elites must win their cells again.`;
-        if (!flags.yes && (await ask(question)) === false) throw new Error("Nothing changed.");
+
         await startEpoch(api, flags, current, spec);
       }),
     );
 }
 
+/** Says what the new spec changes, and asks first at a terminal. */
 export async function startEpoch(
   api: Api,
   flags: EpochFlags,
@@ -49,18 +51,25 @@ export async function startEpoch(
   spec?: Spec,
 ): Promise<void> {
   const { note, build: builds = [], patchId: patch_ids = [] } = flags;
+  const changes = spec ? describeSpecChanges(current.spec, spec) : [];
+  if (changes.length > 0) warn(`The spec changes:${changes.map((change) => `\n  ${change}`).join("")}`);
+  const question = `End epoch ${current.epoch} of ${api.archive}? Its elites must win their cells again.`;
+  if (!flags.yes && (await ask(question)) === false) throw new Error("Nothing changed.");
+
   const request = { note, spec, builds, patch_ids, expect_epoch: current.epoch };
   const answer = await api.post("/personas/epoch", request, EpochAnswer);
-  const wasLimited = current.builds.length + current.patch_ids.length > 0;
+  const dropsLists =
+    (current.builds.length > 0 && builds.length === 0) ||
+    (current.patch_ids.length > 0 && patch_ids.length === 0);
   const lines = [
     `Epoch ${answer.epoch} of ${api.archive} has begun. Earlier elites come back as seeds.`,
     acceptedText({ builds, patch_ids }),
-    ...(wasLimited
+    ...(dropsLists
       ? ["The last epoch's lists do not carry over; `personactl epoch --accept` adds to these."]
       : []),
     ...(answer.warnings ?? []),
   ];
-  print(flags, { ...answer, changed: true }, lines.join("\n"));
+  print(flags, { ...answer, changed: true, changes }, lines.join("\n"));
 }
 
 async function accept(api: Api, flags: EpochFlags): Promise<void> {

@@ -5,7 +5,7 @@ import { EventsAnswer, type LedgerEvent } from "../../protocol/events.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { action, connect } from "../terminal/command.ts";
 import { anId, wholeNumber } from "../terminal/flags.ts";
-import { plain, print, timeOf, warn } from "../terminal/output.ts";
+import { plain, print, timeOf, warn, writeOut } from "../terminal/output.ts";
 
 interface Flags {
   after?: number;
@@ -46,7 +46,8 @@ export function addEvents(program: Command): void {
           return print(flags, { ok: true, events, next }, events.map(lineOf).join("\n") || "No events.");
 
         for (let fresh = events, isDown = false; process.stdout.writable; ) {
-          for (const event of fresh) console.log(flags.json ? JSON.stringify(event) : plain(lineOf(event)));
+          for (const event of fresh)
+            writeOut(`${flags.json ? JSON.stringify(event) : plain(lineOf(event))}\n`);
           await sleep(FOLLOW_MS);
           try {
             ({ events: fresh, next } = await page({ after: next }));

@@ -1,10 +1,12 @@
 import type { Command } from "commander";
 import { readArchive } from "../../client/archive-view.ts";
 import { counted } from "../../model/wording.ts";
+import { warningsField } from "../../protocol/fields.ts";
 import { archiveFileOf, bundleOf, csvOf } from "../files/archive-file.ts";
 import { type ExportFlags, wantsCsv, withExportFlags, writeExport } from "../files/export-flags.ts";
 import { action, connect } from "../terminal/command.ts";
 import { badInput } from "../terminal/exit.ts";
+import { warn } from "../terminal/output.ts";
 
 export function addExport(program: Command): void {
   withExportFlags(program.command("export"))
@@ -21,7 +23,14 @@ export function addExport(program: Command): void {
           ? csvOf(archive, { bom: out !== undefined })
           : `${bundle ? JSON.stringify(bundleOf(archive)) : JSON.stringify(archiveFileOf(api.archive, archive), null, 2)}\n`;
         const elites = archive.elites.length;
-        writeExport(flags, text, counted(elites, "elite"), { elites });
+        const warnings =
+          elites > 0
+            ? []
+            : [
+                `${api.archive} has no elites yet, so this ${bundle ? "bundle has no bots, and a game will play only the default genome" : "export is empty"}. \`personactl evolve\` finds some.`,
+              ];
+        for (const warning of warnings) warn(`warning: ${warning}`);
+        writeExport(flags, text, counted(elites, "elite"), { elites, ...warningsField(warnings) });
       }),
     );
 }

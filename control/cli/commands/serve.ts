@@ -19,7 +19,7 @@ export function addServe(program: Command): void {
           { ok: true, url: worker.url, data: flags.data, key_file: keyFile ?? null },
           `${greeting}\nThe console: ${link}\n${next}`,
         );
-        await new Promise(() => {});
+        await worker.died;
       }),
     );
 }

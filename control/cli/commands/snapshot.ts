@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { downloadSnapshot } from "../../client/snapshot-download.ts";
 import { counted } from "../../model/wording.ts";
 import { ArchiveName, Note, Title } from "../../protocol/fields.ts";
 import { LIMITS } from "../../protocol/limits.ts";
@@ -52,7 +53,7 @@ export function addSnapshot(program: Command): void {
     .action(
       action<{ out?: string }>(async (flags, id) => {
         if (flags.out !== undefined) prepareFile(flags.out);
-        writeExport(flags, await connect(flags).getText(`/snapshots/${id}/download`), `snapshot ${id}`);
+        writeExport(flags, await downloadSnapshot(connect(flags), id), `snapshot ${id}`);
       }),
     );
 

@@ -25,17 +25,28 @@ export function addSpec(program: Command): void {
   spec
     .command("apply")
     .description("start an epoch with this spec if it differs, or create the archive with it")
-    .argument("<file>", "a spec, as JSON; keys that it leaves out keep their values")
+    .argument(
+      "<file>",
+      "a spec, as JSON; keys that it leaves out keep their values, but `genes` is the whole list",
+    )
     .option("--note <text>", "why, for the ledger")
+    .option("--yes", "do not ask at a terminal")
     .action(
-      action<{ note?: string }>(async (flags, file) => {
+      action<{ note?: string; yes?: boolean }>(async (flags, file) => {
         const api = connect(flags);
         const current = await api.get("/personas/spec", SpecAnswer).catch((error) => {
           if (!(error instanceof ApiError && error.code === "not_found")) throw error;
         });
         const wanted = readSpecFile(file, current?.spec ?? DEFAULT_SPEC);
         if (!current) return createArchive(api, flags, wanted);
-        if (!isDeepStrictEqual(wanted, current.spec)) return startEpoch(api, flags, current, wanted);
+        if (!isDeepStrictEqual(wanted, current.spec)) {
+          return startEpoch(
+            api,
+            { ...flags, build: current.builds, patchId: current.patch_ids },
+            current,
+            wanted,
+          );
+        }
         const { epoch } = current;
         print(
           flags,

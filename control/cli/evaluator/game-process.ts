@@ -2,6 +2,7 @@ import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { Duplex } from "node:stream";
 import split2 from "split2";
 import { atMost } from "../system/deadline.ts";
+import { unicodeEscape } from "./protocol.ts";
 
 const IS_WINDOWS = process.platform === "win32";
 const KEPT_LINES = 12;
@@ -123,8 +124,10 @@ export class GameProcess {
 
   #log(line: string): void {
     if (line.trim() === "") return;
-    // A slice would keep the whole line in memory.
-    this.#lastLines.push([...line.slice(0, KEPT_CHARACTERS)].join(""));
+    // Spreading copies it. A slice would keep the whole line in memory.
+    const kept = [...line.slice(0, KEPT_CHARACTERS)].join("");
+    // If it was meant as an answer, whatever unseen character spoilt it must show.
+    this.#lastLines.push(kept.includes("job_id") ? kept.replace(/[\p{Cc}\p{Cf}]/gu, unicodeEscape) : kept);
     if (this.#lastLines.length > KEPT_LINES) this.#lastLines.shift();
   }
 }

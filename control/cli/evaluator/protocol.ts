@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { ApiError, orFailure } from "../../protocol/errors.ts";
 import { type Order, RunOutcome } from "../../protocol/evaluator.ts";
 import { validate } from "../../protocol/validate.ts";
@@ -37,14 +38,15 @@ export const EXIT_GRACE_MS = 2000;
  * are not, since Godot 3 cannot join their two escapes.
  */
 export function orderLine(order: Order): string {
-  const escaped = (character: string): string =>
-    `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return `${JSON.stringify(order).replace(/[\u0080-\uffff]/gu, escaped)}\n`;
+  return `${JSON.stringify(order).replace(/[\u0080-\uffff]/gu, unicodeEscape)}\n`;
 }
 
 /** The answer that a line holds, or nothing when it is the game's own logging. */
 export function parseAnswer(line: string): { jobId: string; answer: Answer } | undefined {
-  const text = line.trim();
+  // What a terminal would show of it. An engine may leave a colour code or a progress line in front of an answer.
+  const text = stripVTControlCharacters(line)
+    .trim()
+    .replace(/^(.*\r)?[\p{Cc}\s]*/su, "");
   if (!text.startsWith("{")) return undefined;
   let fields: Record<string, unknown>;
   try {
@@ -71,4 +73,8 @@ function notFinite(text: string): { jobId: string; answer: Answer } | undefined 
   const [, field] = /"([^"]+)"\s*:[-\s\d.,e+[]*(?:nan|inf)/i.exec(text) ?? [];
   const [, jobId] = /"job_id"\s*:\s*"([^"]+)"/.exec(text) ?? [];
   return field && jobId ? { jobId, answer: unusable(`${field} must be a finite number`) } : undefined;
+}
+
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }

@@ -24,7 +24,7 @@ export interface Work<Job extends Playable> {
 /** Failures of this many different jobs in a row mean a broken evaluator, and not a few bad genomes. */
 const PATIENCE = { beforeAnySuccess: 10, afterwards: 50 };
 const SILENCE_HINT_MS = 30_000;
-const SILENCE_HINT = `No answer in the first ${SILENCE_HINT_MS / 1000} s. If a run is shorter than that, check that the evaluator flushes each answer, with the job_id that it was given.`;
+const SILENCE_HINT = `No answer in the first ${SILENCE_HINT_MS / 1000} s. If a run is shorter than that, check that the evaluator flushes each answer, on a line of its own, with the job_id that it was given.`;
 
 /** Keeps the game's slots busy until the work or `ending` stops them, and leaves no process behind. */
 export async function playInSlots<Job extends Playable>(

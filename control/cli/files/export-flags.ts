@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { badInput } from "../terminal/exit.ts";
-import { type OutputFlags, print } from "../terminal/output.ts";
+import { type OutputFlags, print, writeOut } from "../terminal/output.ts";
 import { writeFile } from "./write-file.ts";
 
 export interface ExportFlags extends OutputFlags {
@@ -25,7 +25,7 @@ export function wantsCsv({ format, out, json }: ExportFlags): boolean {
 /** `what` completes "Wrote", and `facts` go into the answer for programs. */
 export function writeExport(flags: ExportFlags, text: string, what: string, facts: object = {}): void {
   const { out } = flags;
-  if (out === undefined) return void process.stdout.write(text);
+  if (out === undefined) return void writeOut(text);
   writeFile(out, text);
   print(flags, { ok: true, file: out, ...facts }, `Wrote ${what} to ${out}.`);
 }

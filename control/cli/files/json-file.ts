@@ -41,9 +41,10 @@ export function readJsonFile<T>(path: string, interpret: (value: unknown) => T):
   const { tree, repeated } = parse(path, text, errors);
   const [error] = errors;
   if (error || !tree) {
+    const { offset = 0, error: code = 1 } = error ?? {};
     throw faultAt(
-      error?.offset ?? 0,
-      `${CAUSES[printParseErrorCode(error?.error ?? 1)] ?? "this is not JSON"}.`,
+      offset,
+      `${foreignWord(text.slice(offset, offset + 20)) ?? CAUSES[printParseErrorCode(code)] ?? "this is not JSON"}.`,
     );
   }
   if (repeated) throw faultAt(repeated.offset, `${quote(repeated.value)} is given twice. Remove one.`);
@@ -51,6 +52,14 @@ export function readJsonFile<T>(path: string, interpret: (value: unknown) => T):
   const value = orFailure(() => interpret(JSON.parse(text, composeNames)));
   if (value instanceof ApiError) throw faultAt(nodeAt(tree, value.body.field ?? "").offset, value.message);
   return value;
+}
+
+/** Other languages print these as if they were JSON, and quotation marks would not mend them. */
+function foreignWord(text: string): string | undefined {
+  const [word] = /^([+-]?(nan|inf(inity)?)|true|false|none|nil|null|undefined)\b/i.exec(text) ?? [];
+  if (!word || /^(true|false|null)$/.test(word)) return undefined;
+  if (/nan|inf/i.test(word)) return `${word} is not a number that JSON has; give a finite one`;
+  return `JSON writes ${word} as ${/^[tf]/i.test(word) ? word.toLowerCase() : "null"}`;
 }
 
 /** An accent may be saved as one character or as two, and names must match either way. */

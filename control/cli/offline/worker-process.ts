@@ -19,7 +19,7 @@ interface WorkerProcess {
 
 /**
  * Serves a data folder from a process that is supervised as an evaluator is. Served from this one, workerd would die
- * of Ctrl-C before the last runs were posted, and would outlive `kill -9` with the database open.
+ * of Ctrl-C before the last runs were posted.
  */
 export async function startWorker(dataDir: string, port = 0): Promise<WorkerProcess> {
   const key = await ownKey(dataDir);

@@ -1,10 +1,12 @@
+import type { ChildProcess } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { Cron } from "croner";
-import type { Miniflare, ModuleDefinition, WorkerOptions } from "miniflare";
+import type { Miniflare, MiniflareOptions, ModuleDefinition, WorkerOptions } from "miniflare";
 import { LOOPBACK } from "../system/address.ts";
 import { packagePath } from "../system/package-path.ts";
+import { watchingWorkerd } from "./workerd-process.ts";
 
 const WORKER_DIR = packagePath("dist/worker");
 
@@ -21,6 +23,8 @@ const exitOnHangUp = (): void => process.exit(129);
 
 export interface LocalWorker {
   url: string;
+  /** Rejects if workerd ends before `stop`, and never resolves. */
+  died: Promise<never>;
   fireCron(cron: string): Promise<void>;
   inspectorUrl(): Promise<URL>;
   stop(): Promise<void>;
@@ -41,7 +45,7 @@ interface Options {
   overrides?: { modules: ModuleDefinition[] } & Pick<WorkerOptions, "serviceBindings">;
 }
 
-/** Serves the built Worker on a migrated local D1. Miniflare ends workerd when this process ends. */
+/** Serves the built Worker on a migrated local D1. workerd ends when this process does. */
 export async function serveWorker(options: Options): Promise<LocalWorker> {
   const { key, host = LOOPBACK, port = 0, dataDir, inspect } = options;
   // Most commands do not serve. `import` would take twice as long, since it first scans the code for its exports.
@@ -49,7 +53,7 @@ export async function serveWorker(options: Options): Promise<LocalWorker> {
   // Miniflare ends workerd on exit, SIGINT and SIGTERM, but would leave it behind when a terminal closes.
   process.off("SIGHUP", exitOnHangUp).once("SIGHUP", exitOnHangUp);
   const manifest: Manifest = JSON.parse(await readFile(join(WORKER_DIR, "manifest.json"), "utf8"));
-  const miniflare = new Miniflare({
+  const settings: MiniflareOptions = {
     modules: [{ type: "ESModule", path: join(WORKER_DIR, "index.js") }],
     modulesRoot: WORKER_DIR,
     compatibilityDate: manifest.compatibilityDate,
@@ -63,17 +67,38 @@ export async function serveWorker(options: Options): Promise<LocalWorker> {
     ),
     ratelimits: Object.fromEntries(manifest.rateLimits.map(({ name, simple }) => [name, { simple }])),
     defaultPersistRoot: dataDir && join(dataDir, "v3"),
-    host,
-    port,
     inspectorPort: inspect ? 0 : undefined,
     cf: false,
     // Their URL needs no key.
     unsafeTriggerHandlers: host === LOOPBACK,
     ...options.overrides,
-  });
+  };
+  let workerd: ChildProcess | undefined;
+  const watching = <T>(work: () => T): T =>
+    watchingWorkerd((started) => {
+      workerd = started;
+    }, work);
+  // Nobody may reach the Worker before its tables exist, so it takes a port that others know only once it has migrated.
+  const miniflare = watching(
+    () => new Miniflare({ ...settings, host: port === 0 ? host : LOOPBACK, port: 0 }),
+  );
   try {
-    const { origin } = await miniflare.ready;
     await migrate(miniflare, manifest);
+    if (port !== 0) await watching(() => miniflare.setOptions({ ...settings, host, port }));
+    const { origin } = await miniflare.ready;
+    let isStopping = false;
+    const died = new Promise<never>((_, reject) => {
+      workerd?.once("exit", (code, signal) => {
+        if (!isStopping)
+          reject(
+            new Error(
+              `workerd, which runs the local Worker, has ended (${signal ?? `code ${code}`}). Its data is safe, so start it again.`,
+            ),
+          );
+      });
+    });
+    // Not every caller waits for it.
+    died.catch(() => {});
     const fireCron = async (cron: string): Promise<void> => {
       await (await miniflare.getWorker()).scheduled({ cron });
     };
@@ -82,9 +107,11 @@ export async function serveWorker(options: Options): Promise<LocalWorker> {
     );
     return {
       url: origin,
+      died,
       fireCron,
       inspectorUrl: () => miniflare.getInspectorURL(),
       stop() {
+        isStopping = true;
         for (const timer of timers) timer.stop();
         return miniflare.dispose();
       },

@@ -1,5 +1,8 @@
+import { writeFileSync } from "node:fs";
+import { Socket } from "node:net";
 import { stripVTControlCharacters } from "node:util";
 import Table from "cli-table3";
+import { messageOf } from "../../protocol/errors.ts";
 import { ReportedFailure } from "./exit.ts";
 
 export interface OutputFlags {
@@ -11,9 +14,25 @@ export function plain(text: string): string {
   return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, " ");
 }
 
+/**
+ * The one way to standard output. A pipe or a terminal may go away, which is its reader's choice. A file must take all
+ * of the text, and Node's own stream for one would not notice a write that a full disk cut short.
+ */
+export function writeOut(text: string): void {
+  const stream: NodeJS.WritableStream = process.stdout;
+  if (stream instanceof Socket) return void stream.write(text);
+  try {
+    writeFileSync(process.stdout.fd, text);
+  } catch (cause) {
+    throw new OutputFailed(`Cannot write to standard output: ${messageOf(cause)}`, { cause });
+  }
+}
+
+export class OutputFailed extends Error {}
+
 /** A command's answer: `data` for programs, or `text` for people. */
 export function print({ json }: OutputFlags, data: unknown, text: string): void {
-  console.log(json ? JSON.stringify(data, null, 2) : plain(text));
+  writeOut(`${json ? JSON.stringify(data, null, 2) : plain(text)}\n`);
 }
 
 /** Standard error, so that it never mixes with an answer. */

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { downloadSnapshot } from "../../client/snapshot-download.ts";
 import type { Rule } from "../../protocol/access.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { RestoreAnswer, type Snapshot, SnapshotAnswer } from "../../protocol/snapshots.ts";
@@ -99,11 +100,7 @@ export function SnapshotsView(): JSX.Element {
 
 function Actions({ id, archive }: Snapshot): JSX.Element {
   const download = async (): Promise<undefined> => {
-    saveFile(
-      `${archive}-${id}.snapshot.json`,
-      await api().getText(`/snapshots/${id}/download`),
-      "application/json",
-    );
+    saveFile(`${archive}-${id}.snapshot.json`, await downloadSnapshot(api(), id), "application/json");
   };
   return (
     <>

@@ -95,3 +95,12 @@ export function geneChanges(spec: Spec, from: Genome, to: Genome): GeneChange[] 
     .filter((change) => change.from !== change.to)
     .sort((a, b) => size(b) - size(a));
 }
+
+/** The stretch of another spec's axis that this one covers, or nothing if that one has no such values. */
+export function spanIn(other: Spec, { gene }: Axis): [from: number, to: number] | undefined {
+  const theirs = findGene(other, gene.group, gene.name);
+  if (theirs?.kind !== gene.kind) return undefined;
+  const [low, high] = [gene.decode([0]), gene.decode([1])];
+  if (theirs.whyOutside(low) || theirs.whyOutside(high)) return undefined;
+  return [theirs.encode(low)[0] ?? 0, theirs.encode(high)[0] ?? 1];
+}

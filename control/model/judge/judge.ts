@@ -3,8 +3,9 @@
 import type { Weights } from "../../protocol/calibration.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import { lookUp } from "../genes/gene.ts";
-import { axesOf, byName } from "../genes/gene-space.ts";
+import { axesOf, byName, spanIn } from "../genes/gene-space.ts";
 import { scaled, type Vector } from "../math/vector.ts";
+import { isLogScaled } from "../objective.ts";
 
 /** A challenger is crowned once it has shadowed this many outcomes, and beaten the champion by this much. */
 export const MIN_SHADOW = 100;
@@ -22,6 +23,24 @@ export function featuresOf(point: Vector): number[] {
 export function toCoefficients(spec: Spec, weights: Weights): number[] {
   const terms = axesOf(spec).map((axis) => lookUp(weights, axis));
   return [...terms.map((term) => term?.linear ?? 0), ...terms.map((term) => term?.square ?? 0)];
+}
+
+/**
+ * The coefficients that say under `spec` what the weights said under the spec that they were fitted for.
+ *
+ * A gene whose range has narrowed keeps its curve. One whose range reaches further weighs nothing, since a parabola says
+ * nothing beyond the values that it was fitted on. So does every gene, once results are learned on another scale.
+ */
+export function carryOver(fittedFor: Spec, weights: Weights, spec: Spec): number[] {
+  if (isLogScaled(fittedFor) !== isLogScaled(spec)) return toCoefficients(spec, NO_WEIGHTS);
+  const carried = byName(axesOf(spec), (axis) => {
+    const { linear = 0, square = 0 } = lookUp(weights, axis) ?? {};
+    const [from, to] = spanIn(fittedFor, axis) ?? [0, 0];
+    // The old centred coordinate is `stretch` times the new one, plus `shift`.
+    const [stretch, shift] = [to - from, (from + to) / 2 - 0.5];
+    return { linear: stretch * (linear + 2 * square * shift) + 0, square: stretch * stretch * square + 0 };
+  });
+  return toCoefficients(spec, carried);
 }
 
 export function toWeights(spec: Spec, coefficients: Vector): Weights {

@@ -7,6 +7,7 @@ import { lookUp } from "../genes/gene.ts";
 import { axesOf, toPoint } from "../genes/gene-space.ts";
 import { scaled, sum, type Vector } from "../math/vector.ts";
 import { isLogScaled, learningTarget } from "../objective.ts";
+import { applies, CURRENT_REVISION } from "../revisions.ts";
 import { featuresOf, MIN_IMPROVEMENT, MIN_SHADOW, signalsOf } from "./judge.ts";
 import {
   addedError,
@@ -32,7 +33,7 @@ export interface Shadow {
 }
 
 export interface JudgeSums extends Sums {
-  /** Sets the floor of the log. It is fixed by the epoch's first outcomes, so that all sums share one scale. */
+  /** Sets the floor of the log. It is fixed by the epoch's first outcomes that are not all zero, so that all sums share one scale. */
   typical: number;
   /** Each judge's mean error in each cell, over the outcomes that the challenger has shadowed. */
   meanErrors: Record<"challenger" | "champion", Sums["cells"]>;
@@ -70,13 +71,18 @@ export function judgeOutcomes(
   spec: Spec,
   judges: Judges,
   outcomes: { genome: Genome; cell: string; survival_s: number }[],
+  revision = CURRENT_REVISION,
 ): Verdict {
   const sums: JudgeSums = judges.sums ?? {
     ...noSums(2 * axesOf(spec).length),
     typical: 0,
     meanErrors: { challenger: [], champion: [] },
   };
-  sums.typical ||= sum(outcomes.map(({ survival_s }) => Math.abs(survival_s))) / outcomes.length;
+  if (sums.typical === 0) {
+    sums.typical = sum(outcomes.map(({ survival_s }) => Math.abs(survival_s))) / outcomes.length;
+    if (applies("judgeScale", revision))
+      shiftTargets(sums, learningTarget(spec, 0, sums.typical) - learningTarget(spec, 0, 0));
+  }
   const observations = outcomes.map(({ genome, cell, survival_s }) => ({
     cell,
     features: featuresOf(toPoint(spec, genome)),
@@ -114,6 +120,13 @@ export function judgeOutcomes(
     signals:
       ridge.credence > 0 && champion.some((coefficient) => coefficient !== 0) ? signalsOf(fitted) : undefined,
   };
+}
+
+/** All results before the floor was set were zero, so adding one amount to their targets puts them on its scale exactly. */
+function shiftTargets({ cells, meanErrors }: JudgeSums, amount: number): void {
+  for (const cell of [...cells, ...meanErrors.challenger, ...meanErrors.champion]) {
+    cell.mean = cell.mean.with(-1, (cell.mean.at(-1) ?? 0) + amount);
+  }
 }
 
 function fateOf(shadow: Shadow, mayCrown: boolean): Verdict["fate"] {

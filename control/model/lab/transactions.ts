@@ -63,7 +63,7 @@ export function counterparts(
 type Digest = Record<string, unknown>;
 
 /** What a transaction decided, without its place in the ledger. */
-export function digestOf({ kind, data }: LedgerEvent): Digest {
+export function digestOf({ kind, data: { revision, ...data } }: LedgerEvent): Digest {
   const sorted = (ids: unknown): unknown => (Array.isArray(ids) ? [...ids].sort() : ids);
   const { result_seq, ...decided } = data;
   if (kind === "result") return { cell: data.cell, genome_hash: data.genome_hash, ...Object(data.digest) };

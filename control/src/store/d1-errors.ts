@@ -1,12 +1,17 @@
 import { ApiError } from "../../protocol/errors.ts";
 
-// D1 has no error codes, only these documented phrases.
+// D1 has no error codes, only phrases: https://developers.cloudflare.com/d1/observability/debug-d1/#error-list
 const TRANSIENT =
-  /Network connection lost|caused object to be reset|reset because its code was updated|transient issue on remote node|Replica disconnected|request stream because client disconnected/;
+  /Network connection lost|storage caused object to be reset|reset because its code was updated|transient issue on remote node|Replica disconnected|request stream because client disconnected|internal error; reference/i;
 
 const CAUSES: [RegExp, string][] = [
   [TRANSIENT, "The database did not answer. Try again shortly."],
-  [/is overloaded|limit and was reset/, "The database is overloaded. Try again shortly."],
+  [/is overloaded/, "The database is overloaded. Try again shortly."],
+  // Sending the same again would reset the database again, for everyone.
+  [
+    /exceeded timeout|limit and was reset/,
+    "The database was overloaded by this request, and gave it up. Ask for less at once.",
+  ],
   [
     /Too many API requests/,
     "This takes more queries than the Workers plan allows. Large work needs the paid one.",

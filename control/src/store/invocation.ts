@@ -1,11 +1,14 @@
+import { CURRENT_REVISION } from "../../model/revisions.ts";
 import type { Database } from "./database.ts";
 import { logFailure } from "./log.ts";
 
-/** Who is acting and when, and on which database. */
+/** One request, cron or alarm: who acts, at what time, and on which database. */
 export interface Invocation {
   db: Database;
   now: number;
   actor: string;
+  /** Of the rules. Only a replay has an earlier one. */
+  revision: number;
   /** The id of the one archive that its key may see, if the key is held to one. */
   heldTo?: number;
   /** Runs `work` after the answer has gone, as the server's own work. Its cost and its failure stay out of the answer. */
@@ -21,6 +24,7 @@ export function newInvocation(
     db,
     now: Date.now(),
     actor,
+    revision: CURRENT_REVISION,
     defer(what, work) {
       context.waitUntil(
         work(newInvocation(db.unmetered(), "system", context)).catch((error: unknown) =>

@@ -7,7 +7,7 @@ export interface Statement<Row = unknown> {
   row?: Row;
 }
 
-/** Nearly every statement takes some of these, and none of them is ever optional. */
+/** Nearly every statement takes some of these, so they need listing only where they may be left out. */
 const COMMON = ["archive", "epoch", "stamp", "now", "actor"];
 
 /**

@@ -243,3 +243,23 @@ test("a verdict does not depend on the size of the chunks", async () => {
     mean_improvement: expect.closeTo(mean_improvement, 9),
   });
 });
+
+test("a champion keeps its curve for a gene whose range narrows, and forgets one whose range grows", async () => {
+  const archive = await game();
+  await archive.day(400);
+  await archive.day(100);
+  const { linear, square } = (await archive.judge("champion")).weights.genes.power;
+  const inEpoch = async (power, objective) => {
+    await archive.newEpoch({ spec: { genes: { power, hat: range, cape: range }, objective } });
+    return (await archive.judge("champion")).weights.genes.power;
+  };
+  // Power's top half is the old centred coordinate from 0 to 0.5.
+  const narrowed = await inEpoch({ min: 0.5, max: 1, default: 0.5 });
+  expect(narrowed).toEqual({
+    linear: expect.closeTo(linear / 2 + square / 4, 12),
+    square: expect.closeTo(square / 4, 12),
+  });
+  expect(await inEpoch({ ...range, max: 100 })).toEqual({ linear: 0, square: 0 });
+  expect(await inEpoch(range)).toEqual({ linear, square });
+  expect(await inEpoch(range, { min: -5, max: 5 })).toEqual({ linear: 0, square: 0 });
+});

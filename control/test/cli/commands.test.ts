@@ -205,3 +205,24 @@ test.for([
   desk.write("spec.json", SMALL_SPEC);
   expect(await desk.json(...args)).toMatchObject({ exit: 2, error: expect.stringContaining(message) });
 });
+
+test("spec apply keeps the accepted builds and patches, and says what it removes, adds and changes", async () => {
+  const gene = SMALL_SPEC.genes.g;
+  const archive = await newArchive({ ...SMALL_SPEC, genes: { g: gene, h: gene, i: gene } });
+  await archive.post("/personas/epoch/accept", { builds: ["1.4"], patch_ids: ["", "nerf"] });
+  const desk = deskFor(archive);
+  const { code, output } = await desk.run(
+    "spec",
+    "apply",
+    desk.write("s.json", { genes: { g: { ...gene, max: 2 }, j: gene } }),
+  );
+  expect(code).toBe(0);
+  expect(output).toContain(
+    "The spec changes:\n  removes 2 genes: h, i\n  adds 1 gene: j\n  genes.g.max: 1 → 2\n",
+  );
+  expect(await archive.get("/personas/spec")).toMatchObject({
+    epoch: 2,
+    builds: ["1.4"],
+    patch_ids: ["", "nerf"],
+  });
+});

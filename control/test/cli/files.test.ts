@@ -76,3 +76,15 @@ test("an archive file with no spec is the arena's, or asks for one", () => {
   expect(() => readArchiveFile(saved({ version: 2, elites: [] }))).toThrow("a later personactl");
   expect(() => readArchiveFile("missing.json")).toThrow("Cannot read missing.json");
 });
+
+test.for([
+  ["NaN", "NaN is not a number that JSON has; give a finite one."],
+  ["-Infinity", "-Infinity is not a number that JSON has; give a finite one."],
+  ["inf", "inf is not a number that JSON has; give a finite one."],
+  ["True", "JSON writes True as true."],
+  ["None", "JSON writes None as null."],
+])("%s in a file is named as the fault", ([word, cause]) => {
+  const desk = deskFor();
+  const file = join(desk.dir, desk.write("spec.json", `{"rules": {"n1_cv_prior":\n${word}}}`));
+  expect(() => readSpec(file)).toThrow(`line 2, column 1: ${cause}`);
+});

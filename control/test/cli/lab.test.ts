@@ -1,6 +1,6 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { useWorker } from "../served.ts";
+import { gatewayTo, useWorker } from "../served.ts";
 import { deskFor, SMALL_SPEC } from "./personactl.ts";
 
 const newArchive = useWorker();
@@ -57,4 +57,21 @@ test("a replay and an experiment run to their ends, and results export as text t
     { subject: "'=a:s", after_name: "'=a-S #0", after_score_s: "100" },
     { row: "expectation", value: "1", passed: "false" },
   ]);
+});
+
+test("a download that ends early or is damaged fails, and leaves an older file as it was", async () => {
+  const archive = await newArchive(SMALL_SPEC);
+  await archive.crown("a:s", { g: 0.5 });
+  const { id } = (await archive.post("/snapshots", { name: "whole" })).snapshot;
+  const gateway = await gatewayTo(archive.url);
+  const desk = deskFor({ url: gateway.url, name: archive.name });
+  desk.write("s.json", "older");
+  for (const spoil of [(text) => text.slice(0, -2), (text) => text.replace('"a:s"', '"b:s"')]) {
+    gateway.onAnswer = (_request, answer) => Object.assign(answer, { body: spoil(answer.body) });
+    expect(await desk.json("snapshot", "download", id, "--out", "s.json")).toMatchObject({
+      exit: 3,
+      error: expect.stringContaining("cut short or damaged"),
+    });
+    expect(desk.read("s.json")).toBe("older");
+  }
 });

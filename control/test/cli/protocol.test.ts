@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { GameProcess } from "../../cli/evaluator/game-process.ts";
 import { orderLine, parseAnswer } from "../../cli/evaluator/protocol.ts";
+import { plain } from "../../cli/terminal/output.ts";
 
 test.for([
   ['"survival_s": NaN', "survival_s"],
@@ -20,4 +22,20 @@ test.for(['{"fps": NaN}', '{"job_id": "j", "survival_s": 3, "note": "inf'])("%s 
 test("an order with accents reads the same in any encoding", () => {
   const order = { job_id: "j", genome: { genes: { précaution: 1 } }, role: "斥候", skill: "a\u2028b" };
   expect(JSON.parse(Buffer.from(orderLine(order)).toString("latin1"))).toEqual(order);
+});
+
+test.for(["\x1b[0m", "\x1b[1;32m\x1b[K", "\x1b]0;title\x07", "loading 99%\r", "\x07\uFEFF"])(
+  "an answer counts after %j",
+  (prefix) => {
+    expect(parseAnswer(`${prefix}{"job_id": "j", "survival_s": 3}\x1b[0m\r`)).toMatchObject({
+      jobId: "j",
+      answer: { outcome: { survival_s: 3 } },
+    });
+  },
+);
+
+test("a line that was meant as an answer is quoted with its unseen characters spelt out", async () => {
+  const game = new GameProcess(`printf '\\033[31mready\\n\\033[0mgot {"job_id": "j"}\\n'`);
+  await game.ended;
+  expect(plain(game.lastWords)).toBe(' Its last lines:\n  | ready\n  | \\u001b[0mgot {"job_id": "j"}');
 });

@@ -31,3 +31,15 @@ pythonTest("under nohup, a learner outlives its terminal's hang-up", async () =>
     expect.stringContaining("Posted 40."),
   ]);
 });
+
+pythonTest.for([
+  ["n\r", 1],
+  ["y\r", 2],
+])("spec apply asks at a terminal, and %j leaves the archive at epoch %i", async ([keys, epoch]) => {
+  const archive = await newArchive();
+  const desk = deskFor(archive);
+  const { output } = await desk.startUnder(typing(keys), "spec", "apply", desk.write("s.json", SMALL_SPEC))
+    .ended;
+  expect(output).toMatch(/removes 15 genes: w_base.*End epoch 1 of/s);
+  expect((await archive.get("/personas")).epoch).toBe(epoch);
+});

@@ -175,3 +175,13 @@ test.for([
 ])("the option %j is refused at once", ([options, message]) => {
   expect(() => createClient({ url: "http://127.0.0.1", key: "k", ...options })).toThrow(message);
 });
+
+test("a cell that the spec lacks is told of once, and an empty one is not", async () => {
+  const told = [];
+  const client = createClient({ enabled: false, spec: SPEC, onError: ({ message }) => told.push(message) });
+  for (const cell of ["a:s", "typo:s", "typo:s"])
+    expect((await client.genomeFor(cell)).genes).toEqual({ g: 0.25 });
+  expect(told).toEqual([
+    'cell "typo:s" is not a known cell, so it plays the default genome. Known cells: a:s, b:s.',
+  ]);
+});

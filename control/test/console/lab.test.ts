@@ -81,3 +81,17 @@ browserTest("a replay shows its steps with their digests, and an experiment its 
     rules: { min_samples: 500 },
   });
 });
+
+browserTest("a download that ends early is not saved, and says so", async () => {
+  const archive = await newArchive();
+  const { id } = (await archive.post("/snapshots", { name: "whole" })).snapshot;
+  const tab = await openTab(archive, "snapshots");
+  const saved = [];
+  tab.page.on("download", (download) => saved.push(download));
+  await tab.page.route("**/download*", async (route) =>
+    route.fulfill({ body: (await (await route.fetch()).text()).slice(0, 1000) }),
+  );
+  await tab.click(`Download snapshot ${id}`);
+  await tab.shows("cut short or damaged");
+  expect(saved).toEqual([]);
+});

@@ -4,7 +4,7 @@ import { calibrateChunk } from "../../src/features/calibration/calibrate.ts";
 import { planCommit, planRead } from "../../src/features/calibration/chunk.ts";
 import { recordExclusion } from "../../src/features/exclusions/exclusions.ts";
 import { call, cron, invocationAt, NIGHTLY } from "../harness.ts";
-import { compare, rowsOf } from "../lab/lab.ts";
+import { compare, fork, rowsOf, snapshotOf } from "../lab/lab.ts";
 import { archiveWith, exclude, honest, mixedRuns, undo } from "./fleet.ts";
 
 const BAD = { worker: "bad" };
@@ -40,9 +40,17 @@ async function crownedWith(runs) {
 
 test("the judges and the prior become those of an archive that never had the samples, and back", async () => {
   const runs = mixedRuns(320, 1);
-  // These come first, so that all three start from the same fleet priors.
-  const [clean, whole] = [await calibratedWith(honest(runs)), await calibratedWith(runs)];
-  const archive = await crownedWith(runs);
+  // No judge has taught the fleet yet, so all three start from the same priors.
+  const first = runs.slice(0, 150);
+  const [clean, whole, archive] = [
+    await calibratedWith(honest(first)),
+    await calibratedWith(first),
+    await calibratedWith(first),
+  ];
+  for (const each of [clean, whole, archive]) {
+    await each.results(each === clean ? honest(runs.slice(150)) : runs.slice(150));
+    await calibrate(each);
+  }
   const events = await archive.events("kind=result");
 
   const made = await exclude(archive, BAD);
@@ -83,8 +91,8 @@ test("samples that the judge has not learned cost it nothing, and an exclusion c
 test("a champion from an earlier epoch reigns again", async () => {
   const archive = await crownedWith(mixedRuns(300, 4));
   await archive.newEpoch();
-  const championOf = async () => (await rowsOf(archive, ["calibration"])).calibration[0].champion_id;
-  const inherited = await championOf();
+  const championId = async () => (await championOf(archive)).id;
+  const inherited = await championId();
   await archive.results(mixedRuns(40, 5));
   await calibrate(archive);
   await env.DB.prepare(
@@ -92,9 +100,9 @@ test("a champion from an earlier epoch reigns again", async () => {
   )
     .bind(archive.id)
     .run();
-  expect(await championOf()).toBeGreaterThan(inherited);
+  expect(await championId()).toBeGreaterThan(inherited);
   await exclude(archive, BAD);
-  expect([inherited, await championOf()]).toEqual([2, 2]);
+  expect([inherited, await championId()]).toEqual([2, 2]);
 });
 
 test("a chunk that was read before an exclusion does not commit after it", async () => {
@@ -114,4 +122,55 @@ test("the night finishes what a Worker that died after the exclusion left to lea
   expect(await learnedBy(archive)).toMatchObject({ unconsumed: honest(runs).length, judge_sums: [] });
   await cron(NIGHTLY);
   expect(await learnedBy(archive)).toEqual(await learnedBy(await calibratedWith(honest(runs))));
+});
+
+const championOf = async (archive) =>
+  (await archive.get("/personas/judges")).judges.find(({ status }) => status === "champion");
+
+/** 900 runs at the usual cadence, of which `bad` gave 20. `keep` may leave those out. */
+async function learnedFleet(keep = (all) => all, rules = {}) {
+  const runs = mixedRuns(900, 11).map((run, index) => ({ ...run, worker: index % 45 === 0 ? "bad" : "a" }));
+  const archive = await archiveWith([], { rules });
+  await env.DB.prepare("UPDATE calibration SET priors = NULL WHERE archive_id = ?").bind(archive.id).run();
+  for (let at = 0; at < runs.length; at += 200) {
+    await archive.results(keep(runs.slice(at, at + 200)));
+    await calibrate(archive);
+  }
+  return archive;
+}
+
+test("after an exclusion the champion is the one of a fleet that never had the runs, and undoing it brings the first one back", async () => {
+  const [archive, clean] = [await learnedFleet(), await learnedFleet(honest)];
+  const { weights, samples } = await championOf(archive);
+  const made = await exclude(archive, BAD);
+  expect(made.samples).toBe(20);
+  await calibrate(archive);
+  expect((await championOf(archive)).weights.genes.w_tank.linear).toBeGreaterThan(1);
+  expect((await championOf(archive)).weights).toEqual((await championOf(clean)).weights);
+  await undo(archive, made);
+  expect(await championOf(archive)).toMatchObject({ weights, samples });
+});
+
+test("a fork, which has no record of its calibrations, crowns a judge again too", async () => {
+  const archive = await fork(await snapshotOf(await learnedFleet()));
+  await exclude(archive, BAD);
+  expect((await championOf(archive)).weights.genes.w_tank.linear).toBeGreaterThan(1);
+});
+
+test("a person's rollback outlasts an exclusion and its undoing", async () => {
+  const archive = await learnedFleet();
+  expect((await championOf(archive)).id).toBeGreaterThan(2);
+  await archive.post("/personas/judges/2/rollback");
+  const made = await exclude(archive, BAD);
+  expect([made.relearns, (await championOf(archive)).id]).toEqual([true, 2]);
+  await undo(archive, made);
+  expect((await championOf(archive)).id).toBe(2);
+});
+
+test("an approved champion outlasts an exclusion, and no judge is crowned without approval", async () => {
+  const archive = await learnedFleet(undefined, { approve_judges: true });
+  expect(await archive.post("/personas/judges/2/approve")).toMatchObject({ promoted: true });
+  await exclude(archive, BAD);
+  expect((await championOf(archive)).id).toBe(2);
+  expect(await archive.events("kind=judge_promotion")).toHaveLength(1);
 });

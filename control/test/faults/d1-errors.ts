@@ -6,9 +6,9 @@ export const D1_TRANSIENTS = [
   "D1 DB reset because its code was updated.",
   "Internal error while starting up D1 DB storage caused object to be reset.",
   "Internal error in D1 DB storage caused object to be reset.",
-  "D1 DB storage operation exceeded timeout which caused object to be reset.",
   "Cannot resolve D1 DB due to transient issue on remote node.",
   "Can't read from request stream because client disconnected.",
+  "internal error; reference = 0123456789abcdefghijklmn",
   "Replica disconnected from primary.",
 ];
 
@@ -16,6 +16,7 @@ export const D1_TRANSIENTS = [
 export const D1_OVERLOADS = [
   "D1 DB is overloaded. Requests queued for too long.",
   "D1 DB is overloaded. Too many requests queued.",
+  "D1 DB storage operation exceeded timeout which caused object to be reset.",
   "D1 DB's isolate exceeded its memory limit and was reset.",
   "D1 DB exceeded its CPU time limit and was reset.",
 ];

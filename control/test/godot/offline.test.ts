@@ -66,7 +66,7 @@ test("without a readable cache the bundle plays, and that is no learning run", a
     verdict: { status: "skipped" },
   });
   expect([learning, run.learning]).toEqual([false, false]);
-  expect(troubles.map(({ code }) => code)).toEqual(["storage", "unavailable"]);
+  expect(troubles.map(({ code }) => code)).toEqual(["storage", "invalid", "unavailable"]);
   expect(game.stored(".queue.")).toEqual([]);
 });
 
@@ -80,7 +80,9 @@ test("a silent Worker times out while time stands still, and the default genome 
   gateway.fault = () => "silent";
   const { run, troubles } = await game.play(`\n  Engine.time_scale = 0${LOOK}`);
   expect(run).toMatchObject({ source: "fallback", cell: "a:b", genome: { genes: { nerve: 0.4 } } });
-  expect(troubles).toMatchObject([{ message: expect.stringContaining("no answer") }]);
+  expect(troubles.filter(({ code }) => code !== "invalid")).toMatchObject([
+    { message: expect.stringContaining("no answer") },
+  ]);
 });
 
 test("a refused connection is reported, and the run only plays", async () => {
@@ -97,4 +99,14 @@ test("a bundle of a later version is reported and left out", async () => {
   const { run, troubles } = await game.play(LOOK);
   expect(run.label).toBe("Default genome");
   expect(troubles).toMatchObject([{ message: expect.stringContaining("bundle_path") }]);
+});
+
+test("a cell that the spec lacks is told of once, and an empty one is not", async () => {
+  const { game } = await cutOff();
+  const { troubles } = await game.play(`
+  for cell in ["tnak:weak", "tnak:weak", "tank:weak"]:
+    Personas.genome_for(cell)`);
+  expect(troubles.filter(({ code }) => code === "invalid")).toEqual([
+    { code: "invalid", message: '"tnak:weak" is not a known cell, so it plays the default genome.' },
+  ]);
 });

@@ -168,6 +168,16 @@ test("it fails with the cause when its source goes, or the database stays down",
   expect((await call("POST", "/replays", { body: { snapshot_id } })).status).toBe(409);
 });
 
+test("a study outlasts an internal error that D1 gives only a reference for", async () => {
+  const { id } = await start({ snapshot_id: snapshot.id, to_seq: snapshot.event_seq + 20 }, NO_RUNNER);
+  let trips = 0;
+  const failing = interceptedD1((send) =>
+    ++trips > 1 ? Promise.reject(new Error("internal error; reference = abc")) : send(),
+  );
+  expect(await advanceStudy(new Database(failing), id)).toBeGreaterThan(0);
+  expect(await ended("replay", id)).toMatchObject({ status: "done", summary: { diverged: 0 } });
+});
+
 test("deleting a running replay removes its steps and its sandbox", async () => {
   const { id } = await start({ snapshot_id: snapshot.id }, NO_RUNNER);
   for (let step = 0; step < 2; step++) await advanceStudy(new Database(env.DB), id);

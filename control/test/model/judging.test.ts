@@ -66,3 +66,24 @@ test("a signed objective gives the same judge in any unit", () => {
   expect(small[1]).toBeLessThan(-1);
   expect(large).toEqual(small.map((coefficient) => expect.closeTo(coefficient, 6)));
 });
+
+test("first results of zero lie on the same scale as later ones, however they were split into chunks", () => {
+  const random = seededRandom("floor");
+  const outcomes = (count, score) =>
+    Array.from({ length: count }, (_, index) => ({
+      genome: buildGenome(DEFAULT_SPEC, (gene) => gene.decode([random.uniform()])),
+      cell: "a",
+      survival_s: score(index),
+    }));
+  const champion = Array(2 * axesOf(DEFAULT_SPEC).length).fill(0);
+  const learn = (sums, chunk) => judgeOutcomes(DEFAULT_SPEC, { champion, mayCrown: true, sums }, chunk).sums;
+  const { typical, cells } = learn(
+    learn(
+      undefined,
+      outcomes(50, () => 0),
+    ),
+    outcomes(50, (index) => 2000 * (index % 2)),
+  );
+  expect(typical).toBe(1000);
+  expect(cells[0].mean.at(-1)).toBeCloseTo(0.75 * Math.log(50) + 0.25 * Math.log(2050), 12);
+});

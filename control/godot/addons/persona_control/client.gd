@@ -41,6 +41,7 @@ var latest_run: Run
 
 var _keeper := RunKeeper.new()
 var _fallback: Fallback
+var _unknown_cells := []
 var _device: Device
 var _bad_setting := ""
 
@@ -90,6 +91,9 @@ func archive_view() -> Dictionary:
 # The genome to play in a cell: its elite as last seen, else the bundle's bot, else the default genome.
 func genome_for(cell: String) -> Dictionary:
 	var view := _view()
+	if not _fallback.may_have(view, cell) and not cell in _unknown_cells:
+		_unknown_cells.append(cell)
+		_on_trouble("invalid", '"%s" is not a known cell, so it plays the default genome.' % cell)
 	return _fallback.best_known(view, cell).genome
 
 

@@ -35,6 +35,14 @@ func best_known(view: Dictionary, cell: String) -> Dictionary:
 	return {"name": "Default genome", "genome": genome}
 
 
+# Whether the spec or the bundle has this cell. With neither, any cell may be right.
+func may_have(view: Dictionary, cell: String) -> bool:
+	var cells := Cell.all_in(view.get("spec", _own_spec))
+	for bot in _bundle.bots:
+		cells.append(bot.cell)
+	return cell in cells or cells == [":"]
+
+
 # A run that only plays, for `reason`.
 func plan(view: Dictionary, reason: String) -> Dictionary:
 	var cell: String = (

@@ -1,4 +1,5 @@
 import { countsTowardSql } from "../../../model/counting.ts";
+import { DEFAULT_SPEC } from "../../../model/default-spec.ts";
 import type { Spread, SpreadSample } from "../../../model/judge/cv-prior.ts";
 import type { Shadow } from "../../../model/judge/judging.ts";
 import { CHUNK_ROWS } from "../../store/database.ts";
@@ -11,7 +12,7 @@ export interface Range {
   archive: number;
   /** Outcomes after this seq are left for a later run, so that a busy archive cannot keep this one going. */
   until?: number;
-  /** The most outcomes in a chunk, if fewer than usual. */
+  /** Exactly how many outcomes a chunk is to have, for a replay or an experiment. */
   limit?: number;
 }
 
@@ -33,14 +34,35 @@ const OWN_SAMPLES =
   "samples.archive_id = @archive AND epoch = (SELECT epoch FROM archives WHERE id = @archive)";
 
 /** Consumed outcomes that are to be learned again come before the backlog. See relearning.ts. */
-const IN_RANGE = `
-  SELECT seq FROM samples
-  WHERE ${OWN_SAMPLES} AND seq > ${RELEARN_AFTER} AND seq <= min(${CURSOR}, coalesce(@until, ${CURSOR})) AND NOT excluded
-  UNION ALL ${backlogSql("seq <= coalesce(@until, seq)")}`;
-const CHUNK = `(${IN_RANGE} LIMIT coalesce(@limit, ${CHUNK_ROWS}))`;
+function inRangeSql(relearnUntil: string): string {
+  return `
+    SELECT seq FROM samples
+    WHERE ${OWN_SAMPLES} AND seq > ${RELEARN_AFTER} AND seq <= min(${relearnUntil}, coalesce(@until, ${CURSOR})) AND NOT excluded
+    UNION ALL ${backlogSql(`seq <= coalesce(@until, seq) AND ${relearnUntil} = ${CURSOR}`)}`;
+}
+
+/** In ledger events from an epoch's first sample. By then its judges have settled, and full chunks are much faster. */
+const EARLY_EVENTS = 10_000;
+/** For outcomes that were calibrated before a fork or an import, of which the archive has no record. */
+const USUAL_STRETCH = DEFAULT_SPEC.rules.calibrate_every;
+
+/**
+ * A judge is crowned only for a chunk that came after its own, so one large chunk would crown nobody. A chunk that is
+ * learned again therefore ends where the calibration that first consumed it did.
+ */
+const RELEARN_UNTIL = `coalesce((
+  SELECT min(${CURSOR}, coalesce((
+    SELECT iif(data ->> 'from_seq' <= next.seq, data ->> 'to_seq', NULL) FROM events INDEXED BY events_by_kind
+    WHERE archive_id = @archive AND kind = 'calibration' AND kind <> 'result' AND seq > next.seq
+      AND data ->> 'to_seq' >= next.seq AND data ->> 'again' IS NULL
+    ORDER BY seq LIMIT 1), next.seq + ${USUAL_STRETCH}))
+  FROM (SELECT seq FROM samples WHERE @limit IS NULL AND ${OWN_SAMPLES} AND seq > ${RELEARN_AFTER} AND NOT excluded ORDER BY seq LIMIT 1) next
+  WHERE next.seq < (SELECT min(seq) FROM samples WHERE ${OWN_SAMPLES}) + ${EARLY_EVENTS}), ${CURSOR})`;
+
+const CHUNK = `(${inRangeSql(RELEARN_UNTIL)} LIMIT coalesce(@limit, ${CHUNK_ROWS}))`;
 
 export const countBacklog = query<Range, { outcomes: number; last_seq: number }>("until")(`
-  SELECT count(*) AS outcomes, ${LAST_SEQ} AS last_seq FROM (${IN_RANGE})`);
+  SELECT count(*) AS outcomes, ${LAST_SEQ} AS last_seq FROM (${inRangeSql(CURSOR)})`);
 
 export interface ChunkRow extends Spread {
   epoch: number;

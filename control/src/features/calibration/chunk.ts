@@ -1,5 +1,5 @@
 import { addSpread, estimateCv, type Spread } from "../../../model/judge/cv-prior.ts";
-import { toCoefficients, toWeights } from "../../../model/judge/judge.ts";
+import { toWeights } from "../../../model/judge/judge.ts";
 import { improvementOf, type JudgeSums, judgeOutcomes, type Verdict } from "../../../model/judge/judging.ts";
 import type { Spec } from "../../../protocol/spec.ts";
 import { only, type Rows } from "../../store/database.ts";
@@ -8,7 +8,7 @@ import { parseGenome } from "../../store/genome-sql.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import type { Statement } from "../../store/query.ts";
 import * as sql from "./chunk-sql.ts";
-import { type JudgeRow, selectReigning } from "./judge-sql.ts";
+import { coefficientsOf, type JudgeRow, selectReigning } from "./judge-sql.ts";
 
 /** The outcomes just past the cursor, and all that learning from them depends on. */
 export interface Chunk extends sql.ChunkRow {
@@ -46,12 +46,12 @@ export function planRead(range: sql.Range): {
 }
 
 /** Learns from a chunk. `last` returns a row if the writes took effect. */
-export function planCommit({ now, actor }: Invocation, archive: number, chunk: Chunk) {
+export function planCommit({ now, actor, revision }: Invocation, archive: number, chunk: Chunk) {
   const { epoch, stamp, consumed_seq, relearn_after, to_seq, outcomes, champion, challenger } = chunk;
   const spec: Spec = JSON.parse(chunk.spec);
   const { freedom, squares, scale } = chunk.samples.reduce<Spread>(addSpread, chunk);
   const n1_cv_prior = estimateCv({ freedom, squares, scale });
-  const { sums, shadow, fate, next, signals } = judge(spec, chunk);
+  const { sums, shadow, fate, next, signals } = judge(spec, chunk, revision);
 
   const crowned = fate === "crowned" ? challenger : undefined;
   const next_champion_id = (crowned ?? champion).id;
@@ -101,7 +101,7 @@ export function planCommit({ now, actor }: Invocation, archive: number, chunk: C
   const again = (chunk.samples[0]?.seq ?? to_seq) <= consumed_seq || undefined;
   const from_seq = (again ? Number(relearn_after) : consumed_seq) + 1;
   const statements = [
-    event("calibration", { epoch, from_seq, to_seq, outcomes, again, digest }),
+    event("calibration", { epoch, from_seq, to_seq, outcomes, again, digest, revision }),
     crowned && event("judge_promotion", { ...shadowed, previous_id: champion.id }),
     sql.markConsumed({ ...premise, to_seq }),
     sql.markInheritedConsumed({ ...premise, to_seq }),
@@ -115,17 +115,21 @@ export function planCommit({ now, actor }: Invocation, archive: number, chunk: C
   return { statements: statements.filter((statement) => statement !== undefined), last };
 }
 
-function judge(spec: Spec, { champion, challenger, samples, sums, priors }: Chunk): Partial<Verdict> {
+function judge(
+  spec: Spec,
+  { champion, challenger, samples, sums, priors }: Chunk,
+  revision: number,
+): Partial<Verdict> {
   if (samples.length === 0) return {};
-  const coefficientsOf = (row: JudgeRow): number[] => toCoefficients(spec, JSON.parse(row.weights));
+
   const judges = {
-    champion: coefficientsOf(champion),
-    challenger: challenger && { ...challenger, coefficients: coefficientsOf(challenger) },
+    champion: coefficientsOf(spec, champion, revision),
+    challenger: challenger && { ...challenger, coefficients: coefficientsOf(spec, challenger, revision) },
     mayCrown: challenger?.approved === 1 || !(spec.rules.approve_judges || champion.rolled_back),
     sums: sums === null ? undefined : JSON.parse(sums),
     priors: priors === null ? undefined : JSON.parse(priors),
   };
-  return judgeOutcomes(spec, judges, samples.map(parseGenome));
+  return judgeOutcomes(spec, judges, samples.map(parseGenome), revision);
 }
 
 /** Rounded, or the sums of the largest spec would not fit a row. A cell's last mean, the target's, may be of any size. */

@@ -1,7 +1,31 @@
+import { carryOver, toCoefficients } from "../../../model/judge/judge.ts";
 import type { Shadow } from "../../../model/judge/judging.ts";
+import { applies, CURRENT_REVISION } from "../../../model/revisions.ts";
+import type { Spec } from "../../../protocol/spec.ts";
 import { query } from "../../store/query.ts";
 
-export interface JudgeRow extends Shadow {
+interface StoredWeights {
+  weights: string;
+  /** The spec of the judge's own epoch, unless that is the current one. */
+  earlier_spec: string | null;
+}
+
+/** A judge's weights are stored as they were fitted. This gives their meaning under the current spec. */
+export function coefficientsOf(
+  spec: Spec,
+  { weights, earlier_spec }: StoredWeights,
+  revision = CURRENT_REVISION,
+): number[] {
+  return earlier_spec !== null && applies("judgeScale", revision)
+    ? carryOver(JSON.parse(earlier_spec), JSON.parse(weights), spec)
+    : toCoefficients(spec, JSON.parse(weights));
+}
+
+const WEIGHTS = `weights, (
+  SELECT spec FROM epochs WHERE archive_id = @archive AND epoch = j.epoch AND epoch < (SELECT epoch FROM archives WHERE id = @archive)
+) AS earlier_spec`;
+
+export interface JudgeRow extends Shadow, StoredWeights {
   id: number;
   status: "champion" | "challenger" | "retired";
   epoch: number;
@@ -9,18 +33,17 @@ export interface JudgeRow extends Shadow {
   crowned_ms: number | null;
   parent_id: number | null;
   samples: number;
-  weights: string;
   drift_factor: number;
   approved: number;
   rolled_back: number;
   champion_id: number;
 }
 
-/** A judge's status is not stored. It follows from the archive's two pointers. */
+/** A judge's status is not stored. It follows from the archive's `champion_id` and `challenger_id`. */
 function judgesQuery(rest: string) {
   return query<{ archive: number; id?: number }, JudgeRow>("id")(`
     SELECT j.id, iif(j.id = champion_id, 'champion', iif(j.id = challenger_id, 'challenger', 'retired')) AS status,
-      epoch, created_ms, crowned_ms, parent_id, samples, weights, drift_factor, shadow_n, error, champion_error,
+      epoch, created_ms, crowned_ms, parent_id, samples, ${WEIGHTS}, drift_factor, shadow_n, error, champion_error,
       approved, rolled_back, champion_id
     FROM calibration CROSS JOIN judges j USING (archive_id)
     WHERE calibration.archive_id = @archive AND ${rest}`);
@@ -38,10 +61,10 @@ export const selectNotable = judgesQuery(
   `${IS_NOTABLE} ORDER BY j.id = champion_id DESC, j.id DESC LIMIT 200`,
 );
 
-export const selectChampion = query<{ archive: number }, { weights: string }>()(`
-  SELECT weights FROM calibration CROSS JOIN judges USING (archive_id)
+export const selectChampion = query<{ archive: number }, StoredWeights>()(`
+  SELECT ${WEIGHTS} FROM calibration CROSS JOIN judges j USING (archive_id)
   WHERE calibration.archive_id = @archive AND id = champion_id`);
 
-/** Follows the statement that moved the pointer directly. */
+/** Follows the statement that changed the champion directly. */
 export const markCrowned = query<{ archive: number; id: number; now: number }>("id")(`
   UPDATE judges SET crowned_ms = @now WHERE changes() > 0 AND archive_id = @archive AND id = @id`);

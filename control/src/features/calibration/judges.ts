@@ -1,4 +1,4 @@
-import { toCoefficients, toWeights } from "../../../model/judge/judge.ts";
+import { toWeights } from "../../../model/judge/judge.ts";
 import { hasEarnedCrown, improvementOf } from "../../../model/judge/judging.ts";
 import type { Judge, JudgeChangeAnswer, JudgesAnswer } from "../../../protocol/calibration.ts";
 import { ApiError } from "../../../protocol/errors.ts";
@@ -10,7 +10,7 @@ import { recordChange } from "../../store/ledger.ts";
 import { query, type Statement } from "../../store/query.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
 import { countBacklog } from "./chunk-sql.ts";
-import { type JudgeRow, markCrowned, selectJudge, selectNotable } from "./judge-sql.ts";
+import { coefficientsOf, type JudgeRow, markCrowned, selectJudge, selectNotable } from "./judge-sql.ts";
 
 export function readJudges(invocation: Invocation, name: string): Promise<JudgesAnswer> {
   return transact(invocation, name, ({ archive, spec }) => {
@@ -33,10 +33,10 @@ export function readJudges(invocation: Invocation, name: string): Promise<Judges
 }
 
 function toJudge(spec: Spec, row: JudgeRow): Judge {
-  const { error, champion_error, rolled_back, champion_id, ...shown } = row;
+  const { error, champion_error, rolled_back, champion_id, earlier_spec, ...shown } = row;
   return {
     ...shown,
-    weights: toWeights(spec, toCoefficients(spec, JSON.parse(row.weights))),
+    weights: toWeights(spec, coefficientsOf(spec, row)),
     mean_improvement: improvementOf(row),
     approved: row.approved === 1,
     awaits_approval: row.status === "challenger" && hasEarnedCrown(row),

@@ -5,8 +5,11 @@
  * The recount forgets, and sets `relearn_after`. Ordinary chunks then move that up to the cursor, under the usual
  * guards and with the usual events, and any later calibration finishes what an interrupted one left. The cursor never
  * goes back, so no outcome is consumed twice, or teaches the fleet twice.
+ *
+ * A champion that a person approved, or rolled back to, stays. The judges that are learned again challenge it as usual.
  */
 
+import { applies } from "../../../model/revisions.ts";
 import { only } from "../../store/database.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { query, type Statement } from "../../store/query.ts";
@@ -21,8 +24,8 @@ interface Params {
 }
 
 /** For a recount's batch. */
-export function forgetLearning(params: Params): Statement[] {
-  return [deleteSums(params), rewind(params)];
+export function forgetLearning(params: Params, revision: number): Statement[] {
+  return [deleteSums(params), rewind({ ...params, keeps_chosen: applies("chosenChampionStays", revision) })];
 }
 
 /** Gives the number of outcomes that one invocation had to leave. Those that were never consumed keep waiting. */
@@ -46,7 +49,7 @@ const selectCursor = query<{ archive: number }, { consumed_seq: number }>()(`
 
 const deleteSums = query<Params>()(`DELETE FROM judge_sums WHERE archive_id = @archive AND ${IS_MISLEARNED}`);
 
-/** The champion's nearest forebear that was not fitted in this epoch. UNION ends a line that an imported file made loop. */
+/** The champion's nearest ancestor from before this epoch. UNION ends the walk if an imported file made the ancestry loop. */
 const UNTAUGHT_CHAMPION = `(
   WITH RECURSIVE line (id, epoch, parent_id) AS (
     SELECT id, epoch, parent_id FROM judges
@@ -56,7 +59,10 @@ const UNTAUGHT_CHAMPION = `(
     WHERE line.epoch = @epoch)
   SELECT min(id) FROM line)`;
 
-const rewind = query<Params>()(`
+const IS_CHOSEN =
+  "(rolled_back OR (SELECT approved FROM judges WHERE archive_id = @archive AND id = champion_id))";
+
+const rewind = query<Params & { keeps_chosen: boolean }>("keeps_chosen")(`
   UPDATE calibration SET relearn_after = 0, freedom = 0, squares = 0, scale = 0, n1_cv_prior = NULL,
-    champion_id = ${UNTAUGHT_CHAMPION}, challenger_id = NULL
+    champion_id = iif(@keeps_chosen AND ${IS_CHOSEN}, champion_id, ${UNTAUGHT_CHAMPION}), challenger_id = NULL
   WHERE archive_id = @archive AND ${IS_MISLEARNED}`);

@@ -1,6 +1,6 @@
 import { cellsOf } from "../../../model/cell.ts";
 import { differences } from "../../../model/differences.ts";
-import { toCoefficients, toWeights } from "../../../model/judge/judge.ts";
+import { toWeights } from "../../../model/judge/judge.ts";
 import { compareCell } from "../../../model/lab/cell-comparison.ts";
 import type { Comparison } from "../../../protocol/compare.ts";
 import {
@@ -15,7 +15,7 @@ import type { Invocation } from "../../store/invocation.ts";
 import { eventId, SEGMENTS } from "../../store/ledger.ts";
 import { query } from "../../store/query.ts";
 import { planElites } from "../archive/elites.ts";
-import { selectReigning } from "../calibration/judge-sql.ts";
+import { coefficientsOf, selectReigning } from "../calibration/judge-sql.ts";
 import { IN_FORCE } from "../recount/recomputation.ts";
 
 /** Compares the current epochs of two archives, as they stood at one moment. */
@@ -64,10 +64,10 @@ function planSide(context: ArchiveContext) {
     statements: [...elites.statements, counts, judges, standing, kinds, total],
     finish(rows: Rows) {
       const listed = elites.finish(rows, { cvPrior: 0 }).elites;
-      const reigning = rows(judges).map(({ status, weights, shadow_n, error, champion_error }) => [
+      const reigning = rows(judges).map(({ status, shadow_n, error, champion_error, ...stored }) => [
         status,
         {
-          weights: toWeights(context.spec, toCoefficients(context.spec, JSON.parse(weights))),
+          weights: toWeights(context.spec, coefficientsOf(context.spec, stored)),
           ...(status === "challenger" && { shadow_n, error, champion_error }),
         },
       ]);

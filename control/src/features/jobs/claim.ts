@@ -15,7 +15,6 @@ import { checkBuild } from "../../../model/admission.ts";
 import { cellsOf, hasCell } from "../../../model/cell.ts";
 import { isCovered } from "../../../model/exclusion.ts";
 import { convertGenome, identify } from "../../../model/genes/genome.ts";
-import { toCoefficients } from "../../../model/judge/judge.ts";
 import { seededRandom } from "../../../model/math/random.ts";
 import { keyIdOf } from "../../../protocol/actor.ts";
 import { type ClaimAnswer, type ClaimRequest, SEED_RANGE } from "../../../protocol/jobs.ts";
@@ -29,7 +28,7 @@ import { parseGenome } from "../../store/genome-sql.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { planCellCandidates } from "../archive/candidates.ts";
 import { planElites } from "../archive/elites.ts";
-import { selectChampion } from "../calibration/judge-sql.ts";
+import { coefficientsOf, selectChampion } from "../calibration/judge-sql.ts";
 import * as sql from "./claim-sql.ts";
 
 /** `claimId` must be unique. It seeds the planner, so the same id in the same state plans the same jobs. */
@@ -110,7 +109,7 @@ function planReading({ now }: Invocation, context: ArchiveContext, request: Clai
         ...elites.finish(rows, calibrated),
         ...candidates.finish(rows, calibrated),
         running: rows(running),
-        judge: toCoefficients(context.spec, JSON.parse(only(rows(champion)).weights)),
+        judge: coefficientsOf(context.spec, only(rows(champion))),
       },
     }),
   };

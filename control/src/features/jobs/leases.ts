@@ -1,3 +1,6 @@
+import { isCovered } from "../../../model/exclusion.ts";
+import { applies } from "../../../model/revisions.ts";
+import { keyIdOf } from "../../../protocol/actor.ts";
 import type {
   HeartbeatAnswer,
   HeartbeatRequest,
@@ -36,7 +39,7 @@ export function heartbeat(
   });
 }
 
-/** Hands back the jobs that the worker holds, and ignores the rest. */
+/** Hands back the jobs that the worker holds, and ignores the rest. An excluded worker's error is not held against them. */
 export function release(
   invocation: Invocation,
   archive: string,
@@ -44,12 +47,14 @@ export function release(
 ): Promise<ReleaseAnswer> {
   return transact(invocation, archive, (context) => {
     const params = paramsOf(invocation, scopeOf(context), worker, job_ids);
-    const freeing = free({ ...params, failed: error !== undefined });
+    const { revision, actor } = invocation;
+    const isExcluded =
+      applies("excludedErrorsIgnored", revision) &&
+      isCovered(context.exclusions, { worker, key_id: keyIdOf(actor) });
+    const freeing = free({ ...params, failed: error !== undefined && !isExcluded });
+    const data = JSON.stringify({ worker, error, revision: isExcluded ? revision : undefined });
     return {
-      statements: [
-        freeing,
-        appendTouched({ ...params, kind: "release", data: JSON.stringify({ worker, error }) }),
-      ],
+      statements: [freeing, appendTouched({ ...params, kind: "release", data })],
       finish(rows) {
         const idsWhere = (state: string): string[] =>
           rows(freeing).flatMap((row) => (row.state === state ? row.job_id : []));

@@ -56,6 +56,7 @@ const insertKey = query<KeyRequest & Signed & { id: string; hash: string; held_t
   "name",
   "scope",
   "held_to",
+  "archive",
 )(`
   INSERT INTO keys (id, hash, name, scope, held_to, archive, created_ms, created_by)
   SELECT @id, @hash, @name, @scope, @held_to, @archive, @now, @actor

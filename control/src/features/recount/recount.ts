@@ -51,20 +51,24 @@ export async function recount<Subject>(
 }
 
 async function commit(
-  { db, now, actor }: Invocation,
+  { db, now, actor, revision }: Invocation,
   context: ArchiveContext,
   cause: Cause,
 ): Promise<Recounted | undefined> {
   const params: sql.RecountParams = { ...scopeOf(context), ...context.spec.rules, now, actor };
   const seeds = await readInheritance(db, context, context.spec);
-  const event = sql.appendRecount({ ...params, kind: cause.kind, data: JSON.stringify(cause.data) });
+  const event = sql.appendRecount({
+    ...params,
+    kind: cause.kind,
+    data: JSON.stringify({ ...cause.data, revision }),
+  });
   const successors = addSuccessorsToHistory(params);
   const rows = await db.batch([
     ...cause.statements,
     ...sql.rebuildAggregates.map((step) => step(params)),
     ...seeds.map((seed) => sql.reopenSeedGenome({ ...params, ...seed })),
     sql.endSeedGenomes(params),
-    ...forgetLearning(params),
+    ...forgetLearning(params, revision),
     event,
     sql.deposeIneligible(params),
     promoteInContested(context, now),

@@ -97,7 +97,10 @@ const selectSnapshot = query<{ id: number; heldTo?: number }, SnapshotRow>(
 )(`
   SELECT ${SNAPSHOT_COLUMNS} FROM snapshots WHERE id = @id AND state = 'ready' AND ${inReach("source_id")}`);
 
-const selectSnapshots = query<{ archive?: string; heldTo?: number }, SnapshotRow>("heldTo")(`
+const selectSnapshots = query<{ archive?: string; heldTo?: number }, SnapshotRow>(
+  "archive",
+  "heldTo",
+)(`
   SELECT ${SNAPSHOT_COLUMNS} FROM snapshots
   WHERE ${inReach("source_id")} AND state = 'ready' AND archive = coalesce(@archive, archive) ORDER BY id DESC`);
 

@@ -1,6 +1,8 @@
 /** Does a recorded transaction again, through the functions that serve live requests. */
+
 import { z } from "zod";
 import { type RecordedTransaction, resultsIn } from "../../../model/lab/transactions.ts";
+import { revisionOf } from "../../../model/revisions.ts";
 import { AcceptRequest, EpochRequest, SeedGenomesRequest } from "../../../protocol/epochs.ts";
 import { ApiError, orFailure } from "../../../protocol/errors.ts";
 import type { EventKind } from "../../../protocol/events.ts";
@@ -25,7 +27,7 @@ import { trim } from "../jobs/wake.ts";
 import { postResults } from "../results/post.ts";
 import type { Sandbox } from "./sandbox.ts";
 
-interface Scene extends Pick<Sandbox, "name" | "archive"> {
+interface Reenactment extends Pick<Sandbox, "name" | "archive"> {
   invocation: Invocation;
   events: RecordedTransaction;
   data: Record<string, unknown>;
@@ -34,10 +36,10 @@ interface Scene extends Pick<Sandbox, "name" | "archive"> {
 const judgeOf = (data: unknown): number => validate(z.object({ judge_id: z.int() }), data).judge_id;
 
 /** For a transaction that changed no state, so that the ledgers stay in step. */
-const onlyRecord = ({ invocation, archive, events: [{ kind }], data }: Scene) =>
+const onlyRecord = ({ invocation, archive, events: [{ kind }], data }: Reenactment) =>
   invocation.db.batch([recordEvent(invocation, archive, kind as EventKind, data)], { repeatable: false });
 
-const REENACT: Record<EventKind, (scene: Scene) => Promise<unknown>> = {
+const REENACT: Record<EventKind, (recorded: Reenactment) => Promise<unknown>> = {
   result: ({ invocation, name, events }) =>
     postResults(
       invocation,
@@ -92,7 +94,13 @@ export async function reenact(
 ): Promise<void> {
   const [{ kind, ts, actor, data }] = events;
   try {
-    await REENACT[kind as EventKind]({ invocation: invocationAt(ts, actor), name, archive, events, data });
+    await REENACT[kind as EventKind]({
+      invocation: { ...invocationAt(ts, actor), revision: revisionOf(events[0]) },
+      name,
+      archive,
+      events,
+      data,
+    });
   } catch (error) {
     if (!(error instanceof ApiError) || error.code === "unavailable") throw error;
   }

@@ -1,3 +1,4 @@
+import { CURRENT_REVISION } from "../../../model/revisions.ts";
 import { ApiError } from "../../../protocol/errors.ts";
 import { loadContext } from "../../store/archive-context.ts";
 import type { Database } from "../../store/database.ts";
@@ -19,7 +20,13 @@ export interface Sandbox {
 /** The study's sandbox, which its first step makes from its snapshot. */
 export async function openSandbox(db: Database, study: Study): Promise<Sandbox> {
   const name = study.sandbox;
-  const invocationAt = (now: number, actor: string): Invocation => ({ db, now, actor, defer() {} });
+  const invocationAt = (now: number, actor: string): Invocation => ({
+    db,
+    now,
+    actor,
+    revision: CURRENT_REVISION,
+    defer() {},
+  });
   const invocation = invocationAt(Date.now(), study.created_by);
   if (study.progress === null) {
     const pages = storedPages(db, await loadSnapshot(invocation, study.snapshot_id), {

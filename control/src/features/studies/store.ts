@@ -134,6 +134,7 @@ const selectStudy = query<{ kind: StudyKind; id: number; heldTo?: number }, Stud
   WHERE id = @id AND kind = @kind AND status <> 'deleting' AND ${inReach("source_id")}`);
 
 const selectStudies = query<{ kind: StudyKind; archive?: string; heldTo?: number }, Study>(
+  "archive",
   "heldTo",
   "kind",
 )(`

@@ -1,0 +1,39 @@
+import type { Spec } from "../protocol/spec.ts";
+import { differences, differenceText } from "./differences.ts";
+import { counted } from "./wording.ts";
+
+/** What a new spec changes, in sentences. What it removes comes first, since that is what can be lost. */
+export function describeSpecChanges(before: Spec, after: Spec): string[] {
+  const onlyIn = (verb: string, a: Spec, b: Spec): string[] =>
+    Object.entries(NAMES_IN).flatMap(([noun, namesIn]) => {
+      const names = namesIn(a).filter((name) => !namesIn(b).includes(name));
+      return names.length > 0 ? `${verb} ${counted(names.length, noun)}: ${names.join(", ")}` : [];
+    });
+  // Genes and lists that have gained or lost names are told of already.
+  const shared = (own: Spec, other: Spec): object => {
+    const { roles, skills, finders, weapons, genes, ...rest } = own;
+    const kept = (names: string[], others: string[]): string =>
+      names.filter((name) => others.includes(name)).join(", ");
+    return {
+      ...rest,
+      genes: Object.fromEntries(Object.entries(genes).filter(([name]) => Object.hasOwn(other.genes, name))),
+      roles: kept(roles, other.roles),
+      skills: kept(skills, other.skills),
+      finders: kept(finders, other.finders),
+      weapons: kept(weapons, other.weapons),
+    };
+  };
+  return [
+    ...onlyIn("removes", before, after),
+    ...onlyIn("adds", after, before),
+    ...differences(shared(before, after), shared(after, before)).map(differenceText),
+  ];
+}
+
+const NAMES_IN: Record<string, (spec: Spec) => string[]> = {
+  gene: ({ genes }) => Object.keys(genes),
+  weapon: ({ weapons }) => weapons,
+  role: ({ roles }) => roles,
+  skill: ({ skills }) => skills,
+  finder: ({ finders }) => finders,
+};
