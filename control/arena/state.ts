@@ -7,7 +7,7 @@ export const TICKS_PER_SECOND = 20;
 
 export const SHIP_RADIUS = 10;
 
-export interface Ship extends Point {
+interface Ship extends Point {
   hull: number;
   shield: number;
   heading: Point;
@@ -41,7 +41,7 @@ export interface Shot extends Point {
 }
 
 /** Something that lies on the field until it is touched or `ends` comes. */
-export interface Drop extends Point {
+interface Drop extends Point {
   value: number;
   ends: number;
 }

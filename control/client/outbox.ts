@@ -149,7 +149,7 @@ export class Outbox {
     return 1;
   }
 
-  /** A Worker that fails on everything says nothing about one result, so that earns no second strike. */
+  /** A second strike needs a good post in between. Otherwise the Worker may be failing on everything. */
   #strike({ key }: Waiting): number {
     const { count, atPosts } = this.#strikes.get(key) ?? { count: 0, atPosts: -1 };
     const strikes = { count: count + Number(atPosts < this.#goodPosts), atPosts: this.#goodPosts };

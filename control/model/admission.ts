@@ -33,7 +33,7 @@ export function admitResult(terms: EpochTerms, result: Result, known: KnownGenom
   return admitted;
 }
 
-/** Checks a designer's seed, and gives its genome fitted to the spec. */
+/** Checks a designer's seed genome, and gives it fitted to the spec. */
 export function admitSeedGenome(
   spec: Spec,
   { cell, genome, mean_s }: SeedGenome,

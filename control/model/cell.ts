@@ -34,7 +34,7 @@ export function cellTitle(cell: string): string {
   return [role, skill].map((part) => part.replace(/^./u, (first) => first.toUpperCase())).join("-");
 }
 
-export function shareRole(a: string, b: string): boolean {
+function shareRole(a: string, b: string): boolean {
   return splitCell(a).role === splitCell(b).role;
 }
 

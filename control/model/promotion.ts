@@ -7,7 +7,7 @@
 const DECIMALS = 9;
 const FIGURES = ["score_s", "mean_gold"] as const;
 
-export type Contender = Record<(typeof FIGURES)[number], number>;
+type Contender = Record<(typeof FIGURES)[number], number>;
 
 /** Whether the row `a` beats the row `b`. Rows compare column by column, so gold counts only in a tie. */
 export function beatsSql(a: string, b: string): string {

@@ -37,7 +37,7 @@ export function applySpecChanges(current: Spec, changes: SpecChanges = {}): Spec
   return spec;
 }
 
-/** A gene outlives its role as a plain gene. Any other unknown role is a typing mistake. */
+/** A gene whose role the new spec drops stays, without a role. Any other unknown role is a typing mistake. */
 function withLiveRoles(genes: Spec["genes"], roles: string[], current: Spec): Spec["genes"] {
   return Object.fromEntries(
     Object.entries(genes).map(([name, { role, ...range }]) => {

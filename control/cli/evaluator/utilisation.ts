@@ -36,7 +36,7 @@ export class BusyClock {
     this.#busySlots--;
   }
 
-  /** Until now there were runs to start. The moment in which the first ones are dealt out says nothing. */
+  /** Notes that there was still work to start. The time until the first run ends is too short to count. */
   markWorkLeft(now: number): void {
     this.#advance(now);
     if (this.#anyEnded) this.#steady = this.#share;

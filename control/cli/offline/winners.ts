@@ -37,7 +37,7 @@ export async function findWinners(
     const samples = (await samplesOf(local, elite.genome_hash)).filter((sample) =>
       countsToward("stats", sample),
     );
-    // It came from the live archive, which has judged all there is to know of it.
+    // With no local sample in this cell it came from the live archive, so there is nothing new to send.
     if (!samples.some(({ cell }) => cell === elite.cell)) continue;
     const unsent = samples.filter(({ seq }) => !sent.has(seq));
     winners.push(tolerant(Winner).parse({ ...elite, live_score_s: rival?.score_s ?? null, unsent }));

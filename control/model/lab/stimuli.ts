@@ -51,7 +51,7 @@ export function givenResults(
 
 const OF_CALIBRATION = ["calibration", "judge_promotion", "judge_rollback", "approval"];
 
-/** With another cadence the judges are other ones, so what was done to the recorded ones means nothing. */
+/** Such an experiment calibrates by itself and gets its own judges, so recorded calibrations and approvals are left out. */
 export function hasOwnCadence({ stimuli, overrides }: Definition): boolean {
   return stimuli?.results !== undefined || overrides?.rules?.calibrate_every !== undefined;
 }

@@ -18,7 +18,7 @@ export function transactionsOf(events: LedgerEvent[]): RecordedTransaction[] {
   return transactions;
 }
 
-/** Results with one time and actor came in one batch, or might as well have. */
+/** Results with one time and actor are replayed as one batch, which ends the same as posting them singly. */
 function belongsTo(transaction: RecordedTransaction, { kind, ts, actor }: LedgerEvent): boolean {
   const [first] = transaction;
   if (first.ts !== ts || first.actor !== actor) return false;
@@ -32,7 +32,7 @@ export function resultsIn(events: LedgerEvent[]): LedgerEvent[] {
   return events.filter(({ kind }) => kind === "result");
 }
 
-/** Seqs would not do: one promotion more or less shifts all that follow. */
+/** What identifies an event in both ledgers. Its seq would not, since one promotion more or less shifts all that follow. */
 function identityOf({ kind, ts, data }: LedgerEvent): string {
   const { epoch, genome_hash, cell, seed, finder } = data;
   return JSON.stringify([

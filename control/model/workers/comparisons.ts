@@ -8,8 +8,9 @@
  *
  * A run waits in its group and meets runs of other workers, one of each, until it has met `MEETINGS`.
  *
- * In a large fleet no record keeps every rival apart, so a bad worker's part in it would grow for ever. So those that stand
- * flagged are suspects, who are still measured against the others, but are no yardstick for them.
+ * A record keeps only a few other workers apart (tally.ts), so in a large fleet a bad worker's effect on the others' records
+ * could never be taken out. So a flagged worker is a suspect: it is still measured against the others, but they are not
+ * measured against it.
  */
 import type { JobKind } from "../../protocol/results.ts";
 import { findSkews } from "./skew.ts";

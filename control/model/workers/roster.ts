@@ -5,7 +5,7 @@ import { LIMITS } from "../../protocol/limits.ts";
 import { countsToward } from "../counting.ts";
 import { type ComparedRun, type Comparisons, compare, forgetWorkers, noComparisons } from "./comparisons.ts";
 
-/** A name's first runs are not compared, so that names used once or twice cannot bend the yardstick. */
+/** A name's first runs are not compared, so that names used once or twice cannot distort the comparisons. */
 const WARM_UP = 3;
 
 /** How many workers a full roster lets go. */

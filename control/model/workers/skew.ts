@@ -23,7 +23,7 @@ const TOLERANCE = { ofNoise: 0.1, least: 0.01 };
 /** The test is at its keenest from about ten times this many comparisons. */
 const TUNED_FOR = 30;
 
-/** In standard errors: how clear a skew must be without its main witness. */
+/** In standard errors: how clear a skew must stay when the comparisons with any one other worker are left out. */
 const CORROBORATION = 2;
 
 /** With fewer, a worker is not tested, and does not raise the bar for the others. */

@@ -72,7 +72,7 @@ export interface ChildResult {
   roleWeight: number;
 }
 
-export interface Feedback {
+interface Feedback {
   results: ChildResult[];
   /** How much better than children the main emitter's entrants do, in standard deviations of a run, once that is known. */
   centreLead?: number;

@@ -1,8 +1,8 @@
 /**
  * How a stored key costs no trip of its own, and yet is revoked at once.
  *
- * What a key may do never changes, so each isolate remembers it. Whether it still stands is asked in every batch of
- * the request, by a first statement that fails the whole transaction if it does not. Revoking is final, so that is
+ * What a key may do never changes, so each isolate remembers it. Whether it has been revoked is asked in every batch of
+ * the request, by a first statement that fails the whole transaction if it has. Revoking is final, so that is
  * remembered too: the devices of a revoked build cost the database nothing.
  */
 import { ApiError } from "../../protocol/errors.ts";
@@ -46,7 +46,7 @@ async function lookUp(db: Database, hash: string): Promise<KnownKey | undefined>
   return key;
 }
 
-/** For a request that ends before any of its batches has shown that its key stands. */
+/** For a request that ends before any batch has shown that its key is not revoked. */
 export function confirmKey(db: Database): Promise<void> {
   return db.passGuard().catch(cannotCheck);
 }
@@ -66,13 +66,13 @@ function revoked(): ApiError {
   return new ApiError("unauthorized", "That key has been revoked.");
 }
 
-const selectKey = query<{ hash: string }, KnownKey>("hash")(
+const selectKey = query("hash")<KnownKey>(
   "SELECT id, name, scope, archive, held_to, revoked_ms FROM keys WHERE hash = @hash",
 );
 
 const REVOKED = "the key is revoked";
 
 /** SQLite has RAISE only in triggers. A bad JSON path fails too, and the error quotes it. */
-const failIfRevoked = query<{ id: string }>("id")(`
+const failIfRevoked = query("id")(`
   SELECT json_extract('{}', '${REVOKED}')
   WHERE NOT EXISTS (SELECT 1 FROM keys WHERE id = @id AND revoked_ms IS NULL)`);

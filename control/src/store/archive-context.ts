@@ -4,8 +4,8 @@
  * An archive's context is what is needed to check a request and write its SQL. Each isolate caches it, and
  * the archive's `stamp` changes whenever the context does. A request plans its batch from the cached context.
  * Every write in the batch is guarded by IS_CURRENT, and the batch starts by reading the stamp. If that
- * differs, nothing was written: the context is loaded and the request is planned again. A refusal is only
- * as good as the context that it came from, so it is confirmed in the same way.
+ * differs, nothing was written: the context is loaded and the request is planned again. A refusal may be wrong too if the cached
+ * context is stale, so the stamp is read before one is sent.
  */
 
 import type { EpochTerms } from "../../model/admission.ts";
@@ -24,12 +24,12 @@ export interface ArchiveContext extends EpochTerms {
   archive: number;
   stamp: string;
   createdMs: number;
-  /** By `pairKey`. It holds every open seed, and may still hold some that have ended. */
+  /** By `pairKey`. It holds every open seed genome, and may still hold some that have ended. */
   seedGenomes: Set<string>;
   exclusions: Cover[];
 }
 
-/** What moves without changing the stamp, as it stood when the batch began. */
+/** What calibration changes. It does not change the stamp, so every batch reads it afresh. */
 export interface Calibrated {
   cvPrior: number;
 }
@@ -37,7 +37,7 @@ export interface Calibrated {
 export interface Plan<Answer> {
   statements: Statement[];
   finish(rows: Rows, calibrated: Calibrated): Answer;
-  /** One of the statements, if it selects `n1_cv_prior` from CURRENT_PRIOR. That spares the batch one. */
+  /** One of the statements, if it selects `n1_cv_prior` from CURRENT_PRIOR. The batch then needs no separate check. */
   check?: Statement<PriorCheckRow>;
   /** False when running the batch twice would act twice. */
   repeatable?: boolean;
@@ -84,7 +84,7 @@ export async function transact<Answer>(
   throw keepsChanging(name);
 }
 
-/** Reads the context afresh. It creates `main` on first use, and finishes an epoch that lacks its seeds. */
+/** Reads the context afresh. It creates `main` on first use, and finishes an epoch that lacks its seed genomes. */
 export async function loadContext(invocation: Invocation, name: string): Promise<ArchiveContext> {
   contexts.delete(name);
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
@@ -132,7 +132,7 @@ export const CURRENT_PRIOR = `(
   SELECT n1_cv_prior FROM archives JOIN calibration ON archive_id = archives.id
   WHERE archives.id = @archive AND stamp = @stamp)`;
 
-const selectCurrentPrior = query<Scope, PriorCheckRow>()(`SELECT n1_cv_prior FROM ${CURRENT_PRIOR}`);
+const selectCurrentPrior = query("archive stamp")<PriorCheckRow>(`SELECT n1_cv_prior FROM ${CURRENT_PRIOR}`);
 
 interface ContextRow {
   archive: number;
@@ -146,7 +146,7 @@ interface ContextRow {
   exclusions: string;
 }
 
-const selectContext = query<{ name: string }, ContextRow>("name")(`
+const selectContext = query("name")<ContextRow>(`
   SELECT a.id AS archive, a.epoch, a.stamp, a.created_ms, e.spec, e.builds, e.patch_ids,
     (SELECT json_group_array(json_array(genome_hash, cell))
      FROM seeds WHERE seeds.archive_id = a.id AND seeds.epoch = a.epoch) AS seeds,
@@ -154,3 +154,15 @@ const selectContext = query<{ name: string }, ContextRow>("name")(`
      FROM exclusions x WHERE x.archive_id = a.id AND x.epoch = a.epoch AND undone_ms IS NULL) AS exclusions
   FROM archives a JOIN epochs e ON e.archive_id = a.id AND e.epoch = a.epoch
   WHERE a.name = @name AND a.state <> 'deleting'`);
+
+/** The rows of one statement, in the archive's current epoch. */
+export function readRows<Row>(
+  invocation: Invocation,
+  name: string,
+  select: (scope: Scope) => Statement<Row>,
+): Promise<Row[]> {
+  return transact(invocation, name, (context) => {
+    const statement = select(scopeOf(context));
+    return { statements: [statement], finish: (rows) => rows(statement) };
+  });
+}

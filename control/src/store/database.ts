@@ -59,7 +59,7 @@ export class Database {
     this.#guard = guard;
   }
 
-  /** Tries the guard by itself, unless the database has answered this invocation already. */
+  /** Runs the guard alone, unless it has passed with an earlier batch of this invocation. */
   async passGuard(): Promise<void> {
     if (this.#guard && !this.#hasAnswered) await this.batch([]);
   }

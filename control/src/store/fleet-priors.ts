@@ -51,10 +51,10 @@ function toPrior(row: PriorRow): Prior {
   return prior;
 }
 
-const selectPriors = query<object, PriorRow>()(
+const selectPriors = query()<PriorRow>(
   "SELECT genes, samples, signals FROM fleet_priors ORDER BY samples DESC",
 );
 
-const selectPrior = query<{ genes: string }, PriorRow>("genes")(
+const selectPrior = query("genes")<PriorRow>(
   "SELECT genes, samples, signals FROM fleet_priors WHERE genes = @genes",
 );

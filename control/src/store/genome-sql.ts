@@ -19,7 +19,7 @@ export function storeGenomeSql(condition: string): string {
   );
 }
 
-/** The first parent and generation given stand; generation 0 has no later parent. */
+/** A genome keeps the first parent and generation that it is given. One of generation 0 never gets a parent. */
 export function storeGenomesSql(rows: string): string {
   return `
     INSERT INTO genomes (archive_id, genome_hash, genome, parent_id, generation) ${rows}
@@ -30,12 +30,9 @@ export function storeGenomesSql(rows: string): string {
       OR (parent_id IS NULL AND excluded.parent_id IS NOT NULL AND generation IS NOT 0)`;
 }
 
-export const storeGenome = query<GenomeParams & { stamp: string }>(
-  "genome_hash",
-  "genome",
-  "parent_id",
-  "generation",
-)(storeGenomeSql(IS_CURRENT));
+export const storeGenome = query("archive stamp genome_hash genome parent_id? generation?")(
+  storeGenomeSql(IS_CURRENT),
+);
 
 export function unknownGenome(hash: string): ApiError {
   return new ApiError("not_found", `This archive has no genome ${hash}.`, { field: "genome_hash" });

@@ -22,34 +22,19 @@ export function appendSql(kind: string, data: string, source: string, seq = `${L
     ${source}`;
 }
 
-const appendIfChanged = query<{ archive: number; now: number; actor: string; kind: EventKind; data: string }>(
-  "kind",
-  "data",
-)(appendSql("@kind", "@data", "WHERE changes() > 0"));
+const append = query("archive now actor kind data always")(
+  appendSql("@kind", "@data", "WHERE @always OR changes() > 0"),
+);
+
+function recording(always: boolean) {
+  return ({ now, actor }: Invocation, archive: number, kind: EventKind, data: object): Statement =>
+    append({ archive, now, actor, kind, always, data: JSON.stringify(data) });
+}
+
+export const recordEvent = recording(true);
 
 /** Records the statement just before it in the batch, if that changed anything. */
-export function recordChange(
-  { now, actor }: Invocation,
-  archive: number,
-  kind: EventKind,
-  data: object,
-): Statement {
-  return appendIfChanged({ archive, now, actor, kind, data: JSON.stringify(data) });
-}
-
-const append = query<{ archive: number; now: number; actor: string; kind: EventKind; data: string }>(
-  "kind",
-  "data",
-)(appendSql("@kind", "@data", ""));
-
-export function recordEvent(
-  { now, actor }: Invocation,
-  archive: number,
-  kind: EventKind,
-  data: object,
-): Statement {
-  return append({ archive, now, actor, kind, data: JSON.stringify(data) });
-}
+export const recordChange = recording(false);
 
 /** The archives whose events make up a ledger, each up to `to_seq`: those that a fork shares, and then its own. */
 export const SEGMENTS = `(

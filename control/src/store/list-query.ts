@@ -1,4 +1,4 @@
-import { query, type Statement, type Value } from "./query.ts";
+import { query, type Statement, type ValuesFor } from "./query.ts";
 
 /** SQL for the items of a list. */
 export interface List {
@@ -31,12 +31,12 @@ const ONE: List = {
 };
 
 /** A `query` over a list. A list of one is bound as its item, since D1 bills each row of `json_each` as a read. */
-export function listQuery<Params extends { [Name in keyof Params]: Value }, Row = never>(
-  ...declared: (keyof Params & string)[]
-): (sqlFor: (list: List) => string) => (params: Params, list: unknown[]) => Statement<Row> {
-  const prepare = query<Record<string, Value>, Row>(...declared, "list");
-  return (sqlFor) => {
-    const [ofOne, ofMany] = [prepare(sqlFor(ONE)), prepare(sqlFor(MANY))];
+export function listQuery<Names extends string>(names: Names) {
+  const prepare = query<string>(`${names} list`);
+  return <Row = never>(
+    sqlFor: (list: List) => string,
+  ): ((params: ValuesFor<Names>, list: unknown[]) => Statement<Row>) => {
+    const [ofOne, ofMany] = [prepare<Row>(sqlFor(ONE)), prepare<Row>(sqlFor(MANY))];
     return (params, list) =>
       list.length === 1
         ? ofOne({ ...params, list: JSON.stringify(list[0]) })

@@ -31,33 +31,21 @@ export async function insertArchive(
 const NAMED = "FROM archives WHERE name = @name AND state <> 'deleting'";
 const JUST_CREATED = `${NAMED} AND changes() > 0`;
 
-const insertArchiveRow = query<{ name: string; now: number }, { id: number }>("name")(`
+const insertArchiveRow = query("now name")<{ id: number }>(`
   INSERT INTO archives (name, epoch, stamp, created_ms)
   SELECT @name, 1, ${NEW_STAMP}, @now WHERE NOT EXISTS (SELECT 1 ${NAMED})
   RETURNING id`);
 
-const insertFirstEpoch = query<{ name: string; now: number; spec: string }>(
-  "spec",
-  "name",
-)(`
+const insertFirstEpoch = query("now spec name")(`
   INSERT INTO epochs (archive_id, epoch, spec, started_ms) SELECT id, 1, @spec, @now ${JUST_CREATED}`);
 
-const insertCalibration = query<{ name: string; priors?: string }>(
-  "priors",
-  "name",
-)(`
+const insertCalibration = query("priors? name")(`
   INSERT INTO calibration (archive_id, priors) SELECT id, @priors ${JUST_CREATED}`);
 
-const insertFirstChampion = query<{ name: string; now: number; weights: string }>(
-  "weights",
-  "name",
-)(`
+const insertFirstChampion = query("now weights name")(`
   INSERT INTO judges (archive_id, id, epoch, created_ms, weights, crowned_ms)
   SELECT id, 1, 1, @now, @weights, @now ${JUST_CREATED}`);
 
-const insertFirstEvent = query<{ name: string; now: number; actor: string; data: string }>(
-  "data",
-  "name",
-)(`
+const insertFirstEvent = query("now actor data name")(`
   INSERT INTO events (id, archive_id, seq, ts, kind, actor, data)
   SELECT ${eventId("1", "id")}, id, 1, @now, 'archive', @actor, @data ${JUST_CREATED}`);

@@ -1,4 +1,4 @@
-export type Value = string | number | boolean | null | undefined;
+type Value = string | number | boolean | null | undefined;
 
 /** SQL with its values. `Row` is what it returns, and exists only for the type checker. */
 export interface Statement<Row = unknown> {
@@ -7,37 +7,35 @@ export interface Statement<Row = unknown> {
   row?: Row;
 }
 
-/** Nearly every statement takes some of these, so they need listing only where they may be left out. */
-const COMMON = ["archive", "epoch", "stamp", "now", "actor"];
+type Words<Text> = Text extends `${infer Word} ${infer Rest}` ? Word | Words<Rest> : Text & string;
+
+/** The values for a list of names. One that ends in `?` may be left out, and is then NULL. */
+export type ValuesFor<Names extends string> = {
+  [Name in Words<Names> as Name extends `${string}?` | "" ? never : Name]: Exclude<Value, undefined>;
+} & { [Name in Words<Names> as Name extends `${infer Bare}?` ? Bare : never]?: Value };
 
 /**
  * Gives SQL named parameters, written `@name`, since D1 has only numbered ones:
  *
- *     query<Scope & { cell: string }, Row>("cell")(`SELECT … WHERE archive_id = @archive AND cell = @cell`)
+ *     query("archive cell?")<Row>(`SELECT … WHERE archive_id = @archive AND cell = coalesce(@cell, cell)`)
  *
- * It lists every name that it uses beyond the common ones. The type checker holds that list to `Params`, and loading the
- * module holds the SQL to the list. So a misspelt name stops the Worker from starting, and never binds NULL.
+ * The type checker holds each caller to the list of names, and loading the module holds the SQL to it. So a misspelt
+ * name stops the Worker from starting, and never binds NULL.
  *
- * Undefined binds as NULL and booleans as 0 and 1. Numbers bind as REAL, so cast one before it goes into text or JSON.
- * Line breaks are removed, so the SQL must hold no `--` comment.
+ * Booleans bind as 0 and 1. Numbers bind as REAL, so cast one before it goes into text or JSON. Line breaks are removed,
+ * so the SQL must hold no `--` comment.
  */
-export function query<Params extends { [Name in keyof Params]: Value }, Row = never>(
-  ...declared: (keyof Params & string)[]
-): (text: string) => (params: Params) => Statement<Row> {
-  return (text) => {
-    const names = [...new Set(text.match(/(?<=@)\w+/g))] as (keyof Params & string)[];
+export function query<Names extends string = "">(list?: Names) {
+  const declared = list?.replaceAll("?", "").split(" ") ?? [];
+  return <Row = never>(text: string): ((params: ValuesFor<Names>) => Statement<Row>) => {
+    const names = [...new Set(text.match(/(?<=@)\w+/g))];
     const sql = text
       .replace(/@(\w+)/g, (_, name) => `?${names.indexOf(name) + 1}`)
       .replace(/\s+/g, " ")
       .trim();
-    const unknown = names.find((name) => !declared.includes(name) && !COMMON.includes(name));
+    const unknown = names.find((name) => !declared.includes(name));
     if (unknown) throw new Error(`@${unknown} is not a parameter of: ${sql}`);
-    const required = names.filter((name) => !declared.includes(name));
-    return (params) => {
-      const missing = required.find((name) => params[name] === undefined);
-      if (missing) throw new Error(`@${missing} has no value for: ${sql}`);
-      return { sql, values: names.map((name) => bindable(params[name])) };
-    };
+    return (params) => ({ sql, values: names.map((name) => bindable(Reflect.get(params, name))) });
   };
 }
 

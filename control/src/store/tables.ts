@@ -22,7 +22,7 @@ export const STATE_TABLES = {
   ancestry: ["to_seq"],
 } satisfies Record<string, string[]>;
 
-/** Those, and the tables that calibration derives from them. No snapshot holds these. */
+/** All of an archive's tables. The two extra ones can be derived from the rest, so no snapshot holds them. */
 export const ARCHIVE_TABLES = { ...STATE_TABLES, rosters: [], comparisons: [] };
 
 /** Deletes one chunk of the archive's rows that meet `condition`. */

@@ -8,14 +8,14 @@ import { claimJobs } from "../../src/features/jobs/claim.ts";
 import { invocationAt, newArchive } from "../harness.ts";
 
 /** Plays `runs` leased jobs with seeded planning, and gives them all. */
-async function learn(archive, runs, play, seed = "claim") {
+async function learn(archive, runs, play, seed = "") {
   const played = [];
   while (played.length < runs) {
     const { jobs } = await claimJobs(
       invocationAt(0),
       archive.name,
       { worker: "w", count: 50, lease_s: 60, pins: false },
-      `${seed} ${played.length}`,
+      `${seed}${played.length}`,
     );
     await archive.finish(jobs, play);
     played.push(...jobs);
@@ -49,7 +49,7 @@ test("a game with no noise, no role genes and a negative objective is solved clo
     objective: { min: -1e6, max: 0 },
   });
   const cost = (genome) => Object.values(genome.genes).reduce((sum, value, n) => sum + (value - n) ** 2, 0);
-  await learn(archive, 2000, (job) => ({ survival_s: -cost(job.genome) }), "learning");
+  await learn(archive, 2000, (job) => ({ survival_s: -cost(job.genome) }), "learning ");
   // The default genome costs 55.
   expect((await archive.personas()).elites[0].mean_s).toBeGreaterThan(-0.5);
 });

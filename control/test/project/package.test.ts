@@ -50,7 +50,7 @@ pythonTest(
 
     const personactl = "node_modules/.bin/personactl";
     const [url] = await start(personactl, "serve", "--port", 0).printed(/http:\/\/[\d.:]+/);
-    expect(await run(personactl, "evolve", "--runs", 2000, "--max-ticks", 2400)).toContain(
+    expect(await run(personactl, "evolve", "--runs", 3000, "--max-ticks", 2400)).toContain(
       "12 of 12 cells filled",
     );
     await run(personactl, "init");

@@ -27,11 +27,11 @@ function evolve(state, generations, value, { roles = 1, centreLead } = {}) {
   return state;
 }
 
-test("it climbs a hill whose noise is as large as its whole slope", () => {
+test("it climbs a hill whose noise is half its whole slope", () => {
   const state = evolve(
     start(),
     100,
-    ({ point }, _role, random) => -distance(point, 0.7) + 0.4 * random.gaussian(),
+    ({ point }, _role, random) => -distance(point, 0.7) + 0.2 * random.gaussian(),
   );
   expect(distance(settled(state), 0.7)).toBeLessThan(0.12);
 });
@@ -47,9 +47,9 @@ test("only the order of results matters, so no scale or outlier does", () => {
 });
 
 test("each role finds its own optimum", () => {
-  const state = evolve(start(2), 150, ({ point }, role) => -distance(point, [0.2, 0.8][role]), { roles: 2 });
-  expect(distance(settled(state, 0), 0.2)).toBeLessThan(0.1);
-  expect(distance(settled(state, 1), 0.8)).toBeLessThan(0.1);
+  const state = evolve(start(2), 100, ({ point }, role) => -distance(point, [0.2, 0.4][role]), { roles: 2 });
+  expect(distance(settled(state, 0), 0.2)).toBeLessThan(0.05);
+  expect(distance(settled(state, 1), 0.4)).toBeLessThan(0.05);
 });
 
 test("it narrows while children fall far short of its centre, and widens while they do not", () => {

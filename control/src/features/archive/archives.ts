@@ -29,7 +29,7 @@ export async function listArchives(invocation: Invocation): Promise<ArchiveSumma
   return invocation.db.all(selectArchives(invocation));
 }
 
-const selectArchives = query<{ heldTo?: number }, ArchiveSummary>("heldTo")(`
+const selectArchives = query("heldTo?")<ArchiveSummary>(`
   SELECT a.name, a.epoch, a.created_ms,
     json_array_length(e.spec, '$.roles') * json_array_length(e.spec, '$.skills') AS cells,
     (SELECT count(*) FROM elites WHERE elites.archive_id = a.id AND elites.epoch = a.epoch) AS elites

@@ -1,13 +1,7 @@
 import { cellsOf } from "../../../model/cell.ts";
 import { type Statistics, upperBound } from "../../../model/objective.ts";
 import type { Candidate, Personas } from "../../../protocol/personas.ts";
-import {
-  type ArchiveContext,
-  type Calibrated,
-  type Plan,
-  type Scope,
-  scopeOf,
-} from "../../store/archive-context.ts";
+import { type ArchiveContext, type Calibrated, type Plan, scopeOf } from "../../store/archive-context.ts";
 import { GENOME_COLUMNS, type GenomeRow, parseGenome } from "../../store/genome-sql.ts";
 import { query } from "../../store/query.ts";
 
@@ -71,29 +65,26 @@ interface CandidateRow extends GenomeRow, Statistics {
 
 const CANDIDATE_COLUMNS = `s.cell, ${GENOME_COLUMNS}, s.samples, s.mean_s, s.se, s.score_s, s.mean_gold`;
 
-/** Walks an index from its top. A one-sample row cannot be an elite, so it is spared the look-up. */
+/** Reads candidates in the order of an index. A genome with one sample cannot be an elite, so only the others are checked for that. */
 const BEST_FIRST = `
   s.archive_id = @archive AND s.epoch = @epoch AND s.ranked AND s.single = @single
   AND (@single OR s.genome_hash IS NOT (
     SELECT genome_hash FROM elites e WHERE e.archive_id = @archive AND e.epoch = @epoch AND e.cell = s.cell))
   ORDER BY s.rank_s DESC, s.samples DESC, s.genome_hash`;
 
-const selectBest = query<Scope & { single: boolean }, CandidateRow>("single")(`
+const selectBest = query("archive epoch single")<CandidateRow>(`
   SELECT ${CANDIDATE_COLUMNS}
   FROM stats s INDEXED BY stats_by_rank CROSS JOIN genomes g USING (archive_id, genome_hash)
   WHERE ${BEST_FIRST} LIMIT ${LISTED}`);
 
-const selectCellBest = query<Scope & { single: boolean; cells: string }, CandidateRow>(
-  "cells",
-  "single",
-)(`
+const selectCellBest = query("archive epoch cells single")<CandidateRow>(`
   SELECT ${CANDIDATE_COLUMNS}
   FROM json_each(@cells) cells CROSS JOIN stats s CROSS JOIN genomes g USING (archive_id, genome_hash)
   WHERE s.archive_id = @archive AND s.epoch = @epoch AND s.cell = cells.value AND s.genome_hash = (
     SELECT genome_hash FROM stats s INDEXED BY stats_by_cell_rank
     WHERE s.cell = cells.value AND ${BEST_FIRST} LIMIT 1)`);
 
-const selectSeedGenomes = query<Scope, CandidateRow>()(`
+const selectSeedGenomes = query("archive epoch")<CandidateRow>(`
   SELECT s.cell, ${GENOME_COLUMNS}, 0 AS samples, s.mean_s, NULL AS se, NULL AS score_s, NULL AS mean_gold
   FROM seeds s CROSS JOIN genomes g USING (archive_id, genome_hash)
   WHERE s.archive_id = @archive AND s.epoch = @epoch`);

@@ -2,7 +2,7 @@
 
 import { MAIN_ARCHIVE } from "../../../protocol/archives.ts";
 import { ApiError } from "../../../protocol/errors.ts";
-import { type Scope, scopeOf, transact } from "../../store/archive-context.ts";
+import { scopeOf, transact } from "../../store/archive-context.ts";
 import { CHUNK_ROWS, type Database } from "../../store/database.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { eventsAfter, recordChange } from "../../store/ledger.ts";
@@ -65,13 +65,13 @@ async function purge(db: Database, archive: number, maxChunks: number): Promise<
 const FORKS = `
   SELECT name FROM ancestry CROSS JOIN archives ON archives.id = archive_id WHERE source_id = @archive AND state = 'live'`;
 
-const selectForks = query<{ archive: number }, { name: string }>()(`${FORKS} ORDER BY name LIMIT 20`);
+const selectForks = query("archive")<{ name: string }>(`${FORKS} ORDER BY name LIMIT 20`);
 
-const markDeleting = query<Scope>()(`
+const markDeleting = query("archive stamp")(`
   UPDATE archives SET state = 'deleting', stamp = NULL
   WHERE id = @archive AND stamp = @stamp AND NOT EXISTS (${FORKS})`);
 
-const markDiscarded = query<{ archive: number }>()(`
+const markDiscarded = query("archive")(`
   UPDATE archives SET state = 'deleting' WHERE id = @archive AND state = 'building'`);
 
 const OWN_EVENTS = `SELECT id FROM events WHERE ${eventsAfter("0")}`;
@@ -86,10 +86,8 @@ const purgeSteps = [
   ...Object.entries(ARCHIVE_TABLES).map(([table, key]) => deleteChunkSql(table, key, "true")),
   `DELETE FROM events WHERE id IN (${OWN_EVENTS} LIMIT ${CHUNK_ROWS})`,
   `DELETE FROM archives WHERE id = @archive AND ${IS_EMPTY}`,
-].map((sql) => query<{ archive: number }>()(sql));
+].map((sql) => query("archive")(sql));
 
-const selectArchive = query<{ archive: number }, { id: number }>()(
-  "SELECT id FROM archives WHERE id = @archive",
-);
+const selectArchive = query("archive")<{ id: number }>("SELECT id FROM archives WHERE id = @archive");
 
-const selectDeleting = query<object, { id: number }>()("SELECT id FROM archives WHERE state = 'deleting'");
+const selectDeleting = query()<{ id: number }>("SELECT id FROM archives WHERE state = 'deleting'");

@@ -8,13 +8,7 @@ import {
   standardError,
 } from "../../../model/math/statistics.ts";
 import type { Elite } from "../../../protocol/personas.ts";
-import {
-  type ArchiveContext,
-  IN_EPOCH,
-  type Plan,
-  type Scope,
-  scopeOf,
-} from "../../store/archive-context.ts";
+import { type ArchiveContext, IN_EPOCH, type Plan, scopeOf } from "../../store/archive-context.ts";
 import { parseGenome } from "../../store/genome-sql.ts";
 import { query } from "../../store/query.ts";
 
@@ -78,7 +72,7 @@ function auditOf(row: AuditColumns): Aggregate {
 type EliteRow = Omit<Elite, keyof VerifiedScore | "vs_default" | "persona_id" | "genome"> &
   AuditColumns & { genome: string };
 
-const selectElites = query<Scope, EliteRow>()(`
+const selectElites = query("archive epoch")<EliteRow>(`
   SELECT e.epoch, e.cell, e.name, e.genome_hash, g.genome, e.parent_id, e.generation, e.mean_s, e.score_s,
     e.mean_gold, e.samples, e.capped_samples, e.finder, e.build, e.updated_ms, ${AUDIT_COLUMNS}
   FROM elites e
@@ -88,6 +82,6 @@ const selectElites = query<Scope, EliteRow>()(`
 
 type CellAudits = Aggregate & { cell: string };
 
-const selectAudits = query<Scope & { genome_hash: string }, CellAudits>("genome_hash")(`
+const selectAudits = query("archive epoch genome_hash")<CellAudits>(`
   SELECT cell, samples, mean_s AS mean, m2
   FROM audits WHERE ${IN_EPOCH} AND genome_hash = @genome_hash`);

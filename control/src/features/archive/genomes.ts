@@ -1,7 +1,7 @@
 import { type Statistics, upperBound } from "../../../model/objective.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import type { GenomeAnswer, GenomeQuery } from "../../../protocol/personas.ts";
-import { type Scope, scopeOf, transact } from "../../store/archive-context.ts";
+import { scopeOf, transact } from "../../store/archive-context.ts";
 import { GENOME_COLUMNS, type GenomeRow, parseGenome, unknownGenome } from "../../store/genome-sql.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { query } from "../../store/query.ts";
@@ -41,12 +41,10 @@ export function readGenome(
   });
 }
 
-type Params = Scope & { genome_hash: string };
-
 const OWN = "archive_id = @archive AND epoch IN (@epoch - 1, @epoch) AND genome_hash = @genome_hash";
 
-/** The genome, then its parent, and so on. Clients name parents, so the line may loop; UNION ends that. */
-const selectLine = query<Params, GenomeRow>("genome_hash")(`
+/** The genome, then its parent, and so on. Clients name parents, so the ancestry may loop, which UNION ends. */
+const selectLine = query("archive genome_hash")<GenomeRow>(`
   WITH RECURSIVE line (genome_hash) AS (
     SELECT @genome_hash
     UNION
@@ -61,7 +59,7 @@ interface StatsRow extends AuditColumns, Statistics {
   elite: number;
 }
 
-const selectStats = query<Params, StatsRow>("genome_hash")(`
+const selectStats = query("archive epoch genome_hash")<StatsRow>(`
   SELECT epoch, cell, coalesce(s.samples, 0) AS samples, s.mean_s, s.se, s.score_s, s.mean_gold,
     coalesce(s.capped_samples, 0) AS capped_samples, ${AUDIT_COLUMNS}, e.name IS NOT NULL AS elite
   FROM (
@@ -72,11 +70,7 @@ const selectStats = query<Params, StatsRow>("genome_hash")(`
   LEFT JOIN elites e USING (archive_id, epoch, genome_hash, cell)
   ORDER BY epoch DESC, cell`);
 
-const selectSamples = query<Params & GenomeQuery, SampleRow>(
-  "genome_hash",
-  "before",
-  "limit",
-)(`
+const selectSamples = query("archive epoch genome_hash before? limit")<SampleRow>(`
   SELECT ${SAMPLE_COLUMNS} FROM samples INDEXED BY samples_by_run
   WHERE ${OWN} AND (@before IS NULL OR seq < @before)
   ORDER BY seq DESC LIMIT @limit`);

@@ -1,12 +1,5 @@
 import type { Personas, Promotion } from "../../../protocol/personas.ts";
-import {
-  type ArchiveContext,
-  IN_EPOCH,
-  type Plan,
-  type Scope,
-  scopeOf,
-  transact,
-} from "../../store/archive-context.ts";
+import { type ArchiveContext, IN_EPOCH, type Plan, scopeOf, transact } from "../../store/archive-context.ts";
 import { only } from "../../store/database.ts";
 import { GENOME_COLUMNS, type GenomeRow, parseGenome } from "../../store/genome-sql.ts";
 import type { Invocation } from "../../store/invocation.ts";
@@ -58,18 +51,18 @@ export function planPersonas(context: ArchiveContext): Plan<{ version: string; p
   };
 }
 
-const selectPosition = query<Scope, { seq: number }>()(`SELECT ${LAST_SEQ} AS seq`);
+const selectPosition = query("archive")<{ seq: number }>(`SELECT ${LAST_SEQ} AS seq`);
 
-const selectRecent = query<Scope, SampleRow>()(`
+const selectRecent = query("archive epoch")<SampleRow>(`
   SELECT * FROM (
     SELECT ${SAMPLE_COLUMNS} FROM samples
     WHERE ${IN_EPOCH} ORDER BY seq DESC LIMIT ${RECENT_AMONG})
   WHERE NOT excluded LIMIT ${RECENT}`);
 
-const selectHistory = query<Scope, Promotion>()(`
+const selectHistory = query("archive epoch")<Promotion>(`
   SELECT ts, cell, name, genome_hash, mean_s, samples FROM promotions
   WHERE ${IN_EPOCH} ORDER BY seq DESC LIMIT ${HISTORY}`);
 
-export const selectPin = query<Scope, GenomeRow & { cell: string }>()(`
+export const selectPin = query("archive")<GenomeRow & { cell: string }>(`
   SELECT cell, ${GENOME_COLUMNS}
   FROM pins CROSS JOIN genomes g USING (archive_id, genome_hash) WHERE pins.archive_id = @archive`);

@@ -4,7 +4,7 @@ import { appendSql } from "../../store/ledger.ts";
 import { query } from "../../store/query.ts";
 import { deleteChunkSql, STATE_TABLES } from "../../store/tables.ts";
 
-/** How much a request tidies before it answers. The wake does the rest. */
+/** How much a request tidies before it answers. The 15-minute cron does the rest. */
 export const CHUNKS_PER_REQUEST = 20;
 
 /** Deletes samples older than the previous epoch, with their aggregates. Elites, seeds and genomes stay. */
@@ -30,12 +30,10 @@ const OLD_SAMPLES = `SELECT 1 FROM samples WHERE archive_id = @archive AND ${OLD
 
 const PRUNED = ["samples", "stats", "audits", "bases"] as const;
 
-/** An aggregate has a sample or a base, and there are few bases, so the aggregates go with the samples. */
-const deleteOld = PRUNED.map((table) =>
-  query<{ archive: number }>()(deleteChunkSql(table, STATE_TABLES[table], OLD)),
-);
+/** No table has more old rows than `samples`, but for a few that an offline start gave, so all are empty once it is. */
+const deleteOld = PRUNED.map((table) => query("archive")(deleteChunkSql(table, STATE_TABLES[table], OLD)));
 
-const appendPrune = query<{ archive: number; now: number; actor: string }, { seq: number }>()(
+const appendPrune = query("archive now actor")<{ seq: number }>(
   appendSql(
     "'prune'",
     `json_object(
@@ -45,6 +43,6 @@ const appendPrune = query<{ archive: number; now: number; actor: string }, { seq
   ),
 );
 
-const selectUnpruned = query<object, { id: number }>()(`
+const selectUnpruned = query()<{ id: number }>(`
   SELECT id FROM archives a
   WHERE state = 'live' AND EXISTS (SELECT 1 FROM samples WHERE archive_id = a.id AND epoch < a.epoch - 1)`);

@@ -9,7 +9,6 @@ import {
   loadContext,
   type Plan,
   pairKey,
-  type Scope,
   scopeOf,
   transact,
 } from "../../store/archive-context.ts";
@@ -19,7 +18,7 @@ import { recordChange } from "../../store/ledger.ts";
 import { query } from "../../store/query.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
 
-/** Adds a designer's genomes as seeds, converted to the spec. One bad seed refuses them all. */
+/** Adds a designer's seed genomes, converted to the spec. One bad one refuses them all. */
 export async function addSeedGenomes(
   invocation: Invocation,
   archive: string,
@@ -31,7 +30,7 @@ export async function addSeedGenomes(
       `must have at most ${LIMITS.seedGenomesPerRequest} items (got ${request.seeds.length})`,
     );
   }
-  // A cached context still lists seeds that have ended, which would count against the limit.
+  // A cached context still lists seed genomes that have ended, which would count against the limit.
   await loadContext(invocation, archive);
   return transact(invocation, archive, (context) => planSeedGenomes(invocation, context, request));
 }
@@ -44,9 +43,9 @@ function planSeedGenomes(
   const { spec, epoch } = context;
   // The batch first moves the archive to this stamp, unless there is nothing to add.
   const scope = { ...scopeOf(context), stamp: crypto.randomUUID() };
-  const seeds = request.seeds.map((seed, index) => {
-    const { cell, mean_s } = seed;
-    const { genome, text, hash, warnings } = admitSeedGenome(spec, seed, `seeds.${index}`);
+  const entries = request.seeds.map((entry, index) => {
+    const { cell, mean_s } = entry;
+    const { genome, text, hash, warnings } = admitSeedGenome(spec, entry, `seeds.${index}`);
     const params = { ...scope, cell, mean_s, genome: text, genome_hash: hash };
     return {
       record: { cell, genome_hash: hash, genome, mean_s },
@@ -56,10 +55,10 @@ function planSeedGenomes(
     };
   });
 
-  const records = seeds.map((seed) => seed.record);
+  const records = entries.map((entry) => entry.record);
   const open = new Set([
     ...context.seedGenomes,
-    ...records.map((seed) => pairKey(seed.genome_hash, seed.cell)),
+    ...records.map((entry) => pairKey(entry.genome_hash, entry.cell)),
   ]).size;
   if (open > LIMITS.openSeedGenomes) {
     throw tooLarge(
@@ -72,22 +71,22 @@ function planSeedGenomes(
       restampIfAnyIsNew({
         ...scope,
         previous: context.stamp,
-        pairs: JSON.stringify(records.map((seed) => [seed.genome_hash, seed.cell])),
+        pairs: JSON.stringify(records.map((entry) => [entry.genome_hash, entry.cell])),
       }),
       recordChange(invocation, context.archive, "seeds", { epoch, seeds: records }),
-      ...seeds.flatMap((seed) => [seed.store, seed.insert]),
+      ...entries.flatMap((entry) => [entry.store, entry.insert]),
     ],
     finish(rows) {
-      const outcomes = seeds.map(({ record: { cell, genome_hash }, insert }) => ({
+      const outcomes = entries.map(({ record: { cell, genome_hash }, insert }) => ({
         cell,
         genome_hash,
         added: rows(insert).length > 0,
       }));
       return {
         ok: true,
-        added: outcomes.filter((seed) => seed.added).length,
+        added: outcomes.filter((entry) => entry.added).length,
         seeds: outcomes,
-        ...warningsField(seeds.flatMap((seed) => seed.warnings)),
+        ...warningsField(entries.flatMap((entry) => entry.warnings)),
       };
     },
   };
@@ -98,22 +97,12 @@ function isNew(genomeHash: string, cell: string): string {
   return `NOT EXISTS (SELECT 1 FROM stats WHERE ${own}) AND NOT EXISTS (SELECT 1 FROM seeds WHERE ${own})`;
 }
 
-const restampIfAnyIsNew = query<Scope & { previous: string; pairs: string }>(
-  "previous",
-  "pairs",
-)(`
+const restampIfAnyIsNew = query("archive epoch stamp previous pairs")(`
   UPDATE archives SET stamp = @stamp
   WHERE id = @archive AND stamp = @previous
     AND EXISTS (SELECT 1 FROM json_each(@pairs) WHERE ${isNew("value ->> 0", "value ->> 1")})`);
 
-const insertSeedGenome = query<
-  Scope & { cell: string; genome_hash: string; mean_s?: number },
-  { cell: string }
->(
-  "cell",
-  "genome_hash",
-  "mean_s",
-)(`
+const insertSeedGenome = query("archive epoch stamp cell genome_hash mean_s?")<{ cell: string }>(`
   INSERT INTO seeds (archive_id, epoch, cell, genome_hash, mean_s, designed)
   SELECT @archive, @epoch, @cell, @genome_hash, @mean_s, 1 WHERE ${IS_CURRENT} AND ${isNew("@genome_hash", "@cell")}
   RETURNING cell`);

@@ -10,7 +10,7 @@ import { compareWorkers } from "../workers/compare-workers.ts";
 import { consumeOutcomes } from "./calibrate.ts";
 import { countBacklog } from "./chunk-sql.ts";
 
-/** A roster that is starting over catches up a little at a time, since each result that comes due would join in. */
+/** After an exclusion the workers' roster is rebuilt. Each calibration does only this much of that, so that it stays short. */
 const ROSTER_CHUNKS = 4;
 
 /** In ledger events. A roster is read and written whole, which costs as much as the rest of a calibration. */

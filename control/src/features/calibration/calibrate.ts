@@ -27,8 +27,8 @@ export async function calibrate(invocation: Invocation, name: string): Promise<C
 }
 
 /**
- * Longest-waiting first. One archive's failure does not hold up the rest, and nor does a roster that is starting over
- * hold up any judge.
+ * Longest-waiting first. One archive's failure does not hold up the rest. Workers are compared last, since
+ * rebuilding a roster can take long, and no judge should wait for that.
  */
 export async function calibrateAll(invocation: Invocation): Promise<void> {
   const { db } = invocation;
@@ -49,11 +49,16 @@ export async function calibrateAll(invocation: Invocation): Promise<void> {
   if (failures.length > 0) throw new AggregateError(failures, "calibration failed for some archives");
 }
 
-export async function consumeOutcomes(invocation: Invocation, archive: number): Promise<CalibrateAnswer> {
+/** Up to `lastSeq`, or else the end of the ledger as it is now. */
+export async function consumeOutcomes(
+  invocation: Invocation,
+  archive: number,
+  lastSeq?: number,
+): Promise<CalibrateAnswer> {
   const { db } = invocation;
-  const first = planRead({ archive });
+  const first = planRead({ archive, until: lastSeq });
   let chunk = first.finish(await db.batch(first.statements));
-  const until = chunk?.last_seq;
+  const until = lastSeq ?? chunk?.last_seq;
   const answer: CalibrateAnswer = { ok: true, consumed: 0, promoted: false, remaining: 0 };
   while (chunk && chunk.outcomes > 0 && db.hasTripsLeft) {
     // One trip commits a chunk and reads the next.

@@ -1,9 +1,7 @@
 import { countsTowardSql } from "../../../model/counting.ts";
 import { DEFAULT_SPEC } from "../../../model/default-spec.ts";
 import type { Spread, SpreadSample } from "../../../model/judge/cv-prior.ts";
-import type { Shadow } from "../../../model/judge/judging.ts";
 import { CHUNK_ROWS } from "../../store/database.ts";
-import type { PriorRow } from "../../store/fleet-priors.ts";
 import { appendSql, eventId, eventsAfter, LAST_SEQ } from "../../store/ledger.ts";
 import { query } from "../../store/query.ts";
 import { IS_NOTABLE } from "./judge-sql.ts";
@@ -61,7 +59,7 @@ const RELEARN_UNTIL = `coalesce((
 
 const CHUNK = `(${inRangeSql(RELEARN_UNTIL)} LIMIT coalesce(@limit, ${CHUNK_ROWS}))`;
 
-export const countBacklog = query<Range, { outcomes: number; last_seq: number }>("until")(`
+export const countBacklog = query("archive until?")<{ outcomes: number; last_seq: number }>(`
   SELECT count(*) AS outcomes, ${LAST_SEQ} AS last_seq FROM (${inRangeSql(CURSOR)})`);
 
 export interface ChunkRow extends Spread {
@@ -74,16 +72,13 @@ export interface ChunkRow extends Spread {
   outcomes: number;
   last_seq: number;
   next_judge_id: number;
-  /** Outcomes after this seq teach the fleet. A sandbox's never do, and inherited ones did so in their source. */
+  /** Only outcomes after this seq update the fleet priors. Inherited ones did so in their source, and a sandbox's never do. */
   own_after: number | null;
   sums: string | null;
   priors: string | null;
 }
 
-export const selectChunk = query<Range, ChunkRow>(
-  "until",
-  "limit",
-)(`
+export const selectChunk = query("archive limit? until?")<ChunkRow>(`
   SELECT a.epoch, spec, stamp, consumed_seq, relearn_after, freedom, squares, scale, priors, to_seq, outcomes,
     ${LAST_SEQ} AS last_seq,
     (SELECT max(id) + 1 FROM judges WHERE archive_id = @archive) AS next_judge_id,
@@ -96,42 +91,18 @@ export const selectChunk = query<Range, ChunkRow>(
 export type OutcomeRow = SpreadSample & { seq: number; cell: string; genome: string };
 
 /** Outcomes of earlier epochs are consumed unused, and so are those that do not count. */
-export const selectOutcomes = query<Range, OutcomeRow>(
-  "until",
-  "limit",
-)(`
+export const selectOutcomes = query("archive limit? until?")<OutcomeRow>(`
   SELECT seq, cell, genome, survival_s, earlier_samples, earlier_mean_s
   FROM samples CROSS JOIN genomes USING (archive_id, genome_hash)
   WHERE ${OWN_SAMPLES} AND seq > ${LEARNED_SEQ} AND seq <= (SELECT max(seq) FROM ${CHUNK})
     AND ${countsTowardSql("calibration")}
   ORDER BY seq`);
 
-/** The state in which a chunk was read. Its writes take effect only while that still holds. */
-export interface Premise {
-  archive: number;
-  epoch: number;
-  /** An exclusion renews it. */
-  stamp: string | null;
-  after_seq: number;
-  relearn_after: number | null;
-  champion_id: number;
-  challenger_id?: number;
-  approved: number;
-  rolled_back: number;
-  now: number;
-  actor: string;
-}
+/** The state in which a chunk was read. Its writes take effect only while that still holds. An exclusion renews `stamp`. */
+const PREMISE =
+  "archive epoch stamp now actor after_seq relearn_after champion_id challenger_id? rolled_back approved";
 
-const PREMISE = [
-  "after_seq",
-  "relearn_after",
-  "champion_id",
-  "challenger_id",
-  "rolled_back",
-  "approved",
-] as const;
-
-/** Guards every write of a chunk. `moveOn` ends it, and so goes last. */
+/** Guards every write of a chunk. It is false once `moveOn` has run, so that must come last. */
 const AS_READ = `EXISTS (
   SELECT 1 FROM calibration JOIN archives ON archives.id = calibration.archive_id
   WHERE archives.id = @archive AND archives.epoch = @epoch AND state <> 'deleting' AND consumed_seq = @after_seq
@@ -139,73 +110,34 @@ const AS_READ = `EXISTS (
     AND champion_id = @champion_id AND challenger_id IS @challenger_id AND rolled_back = @rolled_back
     AND @approved = EXISTS (SELECT 1 FROM judges WHERE archive_id = @archive AND id = @challenger_id AND approved))`;
 
-export const appendEvent = query<Premise & { kind: "calibration" | "judge_promotion"; data: string }>(
-  ...PREMISE,
-  "kind",
-  "data",
-)(appendSql("@kind", "@data", `WHERE ${AS_READ}`));
+export const appendEvent = query(`${PREMISE} kind data`)(appendSql("@kind", "@data", `WHERE ${AS_READ}`));
 
-export const markConsumed = query<Premise & { to_seq: number }>(
-  ...PREMISE,
-  "to_seq",
-)(`
+export const markConsumed = query(`${PREMISE} to_seq`)(`
   UPDATE events SET consumed_at = @now
   WHERE ${AS_READ} AND id > ${eventId("@after_seq")} AND id <= ${eventId("@to_seq")} AND kind = 'result'`);
 
-export const markInheritedConsumed = query<Premise & { to_seq: number }>(
-  ...PREMISE,
-  "to_seq",
-)(`
+export const markInheritedConsumed = query(`${PREMISE} to_seq`)(`
   UPDATE inherited SET consumed_at = @now
   WHERE archive_id = @archive AND seq > @after_seq AND seq <= @to_seq AND ${AS_READ}`);
 
-export const storeSums = query<Premise & { sums: string }>(
-  ...PREMISE,
-  "sums",
-)(`
+export const storeSums = query(`${PREMISE} sums`)(`
   INSERT OR REPLACE INTO judge_sums (archive_id, sums) SELECT @archive, @sums WHERE ${AS_READ}`);
 
-export const storeShadow = query<Premise & Shadow & { crowned: boolean }>(
-  ...PREMISE,
-  "shadow_n",
-  "error",
-  "champion_error",
-  "crowned",
-)(`
+export const storeShadow = query(`${PREMISE} shadow_n error champion_error crowned`)(`
   UPDATE judges SET shadow_n = @shadow_n, error = @error, champion_error = @champion_error,
     crowned_ms = iif(@crowned, @now, NULL)
   WHERE archive_id = @archive AND id = @challenger_id AND ${AS_READ}`);
 
-interface NewJudge {
-  id: number;
-  parent_id: number;
-  weights: string;
-  samples: number;
-  drift_factor: number;
-}
-
-export const insertJudge = query<Premise & NewJudge>(
-  ...PREMISE,
-  "id",
-  "weights",
-  "parent_id",
-  "samples",
-  "drift_factor",
-)(`
+export const insertJudge = query(`${PREMISE} id weights parent_id samples drift_factor`)(`
   INSERT INTO judges (archive_id, id, epoch, created_ms, weights, parent_id, samples, drift_factor)
   SELECT @archive, @id, @epoch, @now, @weights, @parent_id, @samples, @drift_factor WHERE ${AS_READ}`);
 
 /** Follows `insertJudge` directly. Their weights stay in the ledger. */
-export const forgetOldJudges = query<Premise>()(`
+export const forgetOldJudges = query("archive")(`
   DELETE FROM judges WHERE changes() > 0 AND archive_id = @archive AND NOT ${IS_NOTABLE}`);
 
 /** Averages in what the chunk showed of each gene. */
-export const updatePriors = query<Premise & PriorRow>(
-  ...PREMISE,
-  "genes",
-  "samples",
-  "signals",
-)(`
+export const updatePriors = query(`${PREMISE} genes samples signals`)(`
   INSERT INTO fleet_priors (genes, samples, signals) SELECT @genes, @samples, @signals WHERE ${AS_READ}
   ON CONFLICT DO UPDATE SET
     samples = samples + excluded.samples,
@@ -213,23 +145,9 @@ export const updatePriors = query<Premise & PriorRow>(
       SELECT json_group_array(value + ((excluded.signals ->> key) - value) * 1.0 * excluded.samples / (samples + excluded.samples))
       FROM json_each(signals))`);
 
-interface Learned extends Spread {
-  to_seq: number;
-  n1_cv_prior: number | null;
-  next_champion_id: number;
-  next_challenger_id?: number;
-}
-
-export const moveOn = query<Premise & Learned, { crowned: number }>(
-  ...PREMISE,
-  "to_seq",
-  "freedom",
-  "squares",
-  "scale",
-  "n1_cv_prior",
-  "next_champion_id",
-  "next_challenger_id",
-)(`
+export const moveOn = query(
+  `${PREMISE} to_seq freedom squares scale n1_cv_prior next_champion_id next_challenger_id?`,
+)<{ crowned: number }>(`
   UPDATE calibration SET consumed_seq = max(consumed_seq, @to_seq), calibrated_ms = @now,
     relearn_after = iif(@to_seq < consumed_seq, @to_seq, NULL),
     freedom = @freedom, squares = @squares, scale = @scale, n1_cv_prior = @n1_cv_prior,
@@ -238,7 +156,7 @@ export const moveOn = query<Premise & Learned, { crowned: number }>(
   WHERE archive_id = @archive AND ${AS_READ}
   RETURNING champion_id <> @champion_id AS crowned`);
 
-export const selectWaiting = query<object, { id: number; name: string }>()(`
+export const selectWaiting = query()<{ id: number; name: string }>(`
   SELECT a.id, a.name FROM archives a JOIN calibration c ON c.archive_id = a.id
   WHERE a.state = 'live'
     AND (EXISTS (SELECT 1 FROM events WHERE ${eventsAfter("c.consumed_seq", "a.id")} AND kind = 'result')

@@ -69,7 +69,7 @@ export function planCommit({ now, actor, revision }: Invocation, archive: number
   };
   const digest = { degrees_of_freedom: freedom, n1_cv_prior, shadowed, fate, fitted };
 
-  const premise: sql.Premise = {
+  const premise = {
     archive,
     epoch,
     now,

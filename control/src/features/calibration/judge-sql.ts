@@ -41,7 +41,7 @@ export interface JudgeRow extends Shadow, StoredWeights {
 
 /** A judge's status is not stored. It follows from the archive's `champion_id` and `challenger_id`. */
 function judgesQuery(rest: string) {
-  return query<{ archive: number; id?: number }, JudgeRow>("id")(`
+  return query("archive id?")<JudgeRow>(`
     SELECT j.id, iif(j.id = champion_id, 'champion', iif(j.id = challenger_id, 'challenger', 'retired')) AS status,
       epoch, created_ms, crowned_ms, parent_id, samples, ${WEIGHTS}, drift_factor, shadow_n, error, champion_error,
       approved, rolled_back, champion_id
@@ -61,10 +61,10 @@ export const selectNotable = judgesQuery(
   `${IS_NOTABLE} ORDER BY j.id = champion_id DESC, j.id DESC LIMIT 200`,
 );
 
-export const selectChampion = query<{ archive: number }, StoredWeights>()(`
+export const selectChampion = query("archive")<StoredWeights>(`
   SELECT ${WEIGHTS} FROM calibration CROSS JOIN judges j USING (archive_id)
   WHERE calibration.archive_id = @archive AND id = champion_id`);
 
 /** Follows the statement that changed the champion directly. */
-export const markCrowned = query<{ archive: number; id: number; now: number }>("id")(`
+export const markCrowned = query("archive now id")(`
   UPDATE judges SET crowned_ms = @now WHERE changes() > 0 AND archive_id = @archive AND id = @id`);

@@ -128,19 +128,19 @@ function conflict(message: string): ApiError {
   return new ApiError("conflict", message);
 }
 
-const selectFreedom = query<{ archive: number }, { freedom: number }>()(`
+const selectFreedom = query("archive")<{ freedom: number }>(`
   SELECT freedom FROM calibration WHERE archive_id = @archive`);
 
-const markApproved = query<Scope & { id: number }>("id")(`
+const markApproved = query("archive stamp id")(`
   UPDATE judges SET approved = 1
   WHERE archive_id = @archive AND id = @id AND NOT approved AND ${IS_CURRENT}
     AND id = (SELECT challenger_id FROM calibration WHERE archive_id = @archive)`);
 
-const crownChallenger = query<Scope & { id: number }>("id")(`
+const crownChallenger = query("archive stamp id")(`
   UPDATE calibration SET champion_id = @id, challenger_id = NULL, rolled_back = 0
   WHERE archive_id = @archive AND challenger_id = @id AND ${IS_CURRENT}`);
 
-const restoreChampion = query<Scope & { id: number }>("id")(`
+const restoreChampion = query("archive stamp id")(`
   UPDATE calibration SET champion_id = @id, challenger_id = NULL, rolled_back = 1
   WHERE archive_id = @archive AND champion_id <> @id AND ${IS_CURRENT}
     AND EXISTS (SELECT 1 FROM judges WHERE archive_id = @archive AND id = @id AND crowned_ms IS NOT NULL)`);

@@ -10,11 +10,9 @@
  */
 
 import { applies } from "../../../model/revisions.ts";
-import { only } from "../../store/database.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { query, type Statement } from "../../store/query.ts";
-import { planCommit, planRead } from "./chunk.ts";
-import { countBacklog } from "./chunk-sql.ts";
+import { consumeOutcomes } from "./calibrate.ts";
 
 export const IS_MISLEARNED = "EXISTS (SELECT 1 FROM recounts WHERE mislearned)";
 
@@ -30,24 +28,16 @@ export function forgetLearning(params: Params, revision: number): Statement[] {
 
 /** Gives the number of outcomes that one invocation had to leave. Those that were never consumed keep waiting. */
 export async function relearn(invocation: Invocation, archive: number): Promise<number> {
-  const { db } = invocation;
-  const [cursor] = await db.all(selectCursor({ archive }));
-  if (!cursor) return 0;
-  const range = { archive, until: cursor.consumed_seq };
-  const read = planRead(range);
-  let chunk = read.finish(await db.batch(read.statements));
-  while (chunk?.outcomes && db.hasTripsLeft) {
-    chunk = read.finish(
-      await db.batch([...planCommit(invocation, archive, chunk).statements, ...read.statements]),
-    );
-  }
-  return chunk?.outcomes ? only(await db.all(countBacklog(range))).outcomes : 0;
+  const [cursor] = await invocation.db.all(selectCursor({ archive }));
+  return cursor ? (await consumeOutcomes(invocation, archive, cursor.consumed_seq)).remaining : 0;
 }
 
-const selectCursor = query<{ archive: number }, { consumed_seq: number }>()(`
+const selectCursor = query("archive")<{ consumed_seq: number }>(`
   SELECT consumed_seq FROM calibration WHERE archive_id = @archive AND relearn_after IS NOT NULL`);
 
-const deleteSums = query<Params>()(`DELETE FROM judge_sums WHERE archive_id = @archive AND ${IS_MISLEARNED}`);
+const deleteSums = query("archive")(
+  `DELETE FROM judge_sums WHERE archive_id = @archive AND ${IS_MISLEARNED}`,
+);
 
 /** The champion's nearest ancestor from before this epoch. UNION ends the walk if an imported file made the ancestry loop. */
 const UNTAUGHT_CHAMPION = `(
@@ -62,7 +52,7 @@ const UNTAUGHT_CHAMPION = `(
 const IS_CHOSEN =
   "(rolled_back OR (SELECT approved FROM judges WHERE archive_id = @archive AND id = champion_id))";
 
-const rewind = query<Params & { keeps_chosen: boolean }>("keeps_chosen")(`
+const rewind = query("archive epoch keeps_chosen")(`
   UPDATE calibration SET relearn_after = 0, freedom = 0, squares = 0, scale = 0, n1_cv_prior = NULL,
     champion_id = iif(@keeps_chosen AND ${IS_CHOSEN}, champion_id, ${UNTAUGHT_CHAMPION}), challenger_id = NULL
   WHERE archive_id = @archive AND ${IS_MISLEARNED}`);

@@ -3,13 +3,7 @@ import { differences } from "../../../model/differences.ts";
 import { toWeights } from "../../../model/judge/judge.ts";
 import { compareCell } from "../../../model/lab/cell-comparison.ts";
 import type { Comparison } from "../../../protocol/compare.ts";
-import {
-  type ArchiveContext,
-  IN_EPOCH,
-  loadContext,
-  type Scope,
-  scopeOf,
-} from "../../store/archive-context.ts";
+import { type ArchiveContext, IN_EPOCH, loadContext, scopeOf } from "../../store/archive-context.ts";
 import { only, type Rows } from "../../store/database.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { eventId, SEGMENTS } from "../../store/ledger.ts";
@@ -83,16 +77,16 @@ function planSide(context: ArchiveContext) {
   };
 }
 
-const selectCounts = query<Scope, Record<string, number>>()(`
+const selectCounts = query("archive epoch")<Record<string, number>>(`
   SELECT ${["elites", "samples", "stats", "promotions", "seeds"].map(
     (table) => `(SELECT count(*) FROM ${table} WHERE ${IN_EPOCH}) AS ${table}`,
   )}, (SELECT count(*) FROM samples WHERE ${IN_EPOCH} AND excluded) AS excluded,
     (SELECT count(*) FROM ${IN_FORCE}) AS exclusions, (SELECT count(*) FROM genomes WHERE archive_id = @archive) AS genomes`);
 
-const selectStanding = query<Scope, Comparison["judge"]["a"]>()(`
+const selectStanding = query("archive")<Comparison["judge"]["a"]>(`
   SELECT champion_id, challenger_id, n1_cv_prior FROM calibration WHERE archive_id = @archive`);
 
-/** All of b's, less those that a has alike, plus those that only a has. */
+/** Counts the rows that differ or that only one archive has: all of b's, less those that match a's, plus those only in a. */
 function unlikeSql(table: string, figures: string[]): string {
   const alike = figures.map((figure) => `a.${figure} = b.${figure}`).join(" AND ");
   return `
@@ -105,19 +99,16 @@ function unlikeSql(table: string, figures: string[]): string {
 
 const AGGREGATE = ["samples", "mean_s", "m2"];
 
-const countUnlike = query<Scope & { other: number; other_epoch: number }, { differing: number }>(
-  "other",
-  "other_epoch",
-)(`
+const countUnlike = query("archive epoch other other_epoch")<{ differing: number }>(`
   SELECT ${unlikeSql("stats", [...AGGREGATE, "gold_sum", "capped_samples"])} + ${unlikeSql("audits", AGGREGATE)}
     AS differing`);
 
-const countKinds = query<Scope, { kind: string; events: number }>()(`
+const countKinds = query("archive")<{ kind: string; events: number }>(`
   SELECT kind, count(*) AS events FROM ${SEGMENTS} CROSS JOIN events INDEXED BY events_by_kind
   WHERE archive_id = source_id AND kind <> 'result' AND seq <= to_seq GROUP BY kind ORDER BY kind`);
 
 const IN_SEGMENT = `FROM events WHERE id > ${eventId("0", "source_id")} AND id <= ${eventId("to_seq", "source_id")}`;
 
 /** Seqs have no gaps, so results need not be counted one by one. */
-const countEvents = query<Scope, { events: number }>()(`
+const countEvents = query("archive")<{ events: number }>(`
   SELECT sum((SELECT max(id) ${IN_SEGMENT}) - (SELECT min(id) ${IN_SEGMENT}) + 1) AS events FROM ${SEGMENTS}`);

@@ -21,13 +21,9 @@ export function checkBacklog(invocation: Invocation, name: string): Promise<Back
 }
 
 /** An outcome that came with a fork or an import has waited since then. */
-const selectOverdue = query<
-  { archive: number; created_ms: number; before_ms: number },
+const selectOverdue = query("archive created_ms before_ms")<
   Pick<BacklogAnswer, "calibrated_ms" | "overdue">
->(
-  "created_ms",
-  "before_ms",
-)(`
+>(`
   SELECT calibrated_ms, (
     SELECT count(*) FROM (${BACKLOG} LIMIT ${CHUNK_ROWS}) waiting LEFT JOIN events ON id = ${eventId("waiting.seq")}
     WHERE coalesce(ts, @created_ms) < @before_ms) AS overdue

@@ -1,7 +1,7 @@
 /** Matches this epoch's samples with its result events, both ways. A fork's earlier events are its source's to answer for. */
 
 import type { LedgerAnswer, LedgerFault, LedgerQuery } from "../../../protocol/doctor.ts";
-import { IN_EPOCH, type Scope, scopeOf, transact } from "../../store/archive-context.ts";
+import { IN_EPOCH, scopeOf, transact } from "../../store/archive-context.ts";
 import { only } from "../../store/database.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { eventId, eventsAfter, LAST_SEQ } from "../../store/ledger.ts";
@@ -31,16 +31,10 @@ const TO_SEQ = `coalesce(${NEXT}, 4294967295)`;
 
 const RESULTS = `e.id > ${eventId(FROM_SEQ)} AND e.id <= ${eventId(TO_SEQ)} AND kind = 'result'`;
 
-const selectExtent = query<Scope & LedgerQuery, Pick<LedgerAnswer, "results" | "next">>(
-  "after",
-  "limit",
-)(`
+const selectExtent = query("archive after limit")<Pick<LedgerAnswer, "results" | "next">>(`
   SELECT (SELECT count(*) FROM events e WHERE ${RESULTS}) AS results, ${NEXT} AS next`);
 
-const selectFaults = query<Scope & LedgerQuery, LedgerFault>(
-  "after",
-  "limit",
-)(`
+const selectFaults = query("archive epoch after limit")<LedgerFault>(`
   SELECT iif(s.seq IS NULL, 'no_sample', 'unlike') AS kind, e.seq
   FROM events e LEFT JOIN samples s ON s.archive_id = @archive AND s.epoch = @epoch AND s.seq = e.seq
   WHERE ${RESULTS} AND (

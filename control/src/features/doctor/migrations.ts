@@ -19,8 +19,6 @@ export async function missingMigrations(db: Database): Promise<string[]> {
   return MIGRATIONS.filter((migration) => !applied.some(({ name }) => name === migration));
 }
 
-const selectRecord = query<object, { name: string }>()(
-  "SELECT name FROM sqlite_schema WHERE name = 'd1_migrations'",
-);
+const selectRecord = query()<{ name: string }>("SELECT name FROM sqlite_schema WHERE name = 'd1_migrations'");
 
-const selectApplied = query<object, { name: string }>()("SELECT name FROM d1_migrations");
+const selectApplied = query()<{ name: string }>("SELECT name FROM d1_migrations");

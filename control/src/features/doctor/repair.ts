@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { RepairAnswer, StatisticsFault, StatisticsQuery } from "../../../protocol/doctor.ts";
 import { validate } from "../../../protocol/validate.ts";
-import { type ArchiveContext, type Scope, scopeOf } from "../../store/archive-context.ts";
+import { type ArchiveContext, scopeOf } from "../../store/archive-context.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { query } from "../../store/query.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
@@ -56,10 +56,7 @@ function causeOf(context: ArchiveContext, { cells, relearns }: Repair): Cause {
   return { kind: "repair", data: { epoch: context.epoch, cells }, statements: [listing] };
 }
 
-const listNamed = query<Scope & { cells: string; relearns: boolean }>(
-  "cells",
-  "relearns",
-)(`
+const listNamed = query("archive stamp cells relearns")(`
   ${INSERT_RECOUNTS}
   WITH named AS MATERIALIZED (SELECT value ->> 'cell' AS cell, value -> 'genomes' AS genomes FROM json_each(@cells))
   SELECT value, cell, 0, true, @relearns FROM named, json_each(genomes) WHERE ${IS_CURRENT}`);

@@ -4,7 +4,7 @@
  */
 
 import type { StatisticsAnswer, StatisticsFault, StatisticsQuery } from "../../../protocol/doctor.ts";
-import { IN_EPOCH, type Scope, scopeOf, transact } from "../../store/archive-context.ts";
+import { IN_EPOCH, readRows, scopeOf, transact } from "../../store/archive-context.ts";
 import { only } from "../../store/database.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { query } from "../../store/query.ts";
@@ -19,10 +19,7 @@ export async function checkStatistics(
   name: string,
   page: StatisticsQuery,
 ): Promise<StatisticsAnswer> {
-  const { until } = await transact(invocation, name, (context) => {
-    const end = selectEnd({ ...scopeOf(context), ...page });
-    return { statements: [end], finish: (rows) => only(rows(end)) };
-  });
+  const { until } = only(await readRows(invocation, name, (scope) => selectEnd({ ...scope, ...page })));
   return transact(invocation, name, (context) => {
     const params = { ...scopeOf(context), ...context.spec.rules, after: page.after, until };
     const [count, checks] = [countSamples(params), CHECKS.map((check) => check(params))];
@@ -44,27 +41,16 @@ function hashAtLimit(source: string): string {
     ORDER BY genome_hash LIMIT 1 OFFSET @limit - 1), '${BEYOND}')`;
 }
 
-/** Aggregates bound a page too, since they may have lost their samples. */
-const selectEnd = query<Scope & StatisticsQuery, { until: string }>(
-  "after",
-  "limit",
-)(`
+/** A page ends at `limit` rows of any of these tables, since a damaged archive may have aggregates with no samples. */
+const selectEnd = query("archive epoch after limit")<{ until: string }>(`
   SELECT min(${["samples INDEXED BY samples_by_run", "stats", "audits"].map(hashAtLimit)}) AS until`);
-
-interface Params extends Scope {
-  after: string;
-  until: string;
-  min_samples: number;
-  candidate_max_samples: number;
-}
 
 const IN_PAGE = "genome_hash > @after AND genome_hash <= @until";
 const PAGE_SAMPLES = `samples INDEXED BY samples_by_run WHERE ${IN_EPOCH} AND ${IN_PAGE}`;
 
-const countSamples = query<Params, { samples: number }>(
-  "after",
-  "until",
-)(`SELECT count(*) AS samples FROM ${PAGE_SAMPLES}`);
+const countSamples = query("archive epoch after until")<{ samples: number }>(
+  `SELECT count(*) AS samples FROM ${PAGE_SAMPLES}`,
+);
 
 /** The aggregates in `table` that differ from the totals in `steps`, that are missing, or that have nothing behind them. */
 function wrongAggregates(table: string, figures: string[], otherwiseWrong = "false"): string {
@@ -98,4 +84,4 @@ const CHECKS = [
   `SELECT 'vacancy' AS kind, min(genome_hash) AS genome_hash, cell FROM stats
    WHERE ${IN_EPOCH} AND ${IN_PAGE} AND samples >= @min_samples AND cell NOT IN (SELECT cell FROM elites WHERE ${IN_EPOCH})
    GROUP BY cell`,
-].map((sql) => query<Params, StatisticsFault>("after", "until", "candidate_max_samples", "min_samples")(sql));
+].map((sql) => query("archive epoch after until candidate_max_samples min_samples")<StatisticsFault>(sql));

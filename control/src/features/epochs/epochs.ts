@@ -10,7 +10,6 @@ import {
   type ArchiveContext,
   IN_EPOCH,
   loadContext,
-  type Scope,
   scopeOf,
   transact,
 } from "../../store/archive-context.ts";
@@ -121,21 +120,13 @@ function listParams({ builds, patch_ids }: AcceptRequest): ListParams {
   return { builds: JSON.stringify([...new Set(builds)]), patch_ids: JSON.stringify([...new Set(patch_ids)]) };
 }
 
-const insertNextEpoch = query<Scope & ListParams & { now: number; note?: string; spec: string }>(
-  "spec",
-  "note",
-  "builds",
-  "patch_ids",
-)(`
+const insertNextEpoch = query("archive epoch stamp now spec note? builds patch_ids")(`
   INSERT INTO epochs (archive_id, epoch, spec, note, builds, patch_ids, started_ms)
   SELECT @archive, @epoch + 1, @spec, @note, @builds, @patch_ids, @now WHERE ${IS_CURRENT}`);
 
-const advanceEpoch = query<Scope>()(`
+const advanceEpoch = query("archive stamp")(`
   UPDATE archives SET epoch = epoch + 1, stamp = NULL WHERE id = @archive AND stamp = @stamp`);
 
-const updateLists = query<Scope & ListParams>(
-  "builds",
-  "patch_ids",
-)(`
+const updateLists = query("archive epoch stamp builds patch_ids")(`
   UPDATE epochs SET builds = @builds, patch_ids = @patch_ids
   WHERE ${IN_EPOCH} AND ${IS_CURRENT}`);

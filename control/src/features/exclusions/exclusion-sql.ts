@@ -1,8 +1,7 @@
 import { wouldCountSql } from "../../../model/counting.ts";
-import type { Cover } from "../../../model/exclusion.ts";
 import type { Exclusion } from "../../../protocol/exclusions.ts";
 import { EXCLUDABLE } from "../../../protocol/exclusions.ts";
-import { IN_EPOCH, type Scope } from "../../store/archive-context.ts";
+import { IN_EPOCH } from "../../store/archive-context.ts";
 import { query } from "../../store/query.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
 import { CURSOR } from "../calibration/chunk-sql.ts";
@@ -16,27 +15,17 @@ const EXCLUSIONS = `
     field, value, reason, samples, created_ms, created_by, undone_ms
   FROM exclusions WHERE archive_id = @archive`;
 
-export const selectExclusions = query<Scope, Exclusion>()(`
+export const selectExclusions = query("archive epoch")<Exclusion>(`
   ${EXCLUSIONS} ORDER BY status = 'active' DESC, id DESC LIMIT ${LISTED}`);
 
-export const selectExclusion = query<Scope & { id: number }, Exclusion>("id")(`${EXCLUSIONS} AND id = @id`);
+export const selectExclusion = query("archive epoch id")<Exclusion>(`${EXCLUSIONS} AND id = @id`);
 
 /** The id of the exclusion in force that has this cover, if there is one, and the id that a new one would take. */
-export const selectIds = query<Scope & Cover, { id: number | null; next_id: number }>(
-  "field",
-  "value",
-)(`
+export const selectIds = query("archive epoch field value")<{ id: number | null; next_id: number }>(`
   SELECT (SELECT id FROM ${IN_FORCE} AND field = @field AND value = @value) AS id, coalesce(max(id), 0) + 1 AS next_id
   FROM exclusions WHERE archive_id = @archive`);
 
-export const insertExclusion = query<
-  Scope & Cover & { id: number; reason: string; now: number; actor: string }
->(
-  "id",
-  "field",
-  "value",
-  "reason",
-)(`
+export const insertExclusion = query("archive epoch stamp now actor id field value reason")(`
   INSERT INTO exclusions (archive_id, id, epoch, field, value, reason, samples, created_ms, created_by)
   SELECT @archive, @id, @epoch, @field, @value, @reason, (
     SELECT count(*) FROM samples
@@ -44,15 +33,15 @@ export const insertExclusion = query<
   ), @now, @actor
   WHERE ${IS_CURRENT}`);
 
-export const markUndone = query<Scope & { id: number; now: number }>("id")(`
+export const markUndone = query("archive stamp now id")(`
   UPDATE exclusions SET undone_ms = @now WHERE archive_id = @archive AND id = @id AND ${IS_CURRENT}`);
 
 /** Follows a change to the exclusions. */
-export const listAffected = query<Scope>()(`
+export const listAffected = query("archive epoch stamp")(`
   ${INSERT_RECOUNTS}
   SELECT genome_hash, cell, count(*), max(${wouldCountSql("stats")}), max(${wouldCountSql("calibration")} AND seq <= ${CURSOR})
   FROM samples NOT INDEXED WHERE ${IN_EPOCH} AND ${IS_MISMARKED} AND ${IS_CURRENT} GROUP BY +genome_hash, cell`);
 
 /** Follows `listAffected`. What the planner learned cannot be taken apart, so it starts again from the elites. */
-export const restartPlanner = query<Scope>()(`
+export const restartPlanner = query("archive")(`
   DELETE FROM planners WHERE archive_id = @archive AND EXISTS (SELECT 1 FROM recounts WHERE contested)`);

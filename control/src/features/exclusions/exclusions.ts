@@ -4,7 +4,7 @@ import type { Exclusion, ExclusionAnswer, ExclusionRequest } from "../../../prot
 import { EXCLUDABLE } from "../../../protocol/exclusions.ts";
 import { warningsField } from "../../../protocol/fields.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
-import { scopeOf, transact } from "../../store/archive-context.ts";
+import { readRows, scopeOf } from "../../store/archive-context.ts";
 import { only } from "../../store/database.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { relearn } from "../calibration/relearning.ts";
@@ -13,10 +13,7 @@ import { compareWorkers } from "../workers/compare-workers.ts";
 import * as sql from "./exclusion-sql.ts";
 
 export function listExclusions(invocation: Invocation, name: string): Promise<Exclusion[]> {
-  return transact(invocation, name, (context) => {
-    const listed = sql.selectExclusions(scopeOf(context));
-    return { statements: [listed], finish: (rows) => rows(listed) };
-  });
+  return readRows(invocation, name, sql.selectExclusions);
 }
 
 export async function exclude(
@@ -25,10 +22,9 @@ export async function exclude(
   request: ExclusionRequest,
 ): Promise<ExclusionAnswer> {
   const answer = await finish(invocation, await recordExclusion(invocation, name, request));
-  const { samples, field, value, epoch } = await transact(invocation, name, (context) => {
-    const made = sql.selectExclusion({ ...scopeOf(context), id: answer.id });
-    return { statements: [made], finish: (rows) => only(rows(made)) };
-  });
+  const { samples, field, value, epoch } = only(
+    await readRows(invocation, name, (scope) => sql.selectExclusion({ ...scope, id: answer.id })),
+  );
   const warning = `No sample of epoch ${epoch} had the ${field} ${quote(value)}. Later ones will be excluded; if that is a typing mistake, undo exclusion ${answer.id}.`;
   return { ...answer, ...warningsField(samples === 0 ? [warning] : []) };
 }
@@ -43,10 +39,10 @@ export async function undoExclusion(
 
 type Recorded = Awaited<ReturnType<typeof recount<number>>>;
 
-/** The flags start over. This much brings them back for 100,000 samples, and calibration does the rest. */
+/** The workers' flags are worked out afresh. This many chunks cover 100,000 samples, and calibration does any more. */
 const ROSTER_CHUNKS = 20;
 
-/** A repeat learns too, since the request that it repeats may have died before it could. */
+/** A repeated request does this too, since the first may have died before it got here. */
 async function finish(
   invocation: Invocation,
   { subject: id, archive, isNew, recounted }: Recorded,

@@ -1,5 +1,5 @@
 import { type ActiveWorker, type FleetAnswer, LEASES_SHOWN, RECENT_RUNS } from "../../../protocol/fleet.ts";
-import { IN_EPOCH, type Scope, scopeOf, transact } from "../../store/archive-context.ts";
+import { IN_EPOCH, scopeOf, transact } from "../../store/archive-context.ts";
 import { only } from "../../store/database.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { query } from "../../store/query.ts";
@@ -42,12 +42,12 @@ function workersOf(leases: JobRow[], runs: RunsRow[]): ActiveWorker[] {
 
 type JobRow = ActiveWorker["leases"][number] & { worker: string };
 
-const selectOpenJobs = query<Scope & { now: number }, JobRow>()(`
+const selectOpenJobs = query("archive now")<JobRow>(`
   SELECT job_id, cell, label, lease_until_ms, worker FROM jobs WHERE archive_id = @archive AND NOT ${HAS_ENDED}`);
 
 type RunsRow = Pick<ActiveWorker, "worker" | "recent_runs" | "last_run_ms">;
 
-const selectRecentRuns = query<Scope, RunsRow>()(`
+const selectRecentRuns = query("archive epoch")<RunsRow>(`
   SELECT worker, count(*) AS recent_runs, max(ts) AS last_run_ms
   FROM (SELECT worker, ts FROM samples WHERE ${IN_EPOCH} ORDER BY seq DESC LIMIT ${RECENT_RUNS})
   WHERE worker IS NOT NULL GROUP BY worker`);

@@ -14,22 +14,21 @@ import { EXPIRED, ON_LAST_LEASE } from "./wake.ts";
 export const HAS_ENDED = `(state <> 'open' OR (${EXPIRED} AND ${ON_LAST_LEASE}))`;
 
 /** Each cell's latest elite, for a planner that has yet to start. */
-export const selectStartingElites = query<Scope, { cell: string; epoch: number; genome: string }>()(`
+export const selectStartingElites = query("archive")<{ cell: string; epoch: number; genome: string }>(`
   SELECT cell, epoch, genome
   FROM ${latestElitesSql("NOT EXISTS (SELECT 1 FROM planners WHERE archive_id = @archive)")}
   CROSS JOIN genomes USING (archive_id, genome_hash)`);
 
-export const selectPlanner = query<Scope, { version: number; state: string }>()(`
+export const selectPlanner = query("archive")<{ version: number; state: string }>(`
   SELECT version, state FROM planners WHERE archive_id = @archive`);
 
-export const selectRunningJobs = query<Scope & { now: number }, PlannerView["running"][number]>()(`
+export const selectRunningJobs = query("archive now")<PlannerView["running"][number]>(`
   SELECT cell, genome_hash, job FROM jobs WHERE archive_id = @archive AND NOT ${HAS_ENDED} AND job <> 'mutate'`);
 
-/** A job that was retired, or that a duplicate completed, has no sample. A pin's retired job stays, and bars another. */
-export const selectEnded = query<
-  Scope & { now: number },
+/** A job that was retired, or that a duplicate completed, has no sample. A pin's retired job is never read, and so never deleted, which keeps that pin from being leased again. */
+export const selectEnded = query("archive epoch now")<
   Omit<Outcome, "excluded"> & { number: number; excluded: number | null }
->()(`
+>(`
   SELECT number, j.job, purpose, j.cell, j.seed, j.genome_hash, label, s.cell AS played, s.survival_s, excluded
   FROM jobs j LEFT JOIN samples s INDEXED BY samples_by_job
     ON s.archive_id = @archive AND s.epoch = @epoch AND s.job_id = j.job_id
@@ -55,7 +54,7 @@ const CLAIM_SEQ = `(${LAST_SEQ} + 1)`;
 const FIRST_NUMBER = `(${CLAIM_SEQ} * 1000)`;
 const IS_PLANNED_NOW = `jobs.archive_id = @archive AND number >= ${FIRST_NUMBER}`;
 
-/** True for the one claim, of those that read the same state, whose planning stands. */
+/** Several claims may read the same state. This is true for the one that stored its own first. */
 const STORED_PLANNER = `EXISTS (SELECT 1 FROM planners WHERE archive_id = @archive AND version = ${CLAIM_SEQ})`;
 
 const IS_THE_PIN =
@@ -65,14 +64,11 @@ const CLAIMABLE = `
   FROM jobs WHERE archive_id = @archive AND NOT ${HAS_ENDED} AND lease_until_ms <= @now
     AND (job <> 'pinned' OR (@pins AND ${IS_THE_PIN})) AND (job = 'mutate' OR NOT @excluded)`;
 
-export const storePlanner = query<ClaimParams & { state: string }>(
-  "state",
-  "version",
-)(`
+export const storePlanner = query("archive stamp state version")(`
   INSERT INTO planners (archive_id, version, state) SELECT @archive, ${CLAIM_SEQ}, @state WHERE ${IS_CURRENT}
   ON CONFLICT DO UPDATE SET version = excluded.version, state = excluded.state WHERE version = @version`);
 
-export const deleteLearned = query<ClaimParams & { numbers: string }>("numbers")(`
+export const deleteLearned = query("archive numbers")(`
   DELETE FROM jobs
   WHERE ${STORED_PLANNER} AND archive_id = @archive AND number IN (SELECT value FROM json_each(@numbers))`);
 
@@ -86,15 +82,10 @@ const FROM_LIST = `
     value ->> 'cell_index', value ->> 'seed', value ->> 'genome_hash', value ->> 'label'
   FROM json_each(@jobs)`;
 
-export const insertDependent = query<ClaimParams & { jobs: string }>("jobs")(
-  `${FROM_LIST} WHERE ${STORED_PLANNER}`,
-);
+export const insertDependent = query("archive jobs")(`${FROM_LIST} WHERE ${STORED_PLANNER}`);
 
-/** One job at a time plays the pin. */
-export const insertPinned = query<ClaimParams & { cells: string; seed: number }>(
-  "cells",
-  "seed",
-)(`
+/** Queues a job for the pin, unless it has one. */
+export const insertPinned = query("archive stamp cells seed")(`
   ${INSERT_JOBS}
   SELECT @archive, ${FIRST_NUMBER}, 'pinned', 'pinned', cell,
     (SELECT key FROM json_each(@cells) WHERE value = cell), @seed, genome_hash, 'PINNED genome ' || genome_hash
@@ -102,17 +93,12 @@ export const insertPinned = query<ClaimParams & { cells: string; seed: number }>
     SELECT 1 FROM jobs WHERE archive_id = @archive AND job = 'pinned' AND state <> 'done' AND ${IS_THE_PIN})`);
 
 /** As many as the claim still lacks, in whole pairs. */
-export const insertChildren = query<ClaimParams & { jobs: string }>(
-  "jobs",
-  "count",
-  "pins",
-  "excluded",
-)(`
+export const insertChildren = query("archive stamp now jobs count pins excluded")(`
   ${FROM_LIST} WHERE ${IS_CURRENT}
   LIMIT (SELECT (CAST(@count AS INTEGER) - count(*) + 1) / 2 * 2 FROM (SELECT 1 ${CLAIMABLE} LIMIT @count))`);
 
 /** `@genomes` is a JSON list of [hash, text, parent, generation]. Only those that got a job are stored. */
-export const storeNewGenomes = query<ClaimParams & { genomes: string }>("genomes")(`
+export const storeNewGenomes = query("archive genomes")(`
   INSERT OR IGNORE INTO genomes (archive_id, genome_hash, genome, parent_id, generation)
   SELECT @archive, value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(@genomes)
   WHERE value ->> 0 IN (SELECT genome_hash FROM jobs WHERE ${IS_PLANNED_NOW})`);
@@ -122,13 +108,7 @@ export const LEASE = `
   touched_seq = ${CLAIM_SEQ}, expiries = expiries + (lease_until_ms > 0)`;
 
 /** The pin first, then the oldest, which puts expired and released jobs before new ones. */
-export const lease = query<ClaimParams>(
-  "worker",
-  "lease_ms",
-  "pins",
-  "excluded",
-  "count",
-)(`
+export const lease = query("archive stamp now worker lease_ms pins excluded count")(`
   UPDATE jobs SET ${LEASE}
   WHERE ${IS_CURRENT} AND archive_id = @archive
     AND number IN (SELECT number ${CLAIMABLE} ORDER BY job <> 'pinned', number LIMIT @count)`);
@@ -144,13 +124,10 @@ function leasedSql(claimSeq: string): string {
     WHERE jobs.archive_id = @archive AND touched_seq = ${claimSeq} ORDER BY job <> 'pinned', number`;
 }
 
-export const selectLeased = query<ClaimParams, LeasedRow>()(leasedSql(CLAIM_SEQ));
+export const selectLeased = query("archive")<LeasedRow>(leasedSql(CLAIM_SEQ));
 
-/** A claim's event comes after that of the planner which it read. */
-export const selectLeasedBy = query<Scope & { claim_id: string; version: number }, LeasedRow>(
-  "version",
-  "claim_id",
-)(
+/** The jobs of a claim whose answer was lost. Its event comes after the planner's version that it read. */
+export const selectLeasedBy = query("archive version claim_id")<LeasedRow>(
   leasedSql(`(
     SELECT seq FROM events INDEXED BY events_by_kind
     WHERE archive_id = @archive AND kind = 'claim' AND kind <> 'result' AND seq > @version
@@ -158,7 +135,7 @@ export const selectLeasedBy = query<Scope & { claim_id: string; version: number 
 );
 
 /** The event records what was planned, so that a replay needs no planner, and holds in any later release. */
-export const appendClaim = query<ClaimParams & { data: string }>("data")(
+export const appendClaim = query("archive stamp now actor data")(
   appendSql(
     "'claim'",
     `json_set(@data,

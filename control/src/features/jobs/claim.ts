@@ -3,7 +3,7 @@
  *
  * The first reads the planner's state, the jobs that have finished since it was stored, and the archive. The
  * planner then learns and plans in memory. The second trip is one transaction. It stores the new state, unless
- * another claim did so first; queues the contests only if it did, since they depend on what is in flight; tops
+ * another claim did so first; queues contests and audits only if it did, since they depend on what is running; tops
  * the queue up with children, which depend on nothing; and leases from the front of the queue. So no claim
  * waits or retries, no two share a job, and many at once do not pile onto one candidate.
  *

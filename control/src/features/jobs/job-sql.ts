@@ -12,7 +12,7 @@ export const NAMED_JOBS = `archive_id = @archive
   AND instr(@job_ids, json_quote(job_id))`;
 
 /** Ends a batch of results. A duplicate completes its job too. */
-export const completeJobs = listQuery<{ archive: number; stamp: string }>()(
+export const completeJobs = listQuery("archive stamp")(
   ({ item, from }) => `
   UPDATE jobs SET state = 'done' ${from(ITEMS)}
   WHERE archive_id = @archive AND number = ${numberSql(`${item} ->> 'job_id'`)} AND job_id = ${item} ->> 'job_id'

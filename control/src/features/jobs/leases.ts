@@ -77,17 +77,10 @@ function paramsOf({ now, actor }: Invocation, scope: Scope, worker: string, jobI
 
 const HELD = `${NAMED_JOBS} AND state = 'open' AND worker = @worker AND ${IS_CURRENT}`;
 
-const renew = query<Params, { job_id: string }>(
-  "job_ids",
-  "worker",
-)(`
+const renew = query("archive stamp now job_ids worker")<{ job_id: string }>(`
   UPDATE jobs SET lease_until_ms = @now + lease_ms, touched_seq = ${LAST_SEQ} + 1 WHERE ${HELD} RETURNING job_id`);
 
-const free = query<Params & { failed: boolean }, { job_id: string; state: string }>(
-  "failed",
-  "job_ids",
-  "worker",
-)(`
+const free = query("archive stamp failed job_ids worker")<{ job_id: string; state: string }>(`
   UPDATE jobs SET worker = NULL, lease_until_ms = 0, touched_seq = ${LAST_SEQ} + 1,
     failures = failures + @failed, state = iif(failures + @failed >= ${MAX_FAILURES}, 'retired', 'open')
   WHERE ${HELD} RETURNING job_id, state`);
@@ -100,8 +93,4 @@ export function appendTouchedSql(rows: string): string {
   return appendSql("@kind", data, "WHERE changes() > 0");
 }
 
-const appendTouched = query<Params & { kind: "heartbeat" | "release"; data: string }>(
-  "kind",
-  "data",
-  "job_ids",
-)(appendTouchedSql(NAMED_JOBS));
+const appendTouched = query("archive now actor kind data job_ids")(appendTouchedSql(NAMED_JOBS));

@@ -3,7 +3,7 @@ import { query, type Statement } from "../../store/query.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
 
 const deletions = ["pins", "jobs", "planners"].map((table) =>
-  query<Scope>()(`DELETE FROM ${table} WHERE archive_id = @archive AND ${IS_CURRENT}`),
+  query("archive stamp")(`DELETE FROM ${table} WHERE archive_id = @archive AND ${IS_CURRENT}`),
 );
 
 /** For the batch that starts an epoch. */

@@ -3,7 +3,7 @@ import { admitGenome } from "../../../model/genes/posted-genome.ts";
 import { invalid } from "../../../protocol/errors.ts";
 import { warningsField } from "../../../protocol/fields.ts";
 import type { PinAnswer, PinRequest } from "../../../protocol/personas.ts";
-import { type Scope, scopeOf, transact } from "../../store/archive-context.ts";
+import { scopeOf, transact } from "../../store/archive-context.ts";
 import { parseGenome, storeGenome, unknownGenome } from "../../store/genome-sql.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { recordChange } from "../../store/ledger.ts";
@@ -55,19 +55,16 @@ export function clearPin(invocation: Invocation, archive: string): Promise<boole
   });
 }
 
-const upsertPin = query<Scope & { cell: string; genome_hash: string }>(
-  "cell",
-  "genome_hash",
-)(`
+const upsertPin = query("archive stamp cell genome_hash")(`
   INSERT INTO pins (archive_id, cell, genome_hash)
   SELECT archive_id, @cell, genome_hash FROM genomes
   WHERE archive_id = @archive AND genome_hash = @genome_hash AND ${IS_CURRENT}
   ON CONFLICT DO UPDATE SET cell = excluded.cell, genome_hash = excluded.genome_hash
   WHERE (cell, genome_hash) <> (excluded.cell, excluded.genome_hash)`);
 
-const deletePin = query<Scope, { cell: string }>()(`
+const deletePin = query("archive stamp")<{ cell: string }>(`
   DELETE FROM pins WHERE archive_id = @archive AND ${IS_CURRENT} RETURNING cell`);
 
 /** Lets a pin whose job was retired be tried afresh. */
-const forgetRetiredPins = query<{ archive: number; stamp: string }>()(`
+const forgetRetiredPins = query("archive stamp")(`
   DELETE FROM jobs WHERE archive_id = @archive AND job = 'pinned' AND state = 'retired' AND ${IS_CURRENT}`);

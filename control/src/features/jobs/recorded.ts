@@ -99,7 +99,7 @@ const claimSteps = [
       SELECT json_group_array(job_id) FROM jobs WHERE archive_id = @archive AND touched_seq = ${LAST_SEQ} + 1)))`,
     `WHERE ${IS_CURRENT}`,
   ),
-].map((sql) => query<Params>("learned", "jobs", "worker", "lease_ms", "job_ids")(sql));
+].map((sql) => query("archive stamp now actor learned jobs worker lease_ms job_ids")(sql));
 
-const reclaimNamed = query<{ archive: number; stamp: string; job_ids: string }>("job_ids")(`
+const reclaimNamed = query("archive stamp job_ids")(`
   UPDATE jobs SET ${RECLAIM} WHERE ${NAMED_JOBS} AND state = 'open' AND ${IS_CURRENT}`);

@@ -31,7 +31,7 @@ async function inChunks(db: Database, change: Statement, event: Statement): Prom
 export const EXPIRED = "state = 'open' AND lease_until_ms BETWEEN 1 AND @now";
 const UNHELD = "(state <> 'open' OR lease_until_ms = 0)";
 
-const selectUntidy = query<{ now: number }, { id: number }>()(`
+const selectUntidy = query("now")<{ id: number }>(`
   SELECT id FROM archives a
   WHERE state = 'live' AND (
     SELECT max(${EXPIRED}) OR sum(${UNHELD}) > ${MAX_WAITING} FROM jobs WHERE archive_id = a.id)`);
@@ -40,18 +40,15 @@ export const RECLAIM = `
   worker = NULL, lease_until_ms = 0, touched_seq = ${LAST_SEQ} + 1,
   expiries = expiries + 1, state = iif(${ON_LAST_LEASE}, 'retired', 'open')`;
 
-const reclaim = query<{ archive: number; now: number }>()(`
+const reclaim = query("archive now")(`
   UPDATE jobs SET ${RECLAIM}
   WHERE archive_id = @archive
     AND number IN (SELECT number FROM jobs WHERE archive_id = @archive AND ${EXPIRED} LIMIT ${CHUNK_ROWS})`);
 
-export const appendWake = query<{ archive: number; now: number; actor: string; kind: "wake"; data: string }>(
-  "kind",
-  "data",
-)(appendTouchedSql("archive_id = @archive"));
+export const appendWake = query("archive now actor kind data")(appendTouchedSql("archive_id = @archive"));
 
 /** A result for a dropped job still counts. Only the planner does not learn from it. */
-export const trim = query<{ archive: number }>()(`
+export const trim = query("archive")(`
   DELETE FROM jobs WHERE archive_id = @archive AND number IN (
     SELECT number FROM jobs WHERE archive_id = @archive AND ${UNHELD}
     ORDER BY number DESC LIMIT ${CHUNK_ROWS} OFFSET ${MAX_WAITING})`);

@@ -40,24 +40,7 @@ export async function revokeKey({ db, heldTo, now, actor }: Invocation, id: stri
   return summary;
 }
 
-interface Signed {
-  now: number;
-  actor: string;
-}
-
-interface Chosen {
-  id: string;
-  heldTo?: number;
-}
-
-const insertKey = query<KeyRequest & Signed & { id: string; hash: string; held_to: number | null }>(
-  "id",
-  "hash",
-  "name",
-  "scope",
-  "held_to",
-  "archive",
-)(`
+const insertKey = query("archive? now actor id hash name scope held_to")(`
   INSERT INTO keys (id, hash, name, scope, held_to, archive, created_ms, created_by)
   SELECT @id, @hash, @name, @scope, @held_to, @archive, @now, @actor
   WHERE @held_to IS NULL OR EXISTS (SELECT 1 FROM archives WHERE id = @held_to AND state = 'live')
@@ -67,16 +50,16 @@ const SUMMARIES = "SELECT id, name, scope, archive, created_ms, created_by, revo
 const IS_CHOSEN = "id = @id AND (@heldTo IS NULL OR held_to = @heldTo)";
 const REVOKE = "UPDATE keys SET revoked_ms = @now, revoked_by = @actor WHERE revoked_ms IS NULL";
 
-const selectKey = query<Chosen, KeySummary>("id", "heldTo")(`${SUMMARIES} WHERE ${IS_CHOSEN}`);
+const selectKey = query("id heldTo?")<KeySummary>(`${SUMMARIES} WHERE ${IS_CHOSEN}`);
 
-const selectAll = query<object, KeySummary>()(`${SUMMARIES} ORDER BY created_ms DESC`);
+const selectAll = query()<KeySummary>(`${SUMMARIES} ORDER BY created_ms DESC`);
 
-const selectHeld = query<{ heldTo: number }, KeySummary>("heldTo")(
+const selectHeld = query("heldTo?")<KeySummary>(
   `${SUMMARIES} WHERE held_to = @heldTo ORDER BY created_ms DESC`,
 );
 
-const revoke = query<Chosen & Signed>("id", "heldTo")(`${REVOKE} AND ${IS_CHOSEN}`);
+const revoke = query("now actor id heldTo?")(`${REVOKE} AND ${IS_CHOSEN}`);
 
 /** Part of deleting an archive, so that a later one of the same name does not inherit its keys. */
-export const revokeKeysOfDeleted = query<Signed & { archive: number }>()(`
+export const revokeKeysOfDeleted = query("archive now actor")(`
   ${REVOKE} AND held_to = (SELECT id FROM archives WHERE id = @archive AND state = 'deleting')`);

@@ -60,12 +60,7 @@ function pageQueries(source: string) {
 
 /** A page ends early once it holds PAGE_BYTES, so that a page of large events fits a Worker's memory. */
 function pageQuery(source: string, direction: string) {
-  return query<EventsQuery & { archive: number }, EventRow>(
-    "after",
-    "before",
-    "kind",
-    "limit",
-  )(`
+  return query("archive after before? kind? limit")<EventRow>(`
     SELECT seq, ts, kind, actor, data, ${CONSUMED_AT} AS consumed_at
     FROM (
       SELECT id, sum(bytes) OVER (ORDER BY place) - bytes AS bytes_before

@@ -35,7 +35,7 @@ const OF_JUDGES: EventKind[] = [
   "repair",
 ];
 
-const selectMarks = query<{ archive: number }, Pick<Overview, "seq" | "judges_seq">>()(`
+const selectMarks = query("archive")<Pick<Overview, "seq" | "judges_seq">>(`
   SELECT ${LAST_SEQ} AS seq, coalesce(max((
     SELECT seq FROM events INDEXED BY events_by_kind
     WHERE archive_id = @archive AND kind = kinds.value AND kind <> 'result' ORDER BY seq DESC LIMIT 1)), 0) AS judges_seq

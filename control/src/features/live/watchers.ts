@@ -54,7 +54,7 @@ export function isOpen(socket: WebSocket): boolean {
   return socket.readyState === WebSocket.OPEN;
 }
 
-const selectStandings = query<{ ids: string }, Standing>("ids")(`
+const selectStandings = query("ids")<Standing>(`
   SELECT id, iif(held_to IS NULL, NULL, json_array(
     (SELECT json_array(count(*), max(id)) FROM snapshots WHERE source_id = k.held_to AND state = 'ready'),
     (SELECT json_array(count(*), max(id), sum(run)) FROM studies WHERE source_id = k.held_to AND status <> 'deleting'),

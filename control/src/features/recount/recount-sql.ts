@@ -3,7 +3,6 @@
 import { countsTowardSql } from "../../../model/counting.ts";
 import { SEED_GENOME_HAS_ENDED } from "../../store/aggregate-sql.ts";
 import { IN_EPOCH, type Scope } from "../../store/archive-context.ts";
-import type { InheritedSeedGenome } from "../../store/inheritance.ts";
 import { appendSql } from "../../store/ledger.ts";
 import { booleanJson, query } from "../../store/query.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
@@ -40,14 +39,10 @@ export const rebuildAggregates = [
   `INSERT INTO audits (archive_id, epoch, genome_hash, cell, samples, mean_s, m2)
    SELECT @archive, @epoch, genome_hash, cell, samples, mean_s, m2
    FROM ${stepsSql("audits", IS_LISTED)} WHERE next_seq IS NULL`,
-].map((sql) => query<RecountParams>("candidate_max_samples")(sql));
+].map((sql) => query("archive epoch candidate_max_samples")(sql));
 
 /** Puts an earlier epoch's elite back among the seeds. `endSeedGenomes` follows, and takes it out if it has still ended. */
-export const reopenSeedGenome = query<RecountParams & InheritedSeedGenome>(
-  "cell",
-  "genome_hash",
-  "mean_s",
-)(`
+export const reopenSeedGenome = query("archive epoch cell genome_hash mean_s")(`
   INSERT INTO seeds (archive_id, epoch, cell, genome_hash, mean_s, designed, misses)
   SELECT @archive, @epoch, @cell, @genome_hash, @mean_s, 0, (
     SELECT count(*) FROM samples INDEXED BY samples_by_run
@@ -55,7 +50,7 @@ export const reopenSeedGenome = query<RecountParams & InheritedSeedGenome>(
   WHERE EXISTS (SELECT 1 FROM recounts WHERE genome_hash = @genome_hash)
   ON CONFLICT DO UPDATE SET misses = excluded.misses WHERE NOT designed`);
 
-export const endSeedGenomes = query<RecountParams>("candidate_max_samples")(`
+export const endSeedGenomes = query("archive epoch candidate_max_samples")(`
   DELETE FROM seeds
   WHERE ${IN_EPOCH} AND genome_hash IN (SELECT genome_hash FROM recounts) AND ${SEED_GENOME_HAS_ENDED}`);
 
@@ -63,11 +58,7 @@ const HAS_NO_SUCCESSOR = `
   ${IN_EPOCH} AND ${IS_CONTESTED}
   AND cell NOT IN (SELECT cell FROM stats WHERE ${IN_EPOCH} AND samples >= @min_samples)`;
 
-export const appendRecount = query<RecountParams & { kind: string; data: string }, { data: string }>(
-  "kind",
-  "data",
-  "min_samples",
-)(
+export const appendRecount = query("archive epoch stamp now actor kind data min_samples")<{ data: string }>(
   appendSql(
     "@kind",
     `json_set(@data,
@@ -78,8 +69,8 @@ export const appendRecount = query<RecountParams & { kind: string; data: string 
   ),
 );
 
-export const deposeIneligible = query<RecountParams>("min_samples")(
+export const deposeIneligible = query("archive epoch min_samples")(
   `DELETE FROM elites WHERE ${HAS_NO_SUCCESSOR}`,
 );
 
-export const clearRecounts = query<object>()("DELETE FROM recounts");
+export const clearRecounts = query()("DELETE FROM recounts");

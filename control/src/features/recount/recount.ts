@@ -3,8 +3,8 @@
  *
  * It is one transaction, so no request sees it half done, and a Worker that dies has done all of it or nothing.
  * Its cause lists genomes and cells in `recounts`, guarded by the stamp. The rest works on that list alone, so it does
- * nothing once the stamp is stale, and the recount is then prepared again. It ends by renewing the stamp. That sends
- * back results that were planned, and calibration that was read, before it, and makes a second try of it harmless.
+ * nothing once the stamp is stale, and the recount is then prepared again. It ends by renewing the stamp. Any batch of results
+ * or calibration that was prepared before it is then prepared again, and sending the recount twice is harmless.
  */
 
 import type { Recounted } from "../../../protocol/recount.ts";

@@ -1,10 +1,10 @@
-/** Gives cells to their best eligible genomes, for when elites have lost their standing other than by a result. */
+/** Gives cells to their best eligible genomes, after an exclusion, a repair or a change of rules. */
 
 import { cellsOf, cellTitle } from "../../../model/cell.ts";
 import { countsTowardSql } from "../../../model/counting.ts";
 import { beatsSql } from "../../../model/promotion.ts";
 import { SOAK_FINDER } from "../../../model/spec.ts";
-import { type ArchiveContext, IN_EPOCH, type Scope, scopeOf } from "../../store/archive-context.ts";
+import { type ArchiveContext, IN_EPOCH, scopeOf } from "../../store/archive-context.ts";
 import { appendSql, LAST_SEQ } from "../../store/ledger.ts";
 import { exactJson, query, type Statement } from "../../store/query.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
@@ -18,10 +18,7 @@ const STAYS = "excluded.genome_hash = genome_hash";
  * figures stood first. The winner's row is the one that its latest sample would have written.
  */
 export function promoteBest(condition: string): (context: ArchiveContext, now: number) => Statement {
-  const promote = query<Scope & { now: number; min_samples: number; titles: string }>(
-    "min_samples",
-    "titles",
-  )(`
+  const promote = query("archive epoch now min_samples titles")(`
     WITH RECURSIVE
     eligible AS MATERIALIZED (
       SELECT *, lead(genome_hash) OVER turns AS next_hash, row_number() OVER turns AS turn
@@ -64,17 +61,18 @@ export function promoteBest(condition: string): (context: ArchiveContext, now: n
 }
 
 /** Follows `promoteBest`: enters each cell that changed hands in the history. */
-export const addSuccessorsToHistory = query<
-  Scope & { now: number },
-  { cell: string; name: string; genome_hash: string }
->()(`
+export const addSuccessorsToHistory = query("archive epoch stamp now")<{
+  cell: string;
+  name: string;
+  genome_hash: string;
+}>(`
   INSERT INTO promotions (archive_id, epoch, seq, ts, cell, name, genome_hash, mean_s, samples)
   SELECT archive_id, epoch, promoted_seq + row_number() OVER (ORDER BY cell), @now, cell, name, genome_hash, mean_s, samples
   FROM elites WHERE ${IN_EPOCH} AND promoted_seq = ${LAST_SEQ} AND ${IS_CURRENT}
   RETURNING cell, name, genome_hash`);
 
 /** Follows `addSuccessorsToHistory`. No result won these cells, so the events have no `result_seq`. */
-export const appendSuccessions = query<Scope & { now: number; actor: string }>()(
+export const appendSuccessions = query("archive epoch now actor")(
   appendSql(
     "'promotion'",
     `json_object(

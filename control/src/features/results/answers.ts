@@ -57,7 +57,7 @@ export function answering(before: Standing[], min_samples: number, cvPrior: numb
   };
 }
 
-const selectStandings = listQuery<Scope, Standing>()(
+const selectStandings = listQuery("archive epoch stamp")<Standing>(
   ({ item, from }) => `
   SELECT n1_cv_prior, ${item} ->> 0 AS genome_hash, ${item} ->> 1 AS cell, coalesce(s.samples, 0) AS samples,
     s.mean_s, s.se, s.score_s, s.mean_gold, e.genome_hash AS elite_hash, e.score_s AS elite_score_s

@@ -1,9 +1,10 @@
 /**
  * The one statement that decides what a round of results does, and stores the new ones as samples.
  *
- * A run depends on the one before it of the same genome and cell, for its aggregate, and on the one before it in the
- * same cell, for the elite that it must beat. Each run names the next on both chains, and a recursion walks each chain
- * from what is stored. So 200 results take the same statements as one, and give the same bits as 200 single posts.
+ * A run's aggregate builds on the previous run of the same genome and cell. The elite that it must beat is whichever the
+ * previous run in the same cell left. round.ts links each run to the next of both kinds, and two recursive queries follow
+ * those links, starting from the stored rows. So 200 results take the same statements as one, and end bit for bit as 200
+ * single posts would.
  */
 
 import { joinDoubleSql } from "../../../model/math/double.ts";
@@ -91,13 +92,10 @@ export interface NewSample extends Statistics {
 }
 
 /**
- * A run alone has no chains to walk, which spares it the temporary tables and their reads. Its OFFSET keeps SQLite from
+ * A single run has no links to follow, so it skips the recursion and its temporary tables. Its OFFSET keeps SQLite from
  * pasting one stage's expressions into the next.
  */
-export const insertSamples = listQuery<RoundParams, NewSample>(
-  "min_samples",
-  "key_id",
-)((list) => {
+export const insertSamples = listQuery("archive epoch stamp now min_samples key_id?")<NewSample>((list) => {
   const { isAlone } = list;
   const stage = (first: string, next?: string): string =>
     isAlone

@@ -11,12 +11,11 @@ import { storeGenomesSql } from "../../store/genome-sql.ts";
 import { appendSql, LAST_SEQ } from "../../store/ledger.ts";
 import { ITEMS, listQuery } from "../../store/list-query.ts";
 import { booleanJson, exactJson, query } from "../../store/query.ts";
-import type { RoundParams } from "./decide-sql.ts";
 
 const PENDING = `(SELECT * FROM samples WHERE ${IN_EPOCH} AND seq > ${LAST_SEQ})`;
 
 /** Takes a list of [hash, text, parent, generation]. */
-export const storeGenomes = listQuery<RoundParams>()(({ item, from }) =>
+export const storeGenomes = listQuery("archive epoch")(({ item, from }) =>
   storeGenomesSql(`
     SELECT @archive, ${item} ->> 0, ${item} ->> 1, ${item} ->> 2, ${item} ->> 3 ${from(ITEMS)}
     WHERE ${item} ->> 0 IN (SELECT genome_hash FROM ${PENDING})`),
@@ -28,7 +27,7 @@ const ADD_SAMPLE = `
 
 const IS_FAIR = countsTowardSql("calibration");
 
-export const addToStats = query<RoundParams>("candidate_max_samples")(`
+export const addToStats = query("archive epoch candidate_max_samples")(`
   INSERT INTO stats (
     archive_id, epoch, genome_hash, cell, samples, mean_s, m2, gold_sum, capped_samples,
     fair_samples, fair_mean_s, ranked)
@@ -42,17 +41,17 @@ export const addToStats = query<RoundParams>("candidate_max_samples")(`
     fair_mean_s = iif(excluded.fair_samples, ${fairMean("excluded.mean_s")}, fair_mean_s),
     ranked = samples + 1 < @candidate_max_samples`);
 
-export const addToAudits = query<RoundParams>()(`
+export const addToAudits = query("archive epoch")(`
   INSERT INTO audits (archive_id, epoch, genome_hash, cell, samples, mean_s, m2)
   SELECT archive_id, epoch, genome_hash, cell, 1, survival_s, 0
   FROM ${PENDING} WHERE ${countsTowardSql("audits")} ORDER BY seq
   ON CONFLICT DO UPDATE SET ${ADD_SAMPLE}`);
 
-/** Only a promotion brings a name. */
+/** Only a promotion gives a name, so a row without one is the elite's own new sample. */
 const REFRESH = "excluded.name = ''";
 
-/** Follows `addToStats`. Each sample that leaves its genome holding the cell writes the elite, and the last one stands. */
-export const writeElites = query<RoundParams>("min_samples")(`
+/** Follows `addToStats`. Each sample that leaves its genome holding the cell writes the elite, and the last write stays. */
+export const writeElites = query("archive epoch min_samples")(`
   INSERT INTO elites (
     archive_id, epoch, cell, genome_hash, name, parent_id, generation, promoted_seq,
     samples, mean_s, score_s, mean_gold, capped_samples, finder, build, updated_ms)
@@ -69,34 +68,27 @@ export const writeElites = query<RoundParams>("min_samples")(`
     score_s = excluded.score_s, mean_gold = excluded.mean_gold, capped_samples = excluded.capped_samples,
     finder = excluded.finder, build = excluded.build, updated_ms = excluded.updated_ms`);
 
-export const addToHistory = query<RoundParams>()(`
+export const addToHistory = query("archive epoch")(`
   INSERT INTO promotions (archive_id, epoch, seq, ts, cell, name, genome_hash, mean_s, samples)
   SELECT archive_id, epoch, seq + 1, ts, cell, promoted_as, genome_hash, later_mean_s, later_samples
   FROM ${PENDING} WHERE promoted_as IS NOT NULL`);
 
-export const clearPin = query<RoundParams>()(`
+export const clearPin = query("archive epoch")(`
   DELETE FROM pins WHERE archive_id = @archive
     AND EXISTS (SELECT 1 FROM ${PENDING} WHERE job = 'pinned' AND NOT excluded AND genome_hash = pins.genome_hash)`);
 
-type SeedGenomeParams = RoundParams & { genome_hash: string; cell: string };
-
 const THE_SEED_GENOME = `${IN_EPOCH} AND genome_hash = @genome_hash AND cell = @cell`;
 
-export const countSeedGenomeMisses = query<SeedGenomeParams>(
-  "genome_hash",
-  "cell",
-)(`
+export const countSeedGenomeMisses = query("archive epoch genome_hash cell")(`
   UPDATE seeds SET misses = misses + (
     SELECT count(*) FROM ${PENDING}
     WHERE genome_hash = @genome_hash AND target_cell = @cell AND cell <> @cell AND ${countsTowardSql("stats")})
   WHERE ${THE_SEED_GENOME}`);
 
 /** Follows `addToStats` and `countSeedGenomeMisses`. */
-export const endSeedGenome = query<SeedGenomeParams>(
-  "genome_hash",
-  "cell",
-  "candidate_max_samples",
-)(`DELETE FROM seeds WHERE ${THE_SEED_GENOME} AND ${SEED_GENOME_HAS_ENDED}`);
+export const endSeedGenome = query("archive epoch genome_hash cell candidate_max_samples")(
+  `DELETE FROM seeds WHERE ${THE_SEED_GENOME} AND ${SEED_GENOME_HAS_ENDED}`,
+);
 
 const FIGURES = `
   'samples', later_samples, 'mean_s', ${exactJson("later_mean_s")}, 'score_s', ${exactJson(scoreSql("later_mean_s", "later_se"))}`;
@@ -110,7 +102,7 @@ const PROMOTION_DATA = `
   json_object('epoch', epoch, 'cell', cell, 'name', promoted_as, 'genome_hash', genome_hash, 'result_seq', seq, ${FIGURES})`;
 
 /** Each new sample's event and, if it won the cell, the promotion's after it. It takes the round's results. */
-export const appendEvents = listQuery<RoundParams>()(({ item, from }) =>
+export const appendEvents = listQuery("archive epoch now actor")(({ item, from }) =>
   appendSql(
     "iif(nth.value, 'promotion', 'result')",
     `iif(nth.value, ${PROMOTION_DATA}, ${resultData(item)})`,

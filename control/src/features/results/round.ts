@@ -103,7 +103,7 @@ function chained(runs: Run[]): object[] {
   }));
 }
 
-/** For each place, whether it is the first with its key, and the next place with that key. */
+/** For each index, whether it is the first with its key, and the next index with that key. */
 function chain(keys: string[]): { isFirst: boolean[]; next: number[] } {
   const [last, next] = [new Map<string, number>(), Array<number>(keys.length)];
   const isFirst = keys.map((key, place) => {

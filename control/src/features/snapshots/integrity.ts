@@ -83,9 +83,9 @@ export async function checkIntegrity(
   if (fault) throw invalid(`tables.${fault[0]}`, fault[1]);
 }
 
-const countStored = query<{ archive: number }, Counts>()(`
+const countStored = query("archive")<Counts>(`
   SELECT ${TABLE_NAMES.map((table) => `(SELECT count(*) FROM ${table} WHERE archive_id = @archive) AS ${table}`)}`);
 
 /** A digit for each fault. */
-const selectFaults = query<{ archive: number; epoch: number }, { found: string }>()(`
+const selectFaults = query("archive epoch")<{ found: string }>(`
   SELECT ${FAULTS.map(([, , sql]) => `EXISTS (${sql})`).join(" || ")} AS found`);

@@ -71,26 +71,16 @@ export async function restore(
   }
 }
 
-interface Params extends Target, Omit<Origin, "data"> {
-  archive: number;
-  epoch: number;
-  now: number;
-  actor: string;
-}
-
 const NAMED = "SELECT id FROM archives WHERE name = @name AND state <> 'deleting'";
 
-const selectNamed = query<{ name: string }, { id: number }>("name")(NAMED);
+const selectNamed = query("name")<{ id: number }>(NAMED);
 
-const insertBuilding = query<{ name: string; now: number }, { id: number }>("name")(`
+const insertBuilding = query("now name")<{ id: number }>(`
   INSERT INTO archives (name, state, epoch, created_ms) VALUES (@name, 'building', 0, @now)
   ON CONFLICT DO UPDATE SET epoch = 0 RETURNING id`);
 
 /** An archive that has been deleted has no history left to share. */
-const shareHistory = query<Params>(
-  "source_id",
-  "event_seq",
-)(`
+const shareHistory = query("archive source_id? event_seq")(`
   INSERT OR IGNORE INTO ancestry (archive_id, to_seq, source_id)
   SELECT @archive, to_seq, source_id
   FROM (
@@ -98,18 +88,13 @@ const shareHistory = query<Params>(
   WHERE EXISTS (SELECT 1 FROM archives WHERE id = @source_id AND state = 'live')
     AND EXISTS (SELECT 1 FROM archives WHERE id = @archive AND state = 'building')`);
 
-const reveal = query<Params>(
-  "name",
-  "state",
-)(`
+const reveal = query("archive epoch name state")(`
   UPDATE archives SET name = @name, state = @state, epoch = @epoch, stamp = ${NEW_STAMP}
   WHERE id = @archive AND state = 'building' AND NOT EXISTS (${NAMED})`);
 
 /** It takes the seq that the snapshot's own event has in the source, so later events get the same ones in both. */
-const appendFirst = query<Params & { data: string }>(
-  "event_seq",
-  "kind",
-  "data",
-)(appendSql("@kind", "@data", "WHERE changes() > 0", "@event_seq + 1"));
+const appendFirst = query("archive now actor event_seq kind data")(
+  appendSql("@kind", "@data", "WHERE changes() > 0", "@event_seq + 1"),
+);
 
-const selectState = query<Params, { state: string }>()("SELECT state FROM archives WHERE id = @archive");
+const selectState = query("archive")<{ state: string }>("SELECT state FROM archives WHERE id = @archive");

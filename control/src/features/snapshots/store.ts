@@ -91,33 +91,21 @@ export function parseSnapshot({ id, source_id, size_bytes, layout, ...header }: 
   return { id, source_id, size_bytes, layout: JSON.parse(layout), header: { format: FORMAT, ...header } };
 }
 
-const selectSnapshot = query<{ id: number; heldTo?: number }, SnapshotRow>(
-  "id",
-  "heldTo",
-)(`
+const selectSnapshot = query("id heldTo?")<SnapshotRow>(`
   SELECT ${SNAPSHOT_COLUMNS} FROM snapshots WHERE id = @id AND state = 'ready' AND ${inReach("source_id")}`);
 
-const selectSnapshots = query<{ archive?: string; heldTo?: number }, SnapshotRow>(
-  "archive",
-  "heldTo",
-)(`
+const selectSnapshots = query("archive? heldTo?")<SnapshotRow>(`
   SELECT ${SNAPSHOT_COLUMNS} FROM snapshots
   WHERE ${inReach("source_id")} AND state = 'ready' AND archive = coalesce(@archive, archive) ORDER BY id DESC`);
 
-const markDeleting = query<{ id: number; heldTo?: number }>(
-  "id",
-  "heldTo",
-)(`
+const markDeleting = query("id heldTo?")(`
   UPDATE snapshots SET state = 'deleting' WHERE id = @id AND state = 'ready' AND ${inReach("source_id")}`);
 
-const selectPresent = query<{ id: number }, { id: number }>("id")(
+const selectPresent = query("id")<{ id: number }>(
   "SELECT id FROM snapshots WHERE id = @id AND state <> 'deleting'",
 );
 
-const selectChunks = query<{ id: number; after: number }, Omit<Chunk, "table">>(
-  "id",
-  "after",
-)(`
+const selectChunks = query("id after")<Omit<Chunk, "table">>(`
   SELECT position, lines
   FROM (
     SELECT chunk, sum(bytes) OVER (ORDER BY place) - bytes AS bytes_before

@@ -3,7 +3,6 @@
 import { joinDoubleSql, splitDoubleSql } from "../../../model/math/double.ts";
 import type { Column } from "../../../snapshot/columns.ts";
 import { columnsOf, TABLE_NAMES, TABLES, type TableName } from "../../../snapshot/tables.ts";
-import type { Scope } from "../../store/archive-context.ts";
 import { query } from "../../store/query.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
 import { STATE_TABLES } from "../../store/tables.ts";
@@ -23,7 +22,7 @@ function rowsOf(table: TableName): string {
   return table === "inherited" ? `(${BACKLOG})` : `${table} WHERE archive_id = @archive`;
 }
 
-/** Each chunk's number and text. Numbering only the keys, and fetching from each chunk's first, sorts no rows. */
+/** Each chunk's number and text. Only the keys are numbered, and each chunk is read from its first key on, so no whole row is sorted. */
 function chunksSql(table: TableName): string {
   const { chunkRows } = TABLES[table];
   if (table === "inherited") {
@@ -44,22 +43,22 @@ function chunksSql(table: TableName): string {
 
 /** They follow the statement that adds the snapshot, in its batch. */
 export const copyOut = TABLE_NAMES.map((table, index) =>
-  query<Scope>()(`
+  query("archive stamp")(`
     INSERT INTO snapshot_chunks (snapshot_id, position, lines)
     SELECT (SELECT max(id) FROM snapshots), ${index * TABLE_STRIDE} + part, lines
     FROM (${chunksSql(table)}) WHERE ${IS_CURRENT}`),
 );
 
 /** Counts no further than one past each table's limit. */
-export const countRows = query<{ archive: number }, Record<TableName, number>>()(`
+export const countRows = query("archive")<Record<TableName, number>>(`
   SELECT ${TABLE_NAMES.map(
     (table) =>
       `(SELECT count(*) FROM (SELECT 1 FROM ${rowsOf(table)} LIMIT ${TABLES[table].maxRows + 1})) AS ${table}`,
   )}`);
 
-/** The archive is never the file's to name. A row that repeats a key is left out, which the count then shows. */
+/** The file has no say in which archive is written. A row that repeats a key is left out, which the count then shows. */
 export const copyIn = TABLE_NAMES.map((table) =>
-  query<{ archive: number; rows: string }>("rows")(`
+  query("archive rows")(`
     INSERT OR IGNORE INTO ${table} (archive_id, ${columnsOf(table).map(([name]) => name)})
     SELECT @archive, ${columnsOf(table).map(read)} FROM json_each(@rows)
     WHERE EXISTS (SELECT 1 FROM archives WHERE id = @archive AND state = 'building')`),

@@ -11,7 +11,7 @@ import { FORMAT_VERSION, type SnapshotAnswer, type SnapshotRequest } from "../..
 import type { Spec } from "../../../protocol/spec.ts";
 import { Checksum, frameBytes, linesOf, ROW_BREAK, type TableLayout } from "../../../snapshot/file.ts";
 import { converter, TABLE_NAMES, TABLES } from "../../../snapshot/tables.ts";
-import { type Scope, scopeOf, transact } from "../../store/archive-context.ts";
+import { readRows, scopeOf, transact } from "../../store/archive-context.ts";
 import { type Database, only } from "../../store/database.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { appendSql, LAST_SEQ } from "../../store/ledger.ts";
@@ -48,10 +48,7 @@ export async function takeSnapshot(
 }
 
 async function checkSize(invocation: Invocation, archive: string): Promise<void> {
-  const counts = await transact(invocation, archive, (context) => {
-    const counting = countRows(context);
-    return { statements: [counting], finish: (rows) => only(rows(counting)) };
-  });
+  const counts = only(await readRows(invocation, archive, countRows));
   const full = TABLE_NAMES.find((table) => counts[table] > TABLES[table].maxRows);
   if (full) {
     const message = `${archive} has more than ${TABLES[full].maxRows} rows of ${full}, which is the most that a snapshot holds.`;
@@ -91,18 +88,13 @@ async function finishSnapshot(db: Database, staged: StoredSnapshot, spec: Spec):
   return { ...staged, header, layout, size_bytes };
 }
 
-type Params = Scope & SnapshotRequest & { now: number; actor: string };
-
-const insertSnapshot = query<Params, SnapshotRow>(
-  "name",
-  "note",
-)(`
+const insertSnapshot = query("archive stamp now actor name note?")<SnapshotRow>(`
   INSERT INTO snapshots (state, source_id, format_version, archive, name, note, created_ms, created_by, event_seq, layout)
   SELECT 'building', id, ${FORMAT_VERSION}, name, @name, @note, @now, @actor, ${LAST_SEQ}, '[]'
   FROM archives WHERE id = @archive AND stamp = @stamp
   RETURNING ${SNAPSHOT_COLUMNS}`);
 
-const appendSnapshot = query<Params>("name")(
+const appendSnapshot = query("archive stamp now actor name")(
   appendSql(
     "'snapshot'",
     "json_object('snapshot_id', (SELECT max(id) FROM snapshots), 'name', @name)",
@@ -110,18 +102,9 @@ const appendSnapshot = query<Params>("name")(
   ),
 );
 
-const rewriteChunk = query<{ id: number; position: number; lines: string }>(
-  "lines",
-  "id",
-  "position",
-)(`
+const rewriteChunk = query("lines id position")(`
   UPDATE snapshot_chunks SET lines = @lines WHERE snapshot_id = @id AND position = @position`);
 
-const markReady = query<{ id: number; size_bytes: number; checksum: string; layout: string }>(
-  "size_bytes",
-  "checksum",
-  "layout",
-  "id",
-)(`
+const markReady = query("size_bytes checksum layout id")(`
   UPDATE snapshots SET state = 'ready', size_bytes = @size_bytes, checksum = @checksum, layout = @layout
   WHERE id = @id AND state = 'building'`);

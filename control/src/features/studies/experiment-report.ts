@@ -71,7 +71,7 @@ interface Counts {
   n1_cv_prior: number | null;
 }
 
-const selectCounts = query<{ archive: number }, Counts>()(`
+const selectCounts = query("archive")<Counts>(`
   SELECT count(*) FILTER (WHERE kind = 'result') AS runs, count(*) FILTER (WHERE kind = 'promotion') AS promotions,
     count(*) FILTER (WHERE kind = 'judge_promotion') AS judges_crowned,
     (SELECT n1_cv_prior FROM calibration WHERE archive_id = @archive) AS n1_cv_prior

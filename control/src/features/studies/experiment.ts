@@ -14,7 +14,7 @@ import { loadSnapshot } from "../snapshots/store.ts";
 import { checkSource, checkStart } from "./feed.ts";
 import { aboutStudy, createStudy, loadStudy, restartStudy, type Study } from "./store.ts";
 
-/** Its defaults can double a definition, whose row must hold its progress and results too. */
+/** Filling in its defaults can double a definition's size, and its row must have room for progress and results too. */
 const STORED_BYTES = 0.75 * VALUE_BYTES;
 
 export async function createExperiment(invocation: Invocation, definition: Definition): Promise<Study> {
@@ -44,7 +44,7 @@ export async function createExperiment(invocation: Invocation, definition: Defin
   });
 }
 
-/** A result that won a cell has won it on the record too, though the event that says so is the next. */
+/** A promotion's event follows its result's. A stretch that ends on that result takes in the promotion too. */
 async function withItsPromotion(db: Database, source: number, seq: number): Promise<number> {
   const [next] = await eventsOf(db, source, seq, 1);
   return next?.kind === "promotion" ? next.seq : seq;

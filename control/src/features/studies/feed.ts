@@ -69,6 +69,6 @@ async function eventsSince({ db, archive }: Sandbox, after: number): Promise<Led
   }
 }
 
-const selectLive = query<{ source_id: number }, { id: number }>("source_id")(
+const selectLive = query("source_id")<{ id: number }>(
   "SELECT id FROM archives WHERE id = @source_id AND state = 'live'",
 );

@@ -41,4 +41,4 @@ const changes = [
   `UPDATE epochs SET spec = @spec WHERE ${IN_EPOCH}`,
   `UPDATE stats SET ranked = NOT ranked WHERE ${IN_EPOCH} AND ranked <> (samples < @candidate_max_samples)`,
   `DELETE FROM elites WHERE ${IN_EPOCH} AND samples < @min_samples`,
-].map((sql) => query<Params>("spec", "candidate_max_samples", "min_samples")(sql));
+].map((sql) => query("archive epoch spec candidate_max_samples min_samples")(sql));

@@ -118,24 +118,12 @@ interface StepRow {
   replayed: string | null;
 }
 
-const insertStep = query<StepRow & { id: number }>(
-  "seq",
-  "kind",
-  "verdict",
-  "recorded",
-  "replayed",
-  "id",
-)(`
+const insertStep = query("seq kind verdict? recorded replayed id")(`
   INSERT OR REPLACE INTO replay_steps (study_id, seq, kind, verdict, recorded, replayed)
   SELECT id, @seq, @kind, @verdict, @recorded, @replayed FROM studies WHERE id = @id AND status = 'running'`);
 
 function stepsQuery(condition: string) {
-  return query<StepsQuery & { id: number }, StepRow>(
-    "id",
-    "after",
-    "verdict",
-    "limit",
-  )(`
+  return query("id after verdict? limit")<StepRow>(`
     SELECT seq, kind, verdict, recorded, replayed FROM replay_steps
     WHERE study_id = @id AND seq > @after AND ${condition} ORDER BY seq LIMIT @limit`);
 }

@@ -102,76 +102,42 @@ function columns(definition = "definition", results = "results"): string {
     finished_ms, error, progress, ${SANDBOX_NAME} AS sandbox, ${definition} AS definition, ${results} AS results`;
 }
 
-interface Insertion extends Pick<Study, "kind" | "status" | "snapshot_id" | "after_seq" | "definition"> {
-  now: number;
-  actor: string;
-  name: string;
-  archive: number;
-  to_seq?: number;
-}
-
-const insertStudy = query<Insertion, Study>(
-  "kind",
-  "status",
-  "snapshot_id",
-  "name",
-  "after_seq",
-  "to_seq",
-  "definition",
-)(`
+const insertStudy = query(
+  "archive now actor kind status snapshot_id name after_seq to_seq? definition",
+)<Study>(`
   INSERT INTO studies (kind, status, snapshot_id, source_id, archive, created_ms, created_by, after_seq, to_seq, definition)
   SELECT @kind, @status, @snapshot_id, @archive, @name, @now, @actor, @after_seq,
     min(coalesce(@to_seq, last), last), @definition
   FROM (SELECT coalesce(${LAST_SEQ}, @after_seq) AS last)
   RETURNING ${columns()}`);
 
-const selectStudy = query<{ kind: StudyKind; id: number; heldTo?: number }, Study>(
-  "id",
-  "kind",
-  "heldTo",
-)(`
+const selectStudy = query("id kind heldTo?")<Study>(`
   SELECT ${columns()} FROM studies
   WHERE id = @id AND kind = @kind AND status <> 'deleting' AND ${inReach("source_id")}`);
 
-const selectStudies = query<{ kind: StudyKind; archive?: string; heldTo?: number }, Study>(
-  "archive",
-  "heldTo",
-  "kind",
-)(`
+const selectStudies = query("archive? heldTo? kind")<Study>(`
   SELECT ${columns("json_remove(definition, '$.stimuli', '$.expectations')", "json_remove(results, '$.cells', '$.verdicts')")}
   FROM studies
   WHERE ${inReach("source_id")} AND kind = @kind AND status <> 'deleting' AND archive = coalesce(@archive, archive)
   ORDER BY id DESC`);
 
-const restart = query<{ kind: StudyKind; id: number }>(
-  "id",
-  "kind",
-)(`
+const restart = query("id kind")(`
   UPDATE studies
   SET status = 'running', run = run + 1, attempts = 0, finished_ms = NULL, error = NULL, progress = NULL, results = NULL
   WHERE id = @id AND kind = @kind AND status IN ('draft', 'done', 'failed')`);
 
-const markDeleting = query<{ id: number }>("id")("UPDATE studies SET status = 'deleting' WHERE id = @id");
+const markDeleting = query("id")("UPDATE studies SET status = 'deleting' WHERE id = @id");
 
-export const selectRunning = query<object, { id: number }>()(
-  "SELECT id FROM studies WHERE status = 'running'",
-);
+export const selectRunning = query()<{ id: number }>("SELECT id FROM studies WHERE status = 'running'");
 
 const IS_RUNNING = "id = @id AND status = 'running'";
 
-export const beginAttempt = query<{ id: number }, Study>("id")(`
+export const beginAttempt = query("id")<Study>(`
   UPDATE studies SET attempts = attempts + 1 WHERE ${IS_RUNNING} RETURNING ${columns()}`);
 
-export const saveProgress = query<{ id: number; progress: string }>(
-  "progress",
-  "id",
-)(`
+export const saveProgress = query("progress id")(`
   UPDATE studies SET progress = @progress, attempts = 0 WHERE ${IS_RUNNING}`);
 
-export const finishStudy = query<{ id: number; now: number; results?: string; error?: string }>(
-  "error",
-  "results",
-  "id",
-)(`
+export const finishStudy = query("now error? results? id")(`
   UPDATE studies SET status = iif(@error IS NULL, 'done', 'failed'), finished_ms = @now, results = @results, error = @error
   WHERE ${IS_RUNNING}`);

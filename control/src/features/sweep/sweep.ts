@@ -29,7 +29,7 @@ const marks = [
   `UPDATE archives SET state = 'deleting', stamp = NULL
    WHERE (state = 'building' AND created_ms < @before)
      OR (state = 'sandbox' AND name NOT IN (SELECT ${SANDBOX_NAME} FROM studies WHERE status = 'running'))`,
-].map((sql) => query<{ before: number }>("before")(sql));
+].map((sql) => query("before")(sql));
 
 const deletions = [
   `DELETE FROM snapshot_chunks WHERE rowid IN (
@@ -42,4 +42,4 @@ const deletions = [
      WHERE study_id IN (SELECT id FROM studies WHERE status = 'deleting') LIMIT ${CHUNK_ROWS})`,
   `DELETE FROM studies
    WHERE status = 'deleting' AND NOT EXISTS (SELECT 1 FROM replay_steps WHERE study_id = studies.id)`,
-].map((sql) => query<object>()(sql));
+].map((sql) => query()(sql));

@@ -1,5 +1,4 @@
 import type { Attendance, PostedRun } from "../../../model/workers/roster.ts";
-import type { StoredRoster } from "../../../model/workers/stored-roster.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import { LAST_SEQ } from "../../store/ledger.ts";
 import { query } from "../../store/query.ts";
@@ -21,10 +20,6 @@ const UNCOUNTED = `
   FROM samples WHERE archive_id = @archive AND epoch = (SELECT epoch FROM archives WHERE id = @archive)
     AND seq > (SELECT ${CURSOR} FROM ${ROSTERS} WHERE a.id = @archive)`;
 
-interface Archive {
-  archive: number;
-}
-
 export interface RosterRow {
   workers: string | null;
   comparisons: string | null;
@@ -36,7 +31,7 @@ export interface RosterRow {
 }
 
 /** A roster that is void or missing has no texts, and a cursor at 0. */
-export const selectRoster = query<Archive, RosterRow>()(`
+export const selectRoster = query("archive")<RosterRow>(`
   SELECT ${BASIS} AS basis, ${CURSOR} AS counted_seq, coalesce(r.samples, 0) AS samples, ${LAST_SEQ} AS last_seq,
     workers, comparisons, (SELECT spec FROM epochs WHERE archive_id = a.id AND epoch = a.epoch) AS spec
   FROM ${ROSTERS} LEFT JOIN comparisons c ON c.archive_id = r.archive_id
@@ -51,34 +46,20 @@ export interface RunRow extends Pick<PostedRun, "ts" | "genome_hash" | "job" | "
   excluded: number;
 }
 
-export const selectRuns = query<Archive, RunRow>()(`
+export const selectRuns = query("archive")<RunRow>(`
   SELECT seq, ts, worker, genome_hash, cell, job, job_id, survival_s, build, uploaded, excluded
   ${UNCOUNTED} ORDER BY seq LIMIT ${SAMPLES_IN_CHUNK}`);
 
-/** `after_seq` and `basis` are as the roster was read. */
-interface Chunk extends Archive, StoredRoster {
-  basis: string;
-  after_seq: number;
-  to_seq: number;
-  samples: number;
-}
-
-export const storeWorkers = query<Chunk>(
-  "basis",
-  "to_seq",
-  "samples",
-  "workers",
-  "after_seq",
-)(`
+export const storeWorkers = query("archive basis to_seq samples workers after_seq")(`
   INSERT OR REPLACE INTO rosters (archive_id, basis, counted_seq, samples, workers)
   SELECT @archive, @basis, @to_seq, @samples, @workers FROM ${ROSTERS}
   WHERE a.id = @archive AND state <> 'deleting' AND ${BASIS} = @basis AND ${CURSOR} = @after_seq`);
 
 /** Follows `storeWorkers` directly. */
-export const storeComparisons = query<Chunk>("comparisons")(`
+export const storeComparisons = query("archive comparisons")(`
   INSERT OR REPLACE INTO comparisons (archive_id, comparisons) SELECT @archive, @comparisons WHERE changes() > 0`);
 
-export const selectBehind = query<object, { id: number; name: string }>()(`
+export const selectBehind = query()<{ id: number; name: string }>(`
   SELECT a.id, a.name FROM ${ROSTERS}
   WHERE state = 'live' AND EXISTS (SELECT 1 FROM samples WHERE archive_id = a.id AND epoch = a.epoch AND seq > ${CURSOR})
   ORDER BY a.id`);
@@ -91,7 +72,7 @@ interface ArrivalRow extends Omit<Attendance, "worker" | "builds"> {
 }
 
 /** The uncounted samples by worker: of all who are on the roster, and of more than enough others to fill the list. */
-export const selectArrivals = query<Archive, ArrivalRow>()(`
+export const selectArrivals = query("archive")<ArrivalRow>(`
   SELECT worker, count(*) AS samples, sum(excluded) AS excluded_samples, max(seq), build, ts AS last_run_ms,
     sum(count(*)) OVER () AS all_samples
   ${UNCOUNTED} GROUP BY worker
