@@ -40,7 +40,7 @@ export function personaOf(posted: Genome, skillName: string): Persona {
     throw new RangeError(`skill must be one of ${[...SKILLS.keys()].join(", ")} (got ${skillName})`);
   const { genes, weapon_pref } = convertGenome(DEFAULT_SPEC, posted);
   const gene = (name: keyof typeof DEFAULT_SPEC.genes): number =>
-    genes[name] ?? DEFAULT_SPEC.genes[name].default;
+    Number(genes[name] ?? DEFAULT_SPEC.genes[name].default);
   return {
     ...skill,
     // A playstyle gene multiplies a constant of the pilot.

@@ -1,6 +1,9 @@
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
+import type { AdmittedResult } from "../model/admission.ts";
 import { cellPlayed } from "../model/cell.ts";
 import type { Random } from "../model/math/random.ts";
+import { admitReport } from "../model/report.ts";
+import { ApiError, orFailure } from "../protocol/errors.ts";
 import type { RunOutcome } from "../protocol/evaluator.ts";
 import { type Job, SEED_RANGE } from "../protocol/jobs.ts";
 import type { Result } from "../protocol/results.ts";
@@ -17,7 +20,7 @@ export interface Assignment extends Omit<Job, "lease_until_ms"> {
 /** Who played a run. */
 export type Origin = Pick<Result, "finder" | "build" | "patch_id"> & { worker: string };
 
-export type PostedResult = Omit<Result, "seed" | "uploaded"> & { seed: number };
+export type PostedResult = Omit<AdmittedResult, "seed" | "uploaded"> & { seed: number };
 
 /** `crypto.randomUUID` is missing from a page served over plain HTTP. */
 export function uniqueId(): string {
@@ -32,6 +35,8 @@ export function assignPick(pick: ClassicPick, epoch: number, spec: Spec, random:
 
 export function resultOf(assignment: Assignment, outcome: RunOutcome, origin: Origin): PostedResult {
   const { epoch, spec, job_id, job, cell, genome, seed, parent_id, generation } = assignment;
+  const { survival_s, value, measures, metrics } = outcome;
+  const report = orFailure(() => admitReport(spec, outcome));
   return {
     ...origin,
     epoch,
@@ -43,7 +48,10 @@ export function resultOf(assignment: Assignment, outcome: RunOutcome, origin: Or
     seed,
     parent_id: parent_id ?? undefined,
     generation,
-    survival_s: outcome.survival_s,
+    // What cannot be used goes as it is, so that the Worker's refusal becomes the run's verdict.
+    ...(report instanceof ApiError
+      ? Object.assign({ survival_s: Number.NaN }, { survival_s, value, measures, metrics })
+      : report),
     gold: outcome.gold ?? 0,
     capped: outcome.capped ?? false,
   };

@@ -1,6 +1,7 @@
 import { createStore, del, get, keys, set } from "idb-keyval";
-import { PersonaClient } from "./client.ts";
+import { PersonaClient as Client } from "./client.ts";
 import type { ClientOptions } from "./options.ts";
+import { type Numbers, type PersonaClient, withGenes } from "./public-types.ts";
 import type { Store } from "./store.ts";
 
 export * from "./exports.ts";
@@ -17,9 +18,11 @@ export function browserStore(name: string): Store {
   };
 }
 
-export function createClient(options: ClientOptions): PersonaClient {
-  return new PersonaClient(options, {
-    finder: "web",
-    storeFor: (url) => browserStore(`persona-control ${url}`),
-  });
+export function createClient<Genes = Numbers>(options: ClientOptions): PersonaClient<Genes> {
+  return withGenes(
+    new Client(options, {
+      finder: "web",
+      storeFor: (url) => browserStore(`persona-control ${url}`),
+    }),
+  );
 }

@@ -1,4 +1,5 @@
 import type { Genome } from "../protocol/genome.ts";
+import type { Elite } from "../protocol/personas.ts";
 
 /** What `personactl export --bundle` writes: bots to ship inside a game. */
 export interface Bundle {
@@ -6,5 +7,9 @@ export interface Bundle {
   version: number;
   epoch: number;
   default_genome: Genome;
-  bots: { name: string; cell: string; genome: Genome }[];
+  /** A bundle of the first release has only each bot's name, cell and genome. */
+  bots: (Pick<Elite, "name" | "cell" | "genome"> &
+    Partial<
+      Pick<Elite, "genome_hash" | "verified_s" | "verified_low" | "verified_high" | "verified_samples">
+    >)[];
 }

@@ -1,4 +1,5 @@
 import { seededRandom } from "../model/math/random.ts";
+import { droppedNumbers } from "../model/report.ts";
 import { SOAK_FINDER } from "../model/spec.ts";
 import { ApiError } from "../protocol/errors.ts";
 import type { RunOutcome } from "../protocol/evaluator.ts";
@@ -30,6 +31,7 @@ export class Device {
   readonly #random = seededRandom(uniqueId());
   /** The runs whose `finish` is waiting to hear. */
   readonly #listeners = new Map<string, (delivery: Delivery) => void>();
+  #hasWarned = false;
 
   constructor(options: Options, platform: Platform) {
     const { url = "", key = "", archive, timeoutMs = 10_000, queueLimit = 50, onError, onVerdict } = options;
@@ -134,6 +136,9 @@ export class Device {
   }
 
   async #post(runId: string, assignment: Assignment, outcome: RunOutcome): Promise<Verdict> {
+    const dropped = !this.#hasWarned && droppedNumbers(assignment.spec, { ...outcome });
+    if (dropped) this.#options.onError(new Error(dropped));
+    this.#hasWarned ||= Boolean(dropped);
     let verdict: Verdict = { runId, status: "queued" };
     this.#listeners.set(runId, (delivery) => {
       verdict = delivery;

@@ -1,15 +1,18 @@
-import { PersonaClient } from "./client.ts";
+import { PersonaClient as Client } from "./client.ts";
 import { fileStore, userFolder } from "./file-store.ts";
 import type { ClientOptions } from "./options.ts";
+import { type Numbers, type PersonaClient, withGenes } from "./public-types.ts";
 
 export * from "./exports.ts";
 export { fileStore };
 
 const FINDERS: Record<string, string> = { darwin: "macos", win32: "windows" };
 
-export function createClient(options: ClientOptions): PersonaClient {
-  return new PersonaClient(options, {
-    finder: FINDERS[process.platform] ?? process.platform,
-    storeFor: (url) => fileStore(userFolder("client", encodeURIComponent(url))),
-  });
+export function createClient<Genes = Numbers>(options: ClientOptions): PersonaClient<Genes> {
+  return withGenes(
+    new Client(options, {
+      finder: FINDERS[process.platform] ?? process.platform,
+      storeFor: (url) => fileStore(userFolder("client", encodeURIComponent(url))),
+    }),
+  );
 }

@@ -2,10 +2,11 @@ import type { SeedGenome } from "../protocol/epochs.ts";
 import { ApiError, invalid, quote } from "../protocol/errors.ts";
 import type { Result } from "../protocol/results.ts";
 import type { Spec } from "../protocol/spec.ts";
-import { checkCell } from "./cell.ts";
+import { cellPlayed, checkCell, hasCell } from "./cell.ts";
 import { convertGenome, identify } from "./genes/genome.ts";
 import { type AdmittedGenome, admitGenome } from "./genes/posted-genome.ts";
-import { checkValue } from "./objective.ts";
+import { checkMean } from "./objective.ts";
+import { admitReport, type RunReport, strayMeasures } from "./report.ts";
 
 /** What an epoch accepts. */
 export interface EpochTerms {
@@ -18,19 +19,31 @@ export interface EpochTerms {
 /** A batch's genomes by their posted text. Each is often played on several seeds, and is worked out only once. */
 export type KnownGenomes = Map<string, AdmittedGenome>;
 
-/** Checks a result against the epoch, and gives its genome. */
-export function admitResult(terms: EpochTerms, result: Result, known: KnownGenomes): AdmittedGenome {
+/** A result as it is stored: with its value under one name, and the cell that it played. */
+export type AdmittedResult = Omit<Result, keyof RunReport | "value"> & RunReport;
+
+/** Checks a result against the epoch. */
+export function admitResult(
+  terms: EpochTerms,
+  posted: Result,
+  known: KnownGenomes,
+): AdmittedGenome & { result: AdmittedResult } {
   const { spec } = terms;
-  checkEpoch(terms, result.epoch, "epoch");
-  checkBuild(terms, result);
-  checkCell(spec, result.cell, "cell");
+  checkEpoch(terms, posted.epoch, "epoch");
+  checkBuild(terms, posted);
+  const { value, ...result } = { ...posted, ...admitReport(spec, posted) };
+  if (spec.measures) result.cell = cellPlayed(spec, posted.cell, result);
+  // With measures, only the posted skill can be wrong.
+  if (!hasCell(spec, result.cell)) checkCell(spec, posted.cell, "cell");
   if (result.target_cell !== undefined) checkCell(spec, result.target_cell, "target_cell");
   checkFinder(spec, result.finder);
-  checkValue(spec, result.survival_s, "survival_s");
-  const posted = JSON.stringify(result.genome);
-  const admitted = known.get(posted) ?? admitGenome(spec, result.genome);
-  known.set(posted, admitted);
-  return admitted;
+  const text = JSON.stringify(result.genome);
+  const genome = known.get(text) ?? admitGenome(spec, result.genome);
+  known.set(text, genome);
+  const strays = strayMeasures(spec, posted).map(
+    (name) => `measure ${quote(name)} is not in the spec, and is not kept`,
+  );
+  return { ...genome, result, warnings: [...genome.warnings, ...strays] };
 }
 
 /** Checks a designer's seed genome, and gives it fitted to the spec. */
@@ -40,7 +53,7 @@ export function admitSeedGenome(
   field: string,
 ): AdmittedGenome {
   checkCell(spec, cell, `${field}.cell`);
-  if (mean_s !== undefined) checkValue(spec, mean_s, `${field}.mean_s`);
+  if (mean_s !== undefined) checkMean(spec, mean_s, `${field}.mean_s`);
   const admitted = admitGenome(spec, genome, `${field}.genome`);
   return {
     ...identify(convertGenome(spec, admitted.genome)),

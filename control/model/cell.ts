@@ -1,6 +1,7 @@
 import { invalid, quote } from "../protocol/errors.ts";
 import type { RunOutcome } from "../protocol/evaluator.ts";
 import type { Spec } from "../protocol/spec.ts";
+import { roleAt } from "./measures.ts";
 import { rolePlayed } from "./role-played.ts";
 
 export function cellOf(role: string, skill: string): string {
@@ -51,8 +52,33 @@ export function nearestTo<Item extends { cell: string }>(cell: string, items: It
   );
 }
 
-/** The cell that a run played: at its target's skill, in the role that the game names or that its cards show. */
-export function cellPlayed(spec: Spec, target: string, { role, taken, offered }: RunOutcome): string {
+/** The cell that a run played: at its target's skill, in the role that its measures give, the game names or its cards show. */
+export function cellPlayed(
+  spec: Spec,
+  target: string,
+  { measures = {}, role, taken, offered }: RunOutcome,
+): string {
   const aimedAt = splitCell(target);
-  return cellOf(role || rolePlayed(spec.roles, aimedAt.role, taken ?? {}, offered ?? {}), aimedAt.skill);
+  const played = spec.measures
+    ? roleAt(spec, measures)
+    : role || rolePlayed(spec.roles, aimedAt.role, taken ?? {}, offered ?? {});
+  return cellOf(played, aimedAt.skill);
+}
+
+export function usualPlacement({ measures }: Pick<Spec, "measures">): "run" | "genome" {
+  return measures ? "genome" : "run";
+}
+
+/** Whether all of a genome's runs at one skill count together. Otherwise each counts in the cell that it played. */
+export function isPlacedByGenome(spec: Spec): boolean {
+  return (spec.rules.placement ?? usualPlacement(spec)) === "genome";
+}
+
+/** A genome's samples count together when their cells have the same pool. */
+export function poolOf(spec: Spec, cell: string): string {
+  return isPlacedByGenome(spec) ? splitCell(cell).skill : cell;
+}
+
+export function skillSql(cell: string): string {
+  return `substr(${cell}, instr(${cell}, ':') + 1)`;
 }

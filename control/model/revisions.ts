@@ -11,6 +11,8 @@ const CORRECTED_IN = {
   chosenChampionStays: 2,
   /** An excluded worker's errors do not count against a job. */
   excludedErrorsIgnored: 2,
+  /** Scores that are all tiny are not taken for equal. */
+  tinyScoresDiffer: 3,
 };
 
 export const CURRENT_REVISION = Math.max(...Object.values(CORRECTED_IN));
@@ -19,6 +21,7 @@ export function applies(correction: keyof typeof CORRECTED_IN, revision: number)
   return revision >= CORRECTED_IN[correction];
 }
 
-export function revisionOf({ data }: LedgerEvent): number {
-  return typeof data.revision === "number" ? data.revision : 1;
+/** Of the events of one transaction. A result records it only where it could matter. */
+export function revisionOf(events: LedgerEvent[]): number {
+  return Math.max(...events.map(({ data }) => (typeof data.revision === "number" ? data.revision : 1)));
 }

@@ -11,12 +11,15 @@ export function describeSpecChanges(before: Spec, after: Spec): string[] {
     });
   // Genes and lists that have gained or lost names are told of already.
   const shared = (own: Spec, other: Spec): object => {
-    const { roles, skills, finders, weapons, genes, ...rest } = own;
+    const { roles, skills, finders, weapons, genes, measures = {}, ...rest } = own;
     const kept = (names: string[], others: string[]): string =>
       names.filter((name) => others.includes(name)).join(", ");
     return {
       ...rest,
       genes: Object.fromEntries(Object.entries(genes).filter(([name]) => Object.hasOwn(other.genes, name))),
+      measures: Object.fromEntries(
+        Object.entries(measures).filter(([name]) => Object.hasOwn(other.measures ?? {}, name)),
+      ),
       roles: kept(roles, other.roles),
       skills: kept(skills, other.skills),
       finders: kept(finders, other.finders),
@@ -32,6 +35,7 @@ export function describeSpecChanges(before: Spec, after: Spec): string[] {
 
 const NAMES_IN: Record<string, (spec: Spec) => string[]> = {
   gene: ({ genes }) => Object.keys(genes),
+  measure: ({ measures = {} }) => Object.keys(measures),
   weapon: ({ weapons }) => weapons,
   role: ({ roles }) => roles,
   skill: ({ skills }) => skills,

@@ -1,52 +1,91 @@
 import { byteLength } from "../protocol/bytes.ts";
 import { invalid, quote } from "../protocol/errors.ts";
-import type { Genome } from "../protocol/genome.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import type { Spec, SpecChanges } from "../protocol/spec.ts";
+import type { GeneSpec, Spec, SpecChanges } from "../protocol/spec.ts";
+import { usualPlacement } from "./cell.ts";
+import { withoutDefaults } from "./defaults.ts";
 import { axesOf, byName, genesOf } from "./genes/gene-space.ts";
 import { canonicalText } from "./genes/genome.ts";
-import { checkObjective } from "./objective.ts";
+import { checkMeasures, measuresOf, rolesOf } from "./measures.ts";
+import { admitObjective } from "./objective.ts";
 
 /** The finder of headless learners, which every spec has. */
 export const SOAK_FINDER = "soak";
 
-/** The spec that results from `changes`, or an error that names the field at fault. */
+/**
+ * The spec that results from `changes`, or an error that names the field at fault.
+ *
+ * The first release's clients refuse keys that they do not know, so every later field is left out while it is at its default.
+ */
 export function applySpecChanges(current: Spec, changes: SpecChanges = {}): Spec {
-  const roles = changes.roles ?? current.roles;
-  const finders = changes.finders ?? current.finders;
-  const { rules } = changes;
+  const { rules = {}, skills = current.skills, finders = current.finders } = changes;
+  const { roles, measures } = applyRoleChanges(current, changes, skills);
+  const placement = rules.placement ?? (isWhole(changes) ? undefined : current.rules.placement);
   const spec: Spec = {
     genome_version: changes.genome_version ?? current.genome_version,
     roles,
-    skills: changes.skills ?? current.skills,
+    skills,
     finders: finders.includes(SOAK_FINDER) ? finders : [SOAK_FINDER, ...finders],
     genes: withLiveRoles(changes.genes ?? current.genes, roles, current),
     weapons: changes.weapons ?? (changes.genes ? [] : current.weapons),
-    objective: changes.objective ?? current.objective,
+    objective: admitObjective(changes.objective ?? current.objective, skills),
+    ...(measures && { measures }),
     rules: {
-      min_samples: rules?.min_samples ?? current.rules.min_samples,
-      candidate_max_samples: rules?.candidate_max_samples ?? current.rules.candidate_max_samples,
-      n1_cv_prior: rules?.n1_cv_prior ?? current.rules.n1_cv_prior,
-      calibrate_every: rules?.calibrate_every ?? current.rules.calibrate_every,
-      approve_judges: rules?.approve_judges ?? current.rules.approve_judges,
+      min_samples: rules.min_samples ?? current.rules.min_samples,
+      candidate_max_samples: rules.candidate_max_samples ?? current.rules.candidate_max_samples,
+      n1_cv_prior: rules.n1_cv_prior ?? current.rules.n1_cv_prior,
+      calibrate_every: rules.calibrate_every ?? current.rules.calibrate_every,
+      approve_judges: rules.approve_judges ?? current.rules.approve_judges,
+      ...(placement && placement !== usualPlacement({ measures }) && { placement }),
     },
   };
-  checkSizes(spec);
   for (const gene of genesOf(spec)) gene.check(`spec.genes.${gene.name}`);
-  checkObjective(spec);
+  checkSizes(spec);
   return spec;
+}
+
+/** A whole spec, as `spec show` prints it, leaves a field out because it is at its default, and not to keep it. */
+function isWhole(changes: SpecChanges): boolean {
+  const { genome_version, roles, skills, finders, genes, weapons, objective, rules } = changes;
+  return [genome_version, roles, skills, finders, genes, weapons, objective, rules].every(
+    (part) => part !== undefined,
+  );
+}
+
+/** Measures take the place of roles, and other roles take the place of measures. */
+function applyRoleChanges(
+  current: Spec,
+  changes: SpecChanges,
+  skills: string[],
+): Pick<Spec, "roles" | "measures"> {
+  const isGiven = (roles: string[]): boolean =>
+    JSON.stringify(changes.roles ?? roles) === JSON.stringify(roles);
+  const keepsMeasures = isGiven(current.roles) && !isWhole(changes);
+  const { measures = {} } = changes.measures || !keepsMeasures ? changes : current;
+  if (Object.keys(measures).length === 0) return { roles: changes.roles ?? current.roles };
+  checkMeasures({ measures, skills });
+  const roles = rolesOf(measuresOf({ measures }));
+  // A file that `spec show` printed still lists the old roles after its bins have been edited.
+  if (!isGiven(roles) && !(current.measures && isGiven(current.roles))) {
+    throw invalid("spec.roles", "must be left out of a spec with measures, whose bins make the roles");
+  }
+  return { roles, measures: JSON.parse(JSON.stringify(measures)) };
 }
 
 /** A gene whose role the new spec drops stays, without a role. Any other unknown role is a typing mistake. */
 function withLiveRoles(genes: Spec["genes"], roles: string[], current: Spec): Spec["genes"] {
   return Object.fromEntries(
-    Object.entries(genes).map(([name, { role, ...range }]) => {
-      if (role !== undefined && roles.includes(role)) return [name, { ...range, role }];
-      if (role === undefined || current.genes[name]?.role === role) return [name, range];
+    Object.entries(genes).map(([name, gene]) => {
+      const { role } = gene;
+      if (role === undefined || roles.includes(role)) return [name, withoutDefaults(gene, GENE_DEFAULTS)];
+      if (current.genes[name]?.role === role)
+        return [name, withoutDefaults(gene, { ...GENE_DEFAULTS, role })];
       throw invalid(`spec.genes.${name}.role`, `must be one of ${roles.join(", ")} (got ${quote(role)})`);
     }),
   );
 }
+
+const GENE_DEFAULTS: Partial<GeneSpec> = { type: "number", scale: "linear" };
 
 function checkSizes(spec: Spec): void {
   const cells = spec.roles.length * spec.skills.length;
@@ -60,13 +99,22 @@ function checkSizes(spec: Spec): void {
   const genes = Object.keys(spec.genes).length;
   if (genes > LIMITS.genes)
     throw invalid("spec.genes", `must hold at most ${LIMITS.genes} genes (got ${genes})`);
-  if (axes.length < 1 || axes.length > LIMITS.genesAndWeapons) {
+  if (axes.length < 1 || axes.length > LIMITS.axes) {
     throw invalid(
       "spec.genes",
-      `and spec.weapons must hold 1 to ${LIMITS.genesAndWeapons} in all (got ${axes.length})`,
+      `and spec.weapons must hold 1 to ${LIMITS.axes} in all, where a choice counts once for each option (got ${axes.length})`,
     );
   }
-  const longest: Genome = { v: spec.genome_version, ...byName(genesOf(spec), (gene) => gene.longest) };
+  const shared = axes.find(
+    ({ group, name }, index) =>
+      axes.findIndex((other) => other.group === group && other.name === name) < index,
+  );
+  if (shared)
+    throw invalid(
+      `spec.genes.${shared.gene.name}`,
+      `clashes with another gene over the name ${quote(shared.name)}`,
+    );
+  const longest = { v: spec.genome_version, ...byName(genesOf(spec), (gene) => gene.longest) };
   const bytes = byteLength(canonicalText(longest));
   if (bytes > LIMITS.genomeBytes) {
     const rule = `must fit a genome of ${LIMITS.genomeBytes} bytes, but could need ${bytes}; shorten their names`;

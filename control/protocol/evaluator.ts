@@ -2,6 +2,7 @@ import { z } from "zod";
 import { named, optional } from "./fields.ts";
 import type { Genome } from "./genome.ts";
 import { LIMITS } from "./limits.ts";
+import { reportFields } from "./results.ts";
 
 /** What a game needs to play one run. An evaluator reads one on each line. */
 export interface Order {
@@ -18,7 +19,7 @@ const RoleCounts = named(z.number().min(0));
 
 /** What a game says of a finished run. */
 export const RunOutcome = z.object({
-  survival_s: z.number(),
+  ...reportFields,
   gold: optional(z.number().min(0).max(LIMITS.gold)),
   /** The role played. Without it `taken` and `offered` decide, and without those the target stands. */
   role: optional(z.string()),

@@ -1,21 +1,30 @@
 import { z } from "zod";
-import { named, optional } from "./fields.ts";
+import { quote } from "./errors.ts";
+import { Label, named, optional } from "./fields.ts";
 import { LIMITS } from "./limits.ts";
 
-export const GeneValue = z.number().min(-LIMITS.geneMagnitude).max(LIMITS.geneMagnitude);
+export const GeneNumber = z.number().min(-LIMITS.geneMagnitude).max(LIMITS.geneMagnitude);
+
+/** Which of these a gene takes is for the spec to say. */
+export const GeneValue = z.union([GeneNumber, z.boolean(), Label], {
+  error: ({ input }) =>
+    input === undefined
+      ? "is required"
+      : `must be a finite number, true, false or an option's name (got ${quote(input)})`,
+});
 
 export type GeneValue = z.infer<typeof GeneValue>;
 
 /** Unknown fields pass through only so that they count toward the genome's size. */
 export const PostedGenome = z
-  .looseObject({ v: z.int(), genes: optional(named(GeneValue)), weapon_pref: optional(named(GeneValue)) })
+  .looseObject({ v: z.int(), genes: optional(named(GeneValue)), weapon_pref: optional(named(GeneNumber)) })
   .meta({ id: "PostedGenome" });
 export type PostedGenome = z.infer<typeof PostedGenome>;
 
 export const Genome = z
   .object({
     v: z.int(),
-    genes: z.record(z.string(), z.number()),
+    genes: z.record(z.string(), z.union([z.number(), z.boolean(), z.string()])),
     weapon_pref: z.record(z.string(), z.number()),
   })
   .meta({ id: "Genome" });

@@ -17,7 +17,11 @@ export const LIMITS = {
   noteLength: 2000,
   cells: 256,
   genes: 128,
-  genesAndWeapons: 160,
+  /** Genes and weapons together, where a choice counts once for each option. */
+  axes: 160,
+  measures: 4,
+  /** In one result. */
+  metrics: 64,
   finders: 64,
   acceptedBuilds: 1000,
   /** Listed and compared in an epoch. Results of any number are accepted. */

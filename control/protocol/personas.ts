@@ -4,10 +4,19 @@ import { lineageFields, PostedGenome, Warnings } from "./genome.ts";
 import { LIMITS } from "./limits.ts";
 import { JobKind } from "./results.ts";
 
+const Readings = z.record(z.string(), z.number());
+
 const verifiedFields = {
   verified_s: z.number().nullable(),
   verified_se: z.number().nullable(),
   verified_samples: z.int(),
+  verified_low: z
+    .number()
+    .nullable()
+    .default(null)
+    .describe("With verified_high, a 95% interval. Null while there are too few audits"),
+  verified_high: z.number().nullable().default(null),
+  fidelity: z.number().nullable().default(null).describe("The share of its audits that played this cell"),
 };
 
 export const Elite = z
@@ -25,6 +34,9 @@ export const Elite = z
     finder: z.string(),
     build: z.string().nullable(),
     updated_ms: z.int(),
+    measures: Readings.default({}).describe("Their means over its samples"),
+    metrics: Readings.default({}).describe("Each one's mean over the samples that reported it"),
+    failed_runs: z.int().default(0).describe("How many of its jobs at this skill ended in an error"),
     ...verifiedFields,
     vs_default: z.object({ diff: z.number(), low: z.number(), high: z.number() }).nullable(),
   })
@@ -57,6 +69,8 @@ export const Sample = z
     job: JobKind,
     seed: z.string(),
     survival_s: z.number(),
+    measures: Readings.optional(),
+    metrics: Readings.optional(),
     gold: z.number(),
     capped: z.boolean(),
     uploaded: z.boolean(),

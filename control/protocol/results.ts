@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Failure, quote } from "./errors.ts";
-import { answer, Cell, GenomeHash, Label, optional, request, withDefault } from "./fields.ts";
+import { answer, Cell, GenomeHash, Label, named, optional, request, withDefault } from "./fields.ts";
 import { PostedGenome, Warnings } from "./genome.ts";
 import { LIMITS } from "./limits.ts";
 
@@ -28,12 +28,30 @@ export const SeedText = z
   .string()
   .refine((seed) => isSeed(seed) && BigInt(seed).toString() === seed, { error: seedRule });
 
+const Reading = z.number().min(-LIMITS.objectiveMagnitude).max(LIMITS.objectiveMagnitude);
+const Value = z.union([z.number(), z.boolean()], {
+  error: ({ input }) => `must be a finite number (got ${quote(input)})`,
+});
+
+/** What a game says of a run, in a result and in an evaluator's answer alike. */
+export const reportFields = {
+  survival_s: optional(Value).describe("The objective, whatever it measures. This or `value` is required"),
+  value: optional(Value).describe("Another name for survival_s. For a win, true and false are 1 and 0"),
+  measures: optional(named(Reading)).describe("Required when the spec has measures"),
+  metrics: optional(
+    named(Reading).refine(
+      (metrics) => Object.keys(metrics).length <= LIMITS.metrics,
+      `must have at most ${LIMITS.metrics} names`,
+    ),
+  ).describe("Any numbers worth keeping. They never steer the search"),
+};
+
 export const resultFields = {
   epoch: z.int(),
   cell: Cell,
   genome: PostedGenome,
   seed: Seed,
-  survival_s: z.number().describe("The objective; higher is better"),
+  ...reportFields,
   finder: z.string(),
   job: withDefault(JobKind, "mutate"),
   gold: withDefault(z.number().min(0).max(LIMITS.gold), 0),

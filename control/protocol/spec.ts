@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { answer, Label, named, optional, text, withDefault } from "./fields.ts";
-import { GeneValue } from "./genome.ts";
+import { GeneNumber, GeneValue } from "./genome.ts";
 import { LIMITS } from "./limits.ts";
 
 function names(item: z.ZodType<string>, max: number) {
@@ -15,12 +15,41 @@ const ObjectiveValue = z.number().min(-LIMITS.objectiveMagnitude).max(LIMITS.obj
 
 /** A gene as a spec gives it. Its kind, in model/genes, checks that the fields go together. */
 export const GeneSpec = z.strictObject({
-  min: GeneValue,
-  max: GeneValue,
-  default: GeneValue,
-  role: optional(Label),
+  type: optional(z.enum(["number", "int", "bool", "choice"])).describe("By default a number"),
+  min: optional(GeneNumber).describe("For a number or an int"),
+  max: optional(GeneNumber).describe("For a number or an int"),
+  options: optional(names(Label, LIMITS.axes)).describe("For a choice. Their order means nothing"),
+  default: GeneValue.describe("What the bot does today"),
+  scale: optional(z.enum(["linear", "log"])).describe(
+    "log searches by ratios, for a range of several powers of ten",
+  ),
+  step: optional(GeneNumber.positive()).describe(
+    "Values are multiples of this: by default 0.001, or 1 for an int",
+  ),
+  role: optional(Label).describe("The role that more of this gene makes a bot play"),
 });
 export type GeneSpec = z.infer<typeof GeneSpec>;
+
+const Measure = z.strictObject({
+  min: ObjectiveValue,
+  max: ObjectiveValue,
+  bins: z.int().min(1).max(LIMITS.cells).describe("How many equal parts the range is cut into"),
+  labels: optional(z.array(optional(CellPart))).describe("Names for the bins, from the lowest"),
+});
+
+const Objective = z.strictObject({
+  label: withDefault(Label, "score"),
+  unit: withDefault(text(LIMITS.labelLength), ""),
+  min: ObjectiveValue,
+  max: ObjectiveValue,
+  kind: optional(z.enum(["number", "win"])).describe(
+    "By default a number. A win is 1, a draw 0.5 and a loss 0",
+  ),
+  goal: optional(z.enum(["max", "min", "target"])).describe("By default max"),
+  targets: optional(named(ObjectiveValue)).describe(
+    "With the goal target: the mean that each skill should have",
+  ),
+});
 
 const Rules = z.strictObject({
   min_samples: z.int().min(2, "must be at least 2, since a score needs two samples").max(10_000),
@@ -29,6 +58,9 @@ const Rules = z.strictObject({
   n1_cv_prior: z.number().min(0).lt(1),
   calibrate_every: z.int().min(1).max(1_000_000_000),
   approve_judges: z.boolean(),
+  placement: optional(z.enum(["run", "genome"])).describe(
+    "Whether a sample counts in the cell that its run played, or all of a genome's at one skill count together. By default genome with measures, and else run",
+  ),
 });
 
 const specFields = {
@@ -41,12 +73,10 @@ const specFields = {
     Label.refine((id) => id !== "__proto__", 'must not be "__proto__"'),
     LIMITS.genes,
   ),
-  objective: z.strictObject({
-    label: withDefault(Label, "score"),
-    unit: withDefault(text(LIMITS.labelLength), ""),
-    min: ObjectiveValue,
-    max: ObjectiveValue,
-  }),
+  objective: Objective,
+  measures: optional(named(Measure)).describe(
+    "Numbers that a run reports about how it played. Their bins make the roles",
+  ),
 };
 
 export const Spec = z.strictObject({ ...specFields, rules: Rules }).meta({ id: "Spec" });
@@ -58,22 +88,39 @@ export const RuleChanges = z.strictObject({
   n1_cv_prior: optional(Rules.shape.n1_cv_prior),
   calibrate_every: optional(Rules.shape.calibrate_every),
   approve_judges: optional(Rules.shape.approve_judges),
+  placement: Rules.shape.placement,
 });
 
 /** What a caller gives: any key that it leaves out keeps its current value. */
 export const SpecChanges = z
   .strictObject({
+    $schema: optional(z.string()).describe("For editors. It is not stored"),
     genome_version: optional(specFields.genome_version),
     roles: optional(specFields.roles),
     skills: optional(specFields.skills),
     finders: optional(specFields.finders),
     genes: optional(specFields.genes),
     weapons: optional(specFields.weapons),
-    objective: optional(specFields.objective),
+    objective: optional(
+      Objective.extend({ min: optional(ObjectiveValue), max: optional(ObjectiveValue) }),
+    ).describe("A win needs no min or max"),
+    measures: specFields.measures,
     rules: optional(RuleChanges),
   })
   .meta({ id: "SpecChanges" });
 export type SpecChanges = z.infer<typeof SpecChanges>;
+
+export const SPEC_SCHEMA_FILE = "spec.schema.json";
+
+/** For editors to complete and check a spec file with. */
+export function specJsonSchema(): object {
+  return {
+    ...z.toJSONSchema(SpecChanges.meta({ title: "Persona Control spec" }), {
+      io: "input",
+      target: "draft-7",
+    }),
+  };
+}
 
 export const SpecAnswer = answer({
   epoch: z.int(),

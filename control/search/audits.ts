@@ -10,7 +10,7 @@ import type { PlannerState } from "./state.ts";
 /** One skill's audits of the default genome serve every role, so it gets this many for each of an elite's. */
 const DEFAULT_WEIGHT = 2;
 
-/** An audit is lost when it fails, or plays another cell. */
+/** An audit is lost when its job fails. */
 const ORDINARY_LOSSES = 2;
 const LOSS_WEIGHT = 4;
 

@@ -1,4 +1,5 @@
 import { cellsOf, splitCell } from "../model/cell.ts";
+import { type Goal, goalOf } from "../model/objective.ts";
 import type { Spec } from "../protocol/spec.ts";
 import type { CellRequest } from "./emitters/emitter.ts";
 import type { PlannerView } from "./jobs.ts";
@@ -6,6 +7,7 @@ import type { CellState, PlannerState, RoleState } from "./state.ts";
 
 /** One cell, with all that the planner and the archive hold on it. It is also what an emitter is asked with. */
 export interface PlannerCell extends CellRequest {
+  goal: Goal;
   state: CellState;
   roleState: RoleState;
   elite?: PlannerView["elites"][number];
@@ -24,6 +26,8 @@ export function plannerCells(spec: Spec, planner: PlannerState, view: PlannerVie
       spec,
       cell,
       role,
+      index,
+      goal: goalOf(spec.objective, cell),
       elites,
       judge,
       state,
@@ -34,7 +38,10 @@ export function plannerCells(spec: Spec, planner: PlannerState, view: PlannerVie
   });
 }
 
-/** A cell that the game cannot reach keeps only a trickle of runs, in case a later genome can. */
-export function priorityOf({ state }: PlannerCell): number {
-  return Math.min(1, 0.03 + 5 * state.reach);
+/**
+ * A cell that the game cannot reach keeps only a trickle of runs, in case a later genome can. Measures show which way a cell
+ * lies from afar, so runs that are aimed at it are worth more there.
+ */
+export function priorityOf({ spec, state }: PlannerCell): number {
+  return Math.min(1, (spec.measures ? 0.3 : 0.03) + 5 * state.reach);
 }

@@ -29,13 +29,14 @@ export function childAt({ spec, cell, roleState }: PlannerCell, { point, parent 
 
 /** Plans at least `count` new children, two at a time. */
 export function planChildren(
+  spec: Spec,
   planner: PlannerState,
   view: PlannerView,
   cells: PlannerCell[],
   count: number,
   random: Random,
 ): PlannedJob[] {
-  const drawEmitter = scheduleEmitters(planner, random);
+  const drawEmitter = scheduleEmitters(spec, planner, random);
   return Array.from({ length: Math.ceil(count / 2) }, () => {
     const target = random.weighted(cells, priorityOf);
     const seed = random.below(SEED_RANGE);

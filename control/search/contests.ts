@@ -5,11 +5,20 @@
  */
 
 import type { Random } from "../model/math/random.ts";
+import { fitnessOf } from "../model/objective.ts";
 import { SEED_RANGE } from "../protocol/jobs.ts";
 import type { Spec } from "../protocol/spec.ts";
 import type { PlannerCell } from "./cells.ts";
 import { defaultChild } from "./children.ts";
-import { closeEntrants, enterGiven, findEntrant, isDue, isGiven, sampleCap } from "./entrants.ts";
+import {
+  closeEntrants,
+  enterGiven,
+  evidenceWanted,
+  findEntrant,
+  isDue,
+  isGiven,
+  sampleCap,
+} from "./entrants.ts";
 import type { PlannedJob, PlannerView } from "./jobs.ts";
 import { SOURCES } from "./sources.ts";
 import type { PlannerState } from "./state.ts";
@@ -57,18 +66,18 @@ export function planContests(
   };
 
   for (const target of cells) {
-    closeEntrants(spec, planner, target);
+    closeEntrants(planner, target);
     enterGiven(planner, target, view, plain.hash);
   }
   const longestWaiting = random.sample(cells, cells.length).sort((a, b) => a.state.dueAt - b.state.dueAt);
 
   // Seed genomes and the default genome get their runs, whatever the credit.
-  inRounds(longestWaiting, (target) => entrantRun(spec, target, true, inFlight, ahead));
+  inRounds(longestWaiting, (target) => entrantRun(planner, target, true, inFlight, ahead));
   const owed = jobs.length;
   room = Math.min(limit, owed + Math.floor(planner.credit.contests));
 
   const nextRun = (target: PlannerCell): Run | undefined =>
-    eliteRun(target, inFlight, ahead) ?? entrantRun(spec, target, false, inFlight, ahead);
+    eliteRun(planner, target, inFlight, ahead) ?? entrantRun(planner, target, false, inFlight, ahead);
   inRounds(longestWaiting, nextRun);
   for (const target of longestWaiting) {
     if (jobs.length >= room || !isDue(planner, target)) continue;
@@ -78,7 +87,7 @@ export function planContests(
     target.state.entrants.push(entrant);
     if (child) children.set(child.hash, child);
     // Its own run goes first, because a new genome is stored with its first job.
-    if (add(entrantRun(spec, target, false, inFlight, ahead))) inRounds([target], nextRun);
+    if (add(entrantRun(planner, target, false, inFlight, ahead))) inRounds([target], nextRun);
     else target.state.entrants.pop();
   }
 
@@ -92,44 +101,53 @@ export function planContests(
 
 /** An entrant plays its first `min_samples` at once, and after that only a little ahead of its results. */
 function entrantRun(
-  spec: Spec,
-  { cell, state }: PlannerCell,
+  planner: PlannerState,
+  { spec, cell, state }: PlannerCell,
   given: boolean,
   inFlight: InFlight,
   ahead: number,
 ): Run | undefined {
   const { min_samples } = spec.rules;
+  const cap = sampleCap(spec, planner);
   for (const { genome_hash, source, samples } of state.entrants.filter(
     (entrant) => isGiven(entrant) === given,
   )) {
     const run = samples + inFlight(cell, genome_hash) + 1;
-    if (run > Math.min(sampleCap(spec), Math.max(min_samples, samples + ahead))) continue;
-    const label = `${SOURCES[source]?.label ?? GIVEN_LABELS[source]} ${run}/${run > min_samples ? sampleCap(spec) : min_samples}`;
+    if (run > Math.min(cap, Math.max(min_samples, samples + Math.max(ahead, samples / 6)))) continue;
+    const label = `${SOURCES[source]?.label ?? GIVEN_LABELS[source]} ${run}/${run > min_samples ? cap : min_samples}`;
     return { job: "candidate", purpose: source, cell, genome_hash, label };
   }
   return undefined;
 }
 
-/** An elite won partly by luck. While its score stands above what the centre scores, no entrant has a fair chance. */
-function eliteRun({ cell, state, elite }: PlannerCell, inFlight: InFlight, ahead: number): Run | undefined {
-  if (
-    !elite ||
-    state.entrants.every(isGiven) ||
-    state.centre.weight < 2 ||
-    elite.score_s <= state.centre.mean
-  )
-    return undefined;
+/**
+ * An elite won partly by luck. While its score stands above what the centre scores, no entrant has a fair chance. Where runs
+ * say little, or its very cell may be luck, it is played until it has the evidence that is wanted.
+ */
+function eliteRun(
+  planner: PlannerState,
+  target: PlannerCell,
+  inFlight: InFlight,
+  ahead: number,
+): Run | undefined {
+  const { spec, goal, cell, state, elite } = target;
+  if (!elite) return undefined;
   const running = inFlight(cell, elite.genome_hash);
-  const isBusy = running >= Math.max(ahead, elite.samples / 3);
-  // The emitters adopt an elite only for runs since it won, so it needs those however many samples it has.
-  const fresh = state.holder.genome_hash === elite.genome_hash ? state.holder.weight : 0;
-  const isKnown = elite.samples + running >= TUNING.eliteSamples && fresh + running >= TUNING.recentreRuns;
-  if (isBusy || isKnown) return undefined;
-  return {
+  const run: Run = {
     job: "elite",
     purpose: "elite",
     cell,
     genome_hash: elite.genome_hash,
     label: `RE-FLY ${elite.name}`,
   };
+  if (elite.samples + running < evidenceWanted(spec, planner))
+    return running < elite.samples ? run : undefined;
+
+  const isContested = !state.entrants.every(isGiven) && state.centre.weight >= 2;
+  const looksLucky = isContested && goal.sign * elite.score_s > fitnessOf(goal, state.centre.mean);
+  const isBusy = running >= Math.max(ahead, elite.samples / 3);
+  // The emitters adopt an elite only for runs since it won, so it needs those however many samples it has.
+  const fresh = state.holder.genome_hash === elite.genome_hash ? state.holder.weight : 0;
+  const isKnown = elite.samples + running >= TUNING.eliteSamples && fresh + running >= TUNING.recentreRuns;
+  return looksLucky && !isBusy && !isKnown ? run : undefined;
 }

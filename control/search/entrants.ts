@@ -1,16 +1,17 @@
 /** Who is entered for a cell, and for how long. */
 
+import { isPlacedByGenome } from "../model/cell.ts";
 import type { Random } from "../model/math/random.ts";
-import { standardError } from "../model/math/statistics.ts";
+import { aggregateOf } from "../model/math/statistics.ts";
 import { sum } from "../model/math/vector.ts";
-import { aggregateBehind, learningTarget } from "../model/objective.ts";
+import { aggregateBehind, errorOf, fitnessOf, learningTarget } from "../model/objective.ts";
 import type { Spec } from "../protocol/spec.ts";
 import { type PlannerCell, priorityOf } from "./cells.ts";
 import { childAt } from "./children.ts";
-import { EMITTERS, emitterOf } from "./emitters/index.ts";
+import { emitterOf, emittersFor } from "./emitters/index.ts";
 import type { Child, PlannerView } from "./jobs.ts";
 import { drawSource } from "./scheduler.ts";
-import { isCentre, RECHECK, SOURCE_NAMES } from "./sources.ts";
+import { isCentre, RECHECK, sourcesFor } from "./sources.ts";
 import { type Entrant, newEntrant, type PlannerState } from "./state.ts";
 import { TUNING } from "./tuning.ts";
 
@@ -22,13 +23,28 @@ export function isGiven({ source }: Entrant): boolean {
   return source === "seed" || source === "default";
 }
 
+/** A run that says only who won says little, and so does one whose distance from a target is mostly noise. */
+function isCoarse({ objective }: Spec): boolean {
+  return objective.kind === "win" || objective.goal === "target";
+}
+
+/**
+ * How many samples a genome should have before its score and its cell are believed. It grows with the search, so that early
+ * genomes, which will soon be beaten, cost little. It is 0 where the promotion rule's few samples are enough.
+ */
+export function evidenceWanted(spec: Spec, { runs, cells }: PlannerState): number {
+  const { coarse, placement } = TUNING.mostEvidence;
+  const most = isCoarse(spec) ? coarse : isPlacedByGenome(spec) ? placement : 0;
+  return Math.min(most, Math.floor((TUNING.evidenceShare * runs) / cells.length));
+}
+
 /** The most samples that an entrant is played to. */
-export function sampleCap({ rules }: Spec): number {
-  return Math.max(rules.min_samples, rules.candidate_max_samples);
+export function sampleCap(spec: Spec, planner: PlannerState): number {
+  return Math.max(spec.rules.min_samples, spec.rules.candidate_max_samples, evidenceWanted(spec, planner));
 }
 
 /** Drops the entrants that have won or have no hope left, and sets when the next is due. */
-export function closeEntrants(spec: Spec, planner: PlannerState, target: PlannerCell): void {
+export function closeEntrants(planner: PlannerState, target: PlannerCell): void {
   const { state, elite } = target;
   // Entering a genome is worth its runs only once the search has had time to move.
   const pause =
@@ -36,7 +52,7 @@ export function closeEntrants(spec: Spec, planner: PlannerState, target: Planner
     priorityOf(target);
   state.entrants = state.entrants.filter((entrant) => {
     const won = entrant.genome_hash === elite?.genome_hash;
-    if (!won && hasHope(spec, target, entrant)) return true;
+    if (!won && hasHope(planner, target, entrant)) return true;
     if (!isGiven(entrant)) state.dueAt = planner.runs + pause * (won ? 1 : TUNING.pauseAfterLoss);
     else if (entrant.crashed && !won) {
       // The fault may have been a worker's, so it is tried again, each time after twice as long.
@@ -47,14 +63,15 @@ export function closeEntrants(spec: Spec, planner: PlannerState, target: Planner
   });
 }
 
-function hasHope(spec: Spec, { elite }: PlannerCell, entrant: Entrant): boolean {
+function hasHope(planner: PlannerState, { spec, goal, elite }: PlannerCell, entrant: Entrant): boolean {
   const { min_samples } = spec.rules;
   const { samples, misses, source } = entrant;
   // A steered genome may miss twice for each hit. The default genome is steered to no role, so it gets no such allowance.
-  if (samples >= sampleCap(spec) || misses >= min_samples + (source === "default" ? 0 : 2 * samples))
-    return false;
+  const allowance = source === "default" || isPlacedByGenome(spec) ? 0 : 2 * samples;
+  if (samples >= sampleCap(spec, planner) || misses >= min_samples + allowance) return false;
   if (!elite || samples < (source === "recheck" ? 2 : min_samples)) return true;
-  return entrant.mean + TUNING.hope * (standardError(entrant) ?? 0) > elite.score_s;
+  const hope = isCoarse(spec) ? TUNING.coarseHope : TUNING.hope;
+  return fitnessOf(goal, entrant.mean) + hope * (errorOf(goal, entrant) ?? 0) > goal.sign * elite.score_s;
 }
 
 export function enterGiven(
@@ -78,8 +95,10 @@ export function enterGiven(
   }
 }
 
-export function isDue({ runs, emitters, cells }: PlannerState, { state }: PlannerCell): boolean {
-  const experience = sum(EMITTERS.map(({ name, emitter }) => emitter.experience?.(emitters[name]) ?? 0));
+export function isDue({ runs, emitters, cells }: PlannerState, { spec, state }: PlannerCell): boolean {
+  const experience = sum(
+    emittersFor(spec).map(({ name, emitter }) => emitter.experience?.(emitters[name]) ?? 0),
+  );
   return state.entrants.every(isGiven) && runs >= state.dueAt && experience >= TUNING.warmUp * cells.length;
 }
 
@@ -87,20 +106,17 @@ export function isDue({ runs, emitters, cells }: PlannerState, { state }: Planne
  * Whether the cell's best candidate, perhaps a device's own find, looks better than the elite even when it is
  * shrunk toward an ordinary child. One that has been played enough to win, and did not, has had its chance.
  */
-function isOutstanding({ typical }: PlannerState, { spec, candidate, elite, state }: PlannerCell): boolean {
+function isOutstanding(
+  { typical }: PlannerState,
+  { spec, goal, candidate, elite, state }: PlannerCell,
+): boolean {
+  if (goal.target !== null) return false;
   if (!elite || !candidate || candidate.mean_s === null || candidate.samples >= spec.rules.min_samples)
     return false;
   const own = candidate.samples / (candidate.samples + TUNING.shrinkage);
   const shrunk = own * learningTarget(spec, candidate.mean_s, typical) + (1 - own) * state.children.mean;
-  return (
-    state.children.weight >= 5 &&
-    shrunk >
-      learningTarget(
-        spec,
-        Math.max(elite.mean_s, state.centre.weight > 0 ? state.centre.mean : elite.mean_s),
-        typical,
-      )
-  );
+  const rivals = [elite.mean_s, ...(state.centre.weight > 0 ? [state.centre.mean] : [])];
+  return state.children.weight >= 5 && rivals.every((mean) => shrunk > learningTarget(spec, mean, typical));
 }
 
 /** An entrant from the source that the scheduler draws. `child` is set if it is a new genome. */
@@ -109,25 +125,27 @@ export function findEntrant(
   target: PlannerCell,
   random: Random,
 ): { entrant: Entrant; child?: Child } {
-  const { candidate, elite, roleState } = target;
+  const { spec, goal, candidate, elite, roleState } = target;
+  const sources = sourcesFor(spec);
   // Where the centre does not play the role, a genome that did is the best hope.
   const isLost = !elite && random.chance(1 - roleState.aim);
   // A source that is never tried could never show that it has come to pay.
   const trial = random.chance(TUNING.trialShare)
-    ? random.pick(SOURCE_NAMES.filter((name) => !isCentre(name)))
+    ? random.pick(sources.filter((name) => !isCentre(name)))
     : undefined;
-  const drawn = isLost || isOutstanding(planner, target) ? RECHECK : (trial ?? drawSource(planner, random));
+  const drawn =
+    isLost || isOutstanding(planner, target) ? RECHECK : (trial ?? drawSource(spec, planner, random));
   if (drawn === RECHECK && candidate && candidate.mean_s !== null) {
     const { genome_hash, samples, mean_s, score_s } = candidate;
     return {
       entrant: {
         ...newEntrant(genome_hash, drawn),
-        ...aggregateBehind({ samples, mean_s, score_s: score_s ?? mean_s }),
+        ...(score_s === null ? aggregateOf([mean_s]) : aggregateBehind(goal, { samples, mean_s, score_s })),
       },
     };
   }
   // With nothing to re-check, the main emitter's latest guess takes the turn.
-  const source = (drawn === RECHECK && SOURCE_NAMES.findLast(isCentre)) || drawn;
+  const source = (drawn === RECHECK && sources.findLast(isCentre)) || drawn;
   const named = emitterOf(source);
   if (!named) throw new Error(`no emitter has the source ${source}`);
   const child = childAt(target, named.emitter.nominate(planner.emitters[named.name], source, target, random));

@@ -41,6 +41,10 @@ export interface Outcome extends Omit<PlannedJob, "child"> {
   /** The cell that its run played. This and its result are null if the job was retired. */
   played: string | null;
   survival_s: number | null;
+  /** Where its genome counts now, if that is placed as a whole. */
+  placed?: string | null;
+  /** In the order of their names. */
+  measures?: number[];
   /** Set when an exclusion covers its run. */
   excluded?: boolean;
 }

@@ -1,15 +1,17 @@
+import { isPlacedByGenome, splitCell } from "../model/cell.ts";
 import { toPoint } from "../model/genes/gene-space.ts";
 import { merge } from "../model/math/statistics.ts";
 import { follow, newTrend } from "../model/math/trend.ts";
 import { clampTo } from "../model/math/vector.ts";
-import { learningTarget } from "../model/objective.ts";
+import { distanceToRole } from "../model/measures.ts";
+import { fitnessOf, learningTarget } from "../model/objective.ts";
 import type { Spec } from "../protocol/spec.ts";
 import type { PlannerCell } from "./cells.ts";
 import type { ChildResult } from "./emitters/emitter.ts";
-import { EMITTERS, emitterOf } from "./emitters/index.ts";
+import { emitterOf, emittersFor } from "./emitters/index.ts";
 import type { Outcome } from "./jobs.ts";
 import { isCentre, SOURCES } from "./sources.ts";
-import type { PlannerState } from "./state.ts";
+import type { Entrant, PlannerState } from "./state.ts";
 import { TUNING } from "./tuning.ts";
 
 const MAX_LOST_AUDITS = 100;
@@ -20,12 +22,12 @@ export function learn(spec: Spec, planner: PlannerState, cells: PlannerCell[], o
   const results: ChildResult[] = [];
   for (const outcome of outcomes) {
     const { job, purpose, seed, genome_hash, survival_s } = outcome;
-    const [target, played] = [byName.get(outcome.cell), byName.get(outcome.played ?? "")];
+    const [target, played] = [byName.get(outcome.cell), byName.get(outcome.placed ?? outcome.played ?? "")];
     const hit = target === played;
     planner.runs++;
     planner.credit.contests += TUNING.contestShare;
     planner.credit.audits += TUNING.auditShare;
-    if (job === "audit" && !hit) {
+    if (job === "audit" && !played) {
       planner.lostAudits = [...planner.lostAudits, { cell: outcome.cell, genome_hash }].slice(
         -MAX_LOST_AUDITS,
       );
@@ -35,41 +37,66 @@ export function learn(spec: Spec, planner: PlannerState, cells: PlannerCell[], o
     target.state.reach += (Number(hit) - target.state.reach) / 12;
 
     const entrant = target.state.entrants.find((entry) => entry.genome_hash === genome_hash);
-    if (entrant && !hit) entrant.misses++;
-    if (entrant && !played) entrant.crashed = true;
+    if (entrant) followEntrant(spec, entrant, hit, played ? survival_s : null);
     if (!played || survival_s === null) continue;
-    if (entrant && hit) Object.assign(entrant, merge(entrant, { samples: 1, mean: survival_s, m2: 0 }));
     planner.typical += (Math.abs(survival_s) - planner.typical) / Math.min(planner.runs, 500);
 
     const result = learningTarget(spec, survival_s, planner.typical);
     const usual = played.state.children;
     if (job === "mutate") {
-      if (emitterOf(purpose)?.isMain) follow(usual, result, 20);
-      const roleWeight = Math.max(0, 1 - target.roleState.aim / TUNING.hitRate);
+      if (emitterOf(purpose)?.emitter.isMain) follow(usual, result, 20);
+      const { role, index } = target;
+      const advantage = result - usual.mean;
       results.push({
         purpose,
         seed,
-        role: target.role,
-        advantage: result - usual.mean,
+        role,
+        index,
+        value: survival_s,
+        advantage,
         playedItsCell: hit,
-        roleWeight,
+        ...roleOutcome(target, outcome),
       });
       continue;
     }
     if (isCentre(purpose)) steerMargin(target, hit);
     if (hit) followContest(target, outcome, survival_s);
-    if (usual.weight >= 3) creditSource(planner, purpose, result - usual.mean);
+    // With a target, one run does not say how good its genome is, so the sources keep their handicaps.
+    if (usual.weight >= 3 && target.goal.target === null) creditSource(planner, purpose, result - usual.mean);
   }
 
   const { weight, mean, variance } = planner.centreLead;
-  const centreLead = weight >= 8 ? mean / Math.sqrt(variance + 1e-18) : undefined;
-  for (const { name, emitter } of EMITTERS) {
+  const centreLead = weight >= 8 ? mean / (Math.sqrt(variance) || Number.MIN_VALUE) : undefined;
+  for (const { name, emitter } of emittersFor(spec)) {
     emitter.tell?.(planner.emitters[name], {
+      spec,
       results: results.filter(({ purpose }) => purpose in emitter.children),
       centreLead,
     });
   }
   for (const cell of cells) adoptBetterElite(planner, cell);
+}
+
+/** `value` is null for a job that failed. */
+function followEntrant(spec: Spec, entrant: Entrant, hit: boolean, value: number | null): void {
+  const isPooled = isPlacedByGenome(spec);
+  // A genome that is placed as a whole counts every run, and has missed only for as long as it lies in another cell.
+  entrant.misses = isPooled && hit ? 0 : entrant.misses + Number(!hit);
+  if (value === null) entrant.crashed = true;
+  else if (hit || isPooled) Object.assign(entrant, merge(entrant, { samples: 1, mean: value, m2: 0 }));
+}
+
+/** With measures, children show as well as entrants do whether the centre lies in its cell, and they show it sooner. */
+function roleOutcome(
+  { spec, cell, state, roleState }: PlannerCell,
+  { measures }: Outcome,
+): Pick<ChildResult, "distance" | "roleWeight"> {
+  const weightAt = (hits: number): number => Math.max(0, 1 - hits / TUNING.hitRate);
+  if (!measures) return { roleWeight: weightAt(roleState.aim) };
+  return {
+    distance: distanceToRole(spec, splitCell(cell).role, measures),
+    roleWeight: TUNING.measureWeight * weightAt(state.reach),
+  };
 }
 
 /** Keeps up how the elite and the centre do on fresh runs. */
@@ -97,7 +124,7 @@ function steerMargin({ roleState }: PlannerCell, hit: boolean): void {
 }
 
 /** When an elite keeps beating the centre on fresh runs, whoever found it, the emitters go on from there. */
-function adoptBetterElite(planner: PlannerState, { spec, elite, role, state }: PlannerCell): void {
+function adoptBetterElite(planner: PlannerState, { spec, goal, elite, role, state }: PlannerCell): void {
   const { holder, centre } = state;
   if (
     holder.genome_hash !== elite?.genome_hash ||
@@ -105,8 +132,8 @@ function adoptBetterElite(planner: PlannerState, { spec, elite, role, state }: P
   )
     return;
   const error = Math.sqrt(holder.variance / (holder.weight - 1) + centre.variance / (centre.weight - 1));
-  if (holder.mean - centre.mean <= TUNING.recentreErrors * error) return;
-  for (const { name, emitter } of EMITTERS)
+  if (fitnessOf(goal, holder.mean) - fitnessOf(goal, centre.mean) <= TUNING.recentreErrors * error) return;
+  for (const { name, emitter } of emittersFor(spec))
     emitter.adopt?.(planner.emitters[name], role, toPoint(spec, elite.genome));
   state.centre = newTrend();
 }

@@ -41,6 +41,6 @@ export function plan(
   const audits = planAudits(spec, planner, current, room - contests.length, random);
   return {
     dependent: [...again, ...contests, ...audits],
-    children: planChildren(planner, view, cells, count, random),
+    children: planChildren(spec, planner, view, cells, count, random),
   };
 }

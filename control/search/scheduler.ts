@@ -3,8 +3,9 @@
 import type { Random } from "../model/math/random.ts";
 import { newTrend } from "../model/math/trend.ts";
 import { sum } from "../model/math/vector.ts";
-import { EMITTERS, emitterOf, type NamedEmitter } from "./emitters/index.ts";
-import { RECHECK, SOURCES } from "./sources.ts";
+import type { Spec } from "../protocol/spec.ts";
+import { emitterOf, emittersFor, type NamedEmitter } from "./emitters/index.ts";
+import { RECHECK, SOURCES, sourcesFor } from "./sources.ts";
 import type { PlannerState } from "./state.ts";
 import { TUNING } from "./tuning.ts";
 
@@ -13,10 +14,10 @@ const PRIOR_RUNS = 12;
 const DRAWS = 16;
 
 /** Thompson sampling: each source's chance is its chance of being the best. */
-export function drawSource({ sources, centreLead }: PlannerState, random: Random): string {
-  const arms = Object.entries(SOURCES).map(([source, terms]) => ({
+export function drawSource(spec: Spec, { sources, centreLead }: PlannerState, random: Random): string {
+  const arms = sourcesFor(spec).map((source) => ({
     source,
-    ...terms,
+    handicap: SOURCES[source]?.handicap ?? 0,
     ...(sources[source] ?? newTrend()),
   }));
   const runs = sum(arms.map(({ weight }) => weight));
@@ -34,9 +35,10 @@ export function drawSource({ sources, centreLead }: PlannerState, random: Random
  * of draws that its sources win, so the main one keeps about half at least, and can always catch up. Re-checks pay where
  * children are lucky finds, so their wins are shared among those others.
  */
-export function scheduleEmitters(planner: PlannerState, random: Random): () => NamedEmitter {
-  const winners = Array.from({ length: DRAWS }, () => drawSource(planner, random));
-  const [main, ...others] = EMITTERS;
+export function scheduleEmitters(spec: Spec, planner: PlannerState, random: Random): () => NamedEmitter {
+  const winners = Array.from({ length: DRAWS }, () => drawSource(spec, planner, random));
+  const main = emittersFor(spec).find(({ emitter }) => emitter.isMain);
+  const others = emittersFor(spec).filter((named) => named !== main);
   const shares = new Map(
     others.map((named) => {
       const wins = sum(

@@ -1,7 +1,7 @@
 /** Everything that the planner remembers of an epoch. It is stored as JSON with each claim. */
 
 import { z } from "zod";
-import { cellsOf, splitCell } from "../model/cell.ts";
+import { cellOf, cellsOf, nearestTo } from "../model/cell.ts";
 import { toPoint } from "../model/genes/gene-space.ts";
 import { defaultGenome } from "../model/genes/genome.ts";
 import { NO_SAMPLES } from "../model/math/statistics.ts";
@@ -11,7 +11,7 @@ import { meanOf } from "../model/math/vector.ts";
 import { GenomeHash } from "../protocol/fields.ts";
 import type { Genome } from "../protocol/genome.ts";
 import type { Spec } from "../protocol/spec.ts";
-import { EMITTERS } from "./emitters/index.ts";
+import { EMITTERS, emittersFor } from "./emitters/index.ts";
 import { SOURCE_NAMES } from "./sources.ts";
 
 /** A genome that is played for a cell until it wins, or is given up. Its aggregate is of its runs in that cell. */
@@ -77,7 +77,7 @@ function currentSchema(spec: Spec) {
     sources: z.partialRecord(z.enum(SOURCE_NAMES), Trend),
     /** The same for all of the main emitter's sources together, with a shorter memory. */
     centreLead: Trend,
-    /** The latest audits that gave their subject nothing. */
+    /** The latest audits that failed. */
     lostAudits: z.array(z.strictObject({ cell: z.enum(cellsOf(spec)), genome_hash: GenomeHash })),
     /** Runs that contests and audits may still spend. */
     credit: z.strictObject({ contests: Figure, audits: Figure }),
@@ -114,7 +114,7 @@ export function parsePlanner(spec: Spec, text: string): PlannerState {
 }
 
 export function plannerText(planner: PlannerState): string {
-  const emitters = EMITTERS.map(({ name, emitter }) => [
+  const emitters = EMITTERS.filter(({ name }) => name in planner.emitters).map(({ name, emitter }) => [
     name,
     emitter.compact?.(planner.emitters[name]) ?? planner.emitters[name],
   ]);
@@ -159,14 +159,15 @@ export function newPlanner(spec: Spec, elites: StartingElite[]): PlannerState {
   return planner;
 }
 
-/** Starts those that have no state. Each role starts from its own elites, else from all, else from the default genome. */
+/** Starts those that have no state: each cell from its own elite, else its role's, else all, else the default genome. */
 export function startEmitters(spec: Spec, planner: PlannerState, elites: StartingElite[]): void {
-  const startOf = (role: string): number[] => {
-    const own = elites.filter(({ cell }) => splitCell(cell).role === role);
-    const points = (own.length > 0 ? own : elites).map(({ genome }) => toPoint(spec, genome));
-    return points.length > 0 ? meanOf(points) : toPoint(spec, defaultGenome(spec));
+  const startOf = (role: string, skill = ""): number[] => {
+    const own = nearestTo(cellOf(role, skill), elites);
+    return own.length > 0
+      ? meanOf(own.map(({ genome }) => toPoint(spec, genome)))
+      : toPoint(spec, defaultGenome(spec));
   };
-  for (const { name, emitter } of EMITTERS) {
-    if (planner.emitters[name] === undefined) planner.emitters[name] = emitter.start(spec.roles.map(startOf));
+  for (const { name, emitter } of emittersFor(spec)) {
+    if (planner.emitters[name] === undefined) planner.emitters[name] = emitter.start(spec, startOf);
   }
 }

@@ -2,6 +2,8 @@
 export const TUNING = {
   /** The share of a centre's runs that should play their role. */
   hitRate: 0.8,
+  /** How much more it counts to come near a cell of measures, which every pair shows, than to play a role, which few do. */
+  measureWeight: 2,
   minMargin: 0.04,
   /** By how many standard errors an elite must beat the centre for the strategy to move there. */
   recentreErrors: 2,
@@ -19,9 +21,15 @@ export const TUNING = {
   pauseAfterLoss: 0.3,
   /** An entrant plays on while its mean, plus this many standard errors, beats the elite's score. */
   hope: 0.3,
+  /** The same for wins and targets, where a dozen runs say little. */
+  coarseHope: 1.5,
+  /** Where a genome needs many runs, it may have this share of all runs so far for each cell. */
+  evidenceShare: 1 / 12,
+  /** And at most this many: to tell a rate to within 0.02, and a noisy measure to within a sixth of its noise. */
+  mostEvidence: { coarse: 600, placement: 36 },
   /** The fewest runs of one genome that may be in flight beyond those that it needs. */
   runsAhead: 2,
-  /** An elite with this many samples is not replayed. */
+  /** An elite with this many samples is not played again. */
   eliteSamples: 30,
 
   /** How much of what is known of the sources survives each entrant's run. */

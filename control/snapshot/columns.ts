@@ -8,7 +8,7 @@ import { roundGene } from "../model/genes/number-gene.ts";
 import { joinDouble, splitDouble } from "../model/math/double.ts";
 import { applySpecChanges } from "../model/spec.ts";
 import { Label, named } from "../protocol/fields.ts";
-import { GeneValue, type Genome } from "../protocol/genome.ts";
+import { GeneNumber, GeneValue, type Genome } from "../protocol/genome.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { Spec } from "../protocol/spec.ts";
 
@@ -36,6 +36,18 @@ export function json(schema: (spec: Spec) => z.ZodType): Column {
   return { travels: "json", schema };
 }
 
+/** JSON that stays text in the file, so that its numbers come back digit for digit. */
+export function jsonText(schema: z.ZodType): Column {
+  const fits = (text: string): boolean => {
+    try {
+      return schema.safeParse(JSON.parse(text)).success;
+    } catch {
+      return false;
+    }
+  };
+  return plain(z.string().refine(fits, "must be JSON of the form that a Worker writes").nullable());
+}
+
 export function double(schema: z.ZodType): Column {
   return { travels: "double", schema: () => schema, toFile: joinDouble, toStored: splitDouble };
 }
@@ -58,20 +70,24 @@ export const SPEC: Column = {
   toStored: specFromFile,
 };
 
-const Rounded = GeneValue.refine((value) => roundGene(value) === value, "must be a multiple of 0.001");
+const Preference = GeneNumber.refine(
+  (value) => roundGene(value) === value && value !== 0,
+  "must be a multiple of 0.001, and left out when it is 0",
+);
 
 const NamedGenome = z.strictObject({
   v: z.int(),
-  genes: named(Rounded),
-  weapon_pref: named(Rounded.refine((value) => value !== 0, "must be left out when it is 0")),
+  genes: named(GeneValue),
+  weapon_pref: named(Preference),
 });
 
-export function genomeFromFile(value: Genome | number[], spec: Spec): Genome {
+export function genomeFromFile(value: Genome | GeneValue[], spec: Spec): Genome {
   if (!Array.isArray(value)) return value;
   const genome: Genome = { v: spec.genome_version, genes: {}, weapon_pref: {} };
   for (const [index, { group, name }] of genesOf(spec).entries()) {
     const given = value[index] ?? 0;
-    if (group === "genes" || given !== 0) genome[group][name] = given;
+    if (group === "genes") genome.genes[name] = given;
+    else if (given !== 0) genome.weapon_pref[name] = roundGene(Number(given));
   }
   return genome;
 }
@@ -80,8 +96,8 @@ export function genomeFromFile(value: Genome | number[], spec: Spec): Genome {
 export const GENOME: Column = {
   travels: "json",
   schema: (spec) =>
-    z.union([z.array(Rounded).max(LIMITS.genesAndWeapons).length(genesOf(spec).length), NamedGenome], {
-      error: `must be a genome, or a list of ${genesOf(spec).length} values, each a multiple of 0.001`,
+    z.union([z.array(GeneValue).max(LIMITS.axes).length(genesOf(spec).length), NamedGenome], {
+      error: `must be a genome, or a list of ${genesOf(spec).length} values`,
     }),
   toFile(genome: Genome, spec: Spec) {
     const genes = genesOf(spec);
@@ -91,7 +107,7 @@ export const GENOME: Column = {
       given.length === Object.keys(genome.genes).length + Object.keys(genome.weapon_pref).length &&
       Object.keys(genome.genes).length === genes.length - spec.weapons.length;
     if (!fits) return genome;
-    return genes.map((gene) => lookUp(genome, gene) ?? 0);
+    return genes.map((gene) => lookUp<GeneValue>(genome, gene) ?? 0);
   },
-  toStored: (value: Genome | number[], spec: Spec) => canonicalText(genomeFromFile(value, spec)),
+  toStored: (value: Genome | GeneValue[], spec: Spec) => canonicalText(genomeFromFile(value, spec)),
 };

@@ -5,11 +5,14 @@ import { cellsOf } from "../model/cell.ts";
 import { axesOf } from "../model/genes/gene-space.ts";
 import type { JudgeSums } from "../model/judge/judging.ts";
 import { Count, Figure, listOf, Size } from "../model/math/stored.ts";
-import { named } from "../protocol/fields.ts";
+import { text } from "../protocol/fields.ts";
+import { LIMITS } from "../protocol/limits.ts";
 import type { Spec } from "../protocol/spec.ts";
 
 function byGene<Value extends z.ZodType>(value: Value) {
-  return z.strictObject({ genes: named(value), weapon_pref: named(value) });
+  // An option's axis is named for its gene and itself.
+  const byAxis = z.record(text(2 * LIMITS.labelLength + 1), value);
+  return z.strictObject({ genes: byAxis, weapon_pref: byAxis });
 }
 
 export const StoredWeights = byGene(z.strictObject({ linear: Figure, square: Figure }));

@@ -5,15 +5,15 @@ import { checkFinder } from "../model/admission.ts";
 import { cellsOf, checkCell } from "../model/cell.ts";
 import { DEFAULT_SPEC } from "../model/default-spec.ts";
 import { identify } from "../model/genes/genome.ts";
-import { checkValue } from "../model/objective.ts";
+import { checkResult } from "../model/objective.ts";
 import { byteLength } from "../protocol/bytes.ts";
 import { ApiError, invalid, orFailure } from "../protocol/errors.ts";
-import type { Genome } from "../protocol/genome.ts";
+import type { GeneValue, Genome } from "../protocol/genome.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Spec } from "../protocol/spec.ts";
 import { validate } from "../protocol/validate.ts";
 import { genomeFromFile, specFromFile } from "./columns.ts";
-import { arranger, columnsOf, type TableName } from "./tables.ts";
+import { arranger, columnsOf, goalColumns, type TableName } from "./tables.ts";
 
 /** The columns that have rules beyond their types, in whichever tables have them. */
 interface Row {
@@ -22,9 +22,10 @@ interface Row {
   cell?: string;
   target_cell?: string | null;
   cell_index?: number;
+  sign?: number;
   finder?: string;
   survival_s?: number;
-  genome?: Genome | number[];
+  genome?: Genome | GeneValue[];
   genome_hash?: string;
   number?: number;
   [column: string]: unknown;
@@ -77,19 +78,28 @@ export class RowCheck {
     if (epoch === this.#epoch) this.#checkAgainstSpec(row);
   }
 
-  #checkGenome(genome: Genome | number[], given?: string): void {
+  #checkGenome(genome: Genome | GeneValue[], given?: string): void {
     const { text, hash } = identify(genomeFromFile(genome, this.#spec));
     if (byteLength(text) > LIMITS.genomeBytes)
       throw invalid("genome", `must be at most ${LIMITS.genomeBytes} bytes`);
     if (hash !== given) throw invalid("genome_hash", `must be ${hash}, the hash of its genome`);
   }
 
-  #checkAgainstSpec({ cell, target_cell, cell_index, finder, survival_s }: Row): void {
+  #checkAgainstSpec(row: Row): void {
+    const { cell, target_cell, cell_index, finder, survival_s } = row;
     const spec = this.#spec;
     if (cell) checkCell(spec, cell, "cell");
     if (target_cell) checkCell(spec, target_cell, "target_cell");
     if (finder) checkFinder(spec, finder);
-    if (survival_s !== undefined) checkValue(spec, survival_s, "survival_s");
+    if (survival_s !== undefined) checkResult(spec, survival_s, "survival_s");
+    if (cell && row.sign !== undefined) {
+      const expected = Object.entries(goalColumns(spec, cell));
+      const wrong = expected.find(
+        ([column, value]) =>
+          row[column] !== value && !(Math.abs(Number(row[column]) / Number(value) - 1) < 1e-12),
+      );
+      if (wrong) throw invalid(wrong[0], `must be ${wrong[1]}, to fit the spec`);
+    }
     if (cell_index !== undefined && cellsOf(spec)[cell_index] !== cell) {
       throw invalid("cell_index", "must be the place of its cell in the spec");
     }

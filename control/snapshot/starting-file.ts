@@ -1,11 +1,12 @@
 import { toCoefficients, toWeights } from "../model/judge/judge.ts";
-import { aggregateBehind } from "../model/objective.ts";
+import { measuresOf } from "../model/measures.ts";
+import { aggregateBehind, goalOf } from "../model/objective.ts";
 import type { JudgesAnswer } from "../protocol/calibration.ts";
 import type { Personas } from "../protocol/personas.ts";
 import { FORMAT, FORMAT_VERSION } from "../protocol/snapshots.ts";
 import type { SpecAnswer } from "../protocol/spec.ts";
 import { fileText } from "./file.ts";
-import { columnsOf, TABLE_NAMES, type TableName } from "./tables.ts";
+import { columnsOf, goalColumns, TABLE_NAMES, type TableName } from "./tables.ts";
 
 interface Live {
   terms: SpecAnswer;
@@ -23,7 +24,11 @@ export function startingFile({ terms, personas, judges }: Live, now: number): st
   const weights = toWeights(spec, toCoefficients(spec, champion?.weights ?? { genes: {}, weapon_pref: {} }));
   const elites = personas.elites.map((elite) => ({
     ...elite,
-    m2: aggregateBehind(elite).m2,
+    ...goalColumns(spec, elite.cell),
+    ...Object.fromEntries(
+      measuresOf(spec).map(({ name }, index) => [`mean_measure_${index + 1}`, elite.measures[name]]),
+    ),
+    m2: aggregateBehind(goalOf(spec.objective, elite.cell), elite).m2,
     gold_sum: elite.mean_gold * elite.samples,
     ranked: Number(elite.samples < spec.rules.candidate_max_samples),
   }));

@@ -1,17 +1,20 @@
 /** The tables of a snapshot, in the order of the file. Nothing else can be written to one or imported from one. */
+
 import { z } from "zod";
+import { isPlacedByGenome, poolOf } from "../model/cell.ts";
 import { Count, Figure, Size } from "../model/math/stored.ts";
+import { goalOf } from "../model/objective.ts";
 import { AcceptedBuilds, AcceptedPatches } from "../protocol/epochs.ts";
 import { EXCLUDABLE } from "../protocol/exclusions.ts";
 import { Label, matching, Note, text } from "../protocol/fields.ts";
 import { SEED_RANGE } from "../protocol/jobs.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import { JobKind, SeedText } from "../protocol/results.ts";
+import { JobKind, reportFields, SeedText } from "../protocol/results.ts";
 import { Actor } from "../protocol/snapshots.ts";
 import type { Spec } from "../protocol/spec.ts";
 import { PURPOSES } from "../search/sources.ts";
 import { plannerSchema } from "../search/state.ts";
-import { added, type Column, double, GENOME, json, plain, SPEC } from "./columns.ts";
+import { added, type Column, double, GENOME, json, jsonText, plain, SPEC } from "./columns.ts";
 import { StoredPrior, StoredWeights, sumsSchema } from "./learned-state.ts";
 
 interface Table {
@@ -40,9 +43,14 @@ const score = double(Score);
 const size = double(Size);
 const orNull = (schema: z.ZodType): Column => plain(schema.nullable());
 
+const reading = added(double(Score.nullable()), null);
+const measures = (prefix: string) =>
+  Object.fromEntries([1, 2, 3, 4].map((place) => [`${prefix}measure_${place}`, reading]));
+const verbatim = (schema: z.ZodType): Column => added(jsonText(schema), null);
+
 const pair = { epoch: positive, genome_hash, cell };
 const aggregate = { ...pair, samples: positive, mean_s: score, m2: size };
-const base = { ...aggregate, gold_sum: size, capped_samples: count };
+const base = { ...aggregate, gold_sum: size, capped_samples: count, ...measures("mean_") };
 
 function many(chunkRows: number, columns: Table["columns"]): Table {
   return { columns, chunkRows, maxRows: LIMITS.snapshotRows };
@@ -151,10 +159,22 @@ export const TABLES = {
     parent_id: label,
     generation: orNull(z.int().min(0)),
   }),
-  stats: many(1000, { ...base, fair_samples: count, fair_mean_s: score, ranked: flag }),
-  audits: many(1000, aggregate),
+  stats: many(100, {
+    ...base,
+    fair_samples: count,
+    fair_mean_s: score,
+    ranked: flag,
+    sign: added(plain(z.literal([1, -1])), 1),
+    is_win: added(flag, 0),
+    target: reading,
+    pool: added(label, null),
+    cells_played: verbatim(z.record(z.string(), Count)),
+    metric_totals: verbatim(z.record(Label, z.tuple([Count.min(1), Figure]))),
+  }),
+  audits: many(1000, { ...aggregate, m3: added(double(Figure.nullable()), null) }),
   bases: many(1000, base),
-  samples: many(400, {
+  failures: many(1000, { ...pair, jobs: positive }),
+  samples: many(100, {
     ...pair,
     seq: positive,
     ts: time,
@@ -175,6 +195,8 @@ export const TABLES = {
     earlier_mean_s: score,
     key_id: added(label, null),
     excluded: added(flag, 0),
+    ...measures(""),
+    metrics: verbatim(reportFields.metrics),
   }),
   /** The outcomes that calibration has yet to consume. */
   inherited: many(10_000, { seq: positive }),
@@ -205,4 +227,10 @@ export function converter(
       const value = row[index] ?? null;
       return convert && value !== null ? convert(value as never, spec) : value;
     });
+}
+
+/** The columns of `stats` that follow from the spec. */
+export function goalColumns(spec: Spec, cell: string): Record<string, number | string | null> {
+  const { sign, target, is_win } = goalOf(spec.objective, cell);
+  return { sign, target, is_win: Number(is_win), pool: isPlacedByGenome(spec) ? poolOf(spec, cell) : null };
 }

@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import { version } from "../../package.json";
 import { LIVE_PATH } from "../protocol/live.ts";
+import { SPEC_SCHEMA_FILE, specJsonSchema } from "../protocol/spec.ts";
 import { archiveRoutes } from "./features/archive/routes.ts";
 import { calibrationRoutes } from "./features/calibration/routes.ts";
 import { compareRoutes } from "./features/compare/routes.ts";
@@ -58,6 +59,8 @@ app.onError(answerFailure);
 app.notFound(answerNoRoute);
 
 app.get("/health", (http) => http.json({ ok: true, version, configured: Boolean(http.env.CONTROL_KEY) }));
+
+app.get(`/${SPEC_SCHEMA_FILE}`, (http) => http.json(specJsonSchema()));
 
 let openApi: object | undefined;
 app.get("/openapi.json", (http) => {

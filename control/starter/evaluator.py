@@ -3,15 +3,18 @@ import json, random, sys
 def play(genes, skill, seed, max_ticks):
     """A small dungeon. Put one run of your own game here."""
     dice = random.Random(seed)
-    health, rooms, fights = 100, 0, 0
+    health, rooms, fights, potions = 100, 0, 0, 0
     while health > 0 and rooms < max_ticks:
         rooms += 1
-        fight = dice.random() < 0.5 + genes["aggression"] - genes["haste"]
+        fight = dice.random() < genes["aggression"]
         fights += fight
-        error = abs(genes["caution"] - (0.8 if fight else 0.5))
-        health -= dice.random() * (2 + 20 * error) * (1 if skill == "expert" else 2)
-    role = "fighter" if 2 * fights > rooms else "runner"
-    return {"survival_s": rooms, "role": role, "capped": health > 0}
+        danger = 2 + abs(genes["lookahead"] - 4) + 20 * abs(genes["caution"] - (0.8 if fight else 0.5))
+        danger += 0 if genes["weapon"] == ("staff" if fight else "bow") else 1
+        danger += 30 if dice.random() < genes["blunder"] else 0
+        health -= dice.random() * danger * (1 if skill == "expert" else 2)
+        if genes["drinks"] and health < 30 and potions < 2:
+            health, potions = health + 20, potions + 1
+    return {"value": rooms, "measures": {"fights": fights / rooms}, "metrics": {"potions": potions}, "capped": health > 0}
 
 for line in sys.stdin:
     job = json.loads(line)

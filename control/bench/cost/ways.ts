@@ -86,7 +86,7 @@ export async function usageOf(way: Way): Promise<Usage> {
   });
   const api = new Api(worker.url, KEY);
   const random = seededRandom("cost of a run");
-  const play: Play = ({ genes }) => 50 * Math.exp((genes.kite ?? 1) + 0.55 * random.gaussian());
+  const play: Play = ({ genes }) => 50 * Math.exp(Number(genes.kite ?? 1) + 0.55 * random.gaussian());
 
   const warmUp = quickLearner(api, play);
   for (let played = 0; played < WARM_UP_RUNS; ) played += await warmUp();

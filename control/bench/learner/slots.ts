@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Game } from "../../cli/evaluator/game.ts";
-import { playInSlots } from "../../cli/evaluator/slots.ts";
+import { type CheckedOutcome, playInSlots } from "../../cli/evaluator/slots.ts";
 import { LeasedJobs } from "../../cli/learner/leased-jobs.ts";
 import { Ending } from "../../cli/terminal/ending.ts";
 import type { Api } from "../../client/api.ts";
@@ -67,7 +67,7 @@ async function playInRounds(api: Api, game: Game): Promise<void> {
     }
     return take();
   };
-  const finished = (job: Assignment, outcome: { survival_s: number }): void => {
+  const finished = (job: Assignment, outcome: CheckedOutcome): void => {
     results.push(resultOf(job, outcome, ORIGIN));
   };
   await playInSlots(game, { take, finished, failed() {}, unplayed() {} }, new Ending(), console.error);

@@ -44,7 +44,7 @@ function chooseAction(weights: number[], readings: number[]): number {
 }
 
 function finish(genome: Genome, seed: number): number {
-  const weights = genes.map((gene) => valueIn(genome, gene));
+  const weights = genes.map((gene) => Number(valueIn(genome, gene)));
   const random = seededRandom("lander", seed);
   let [x, y, tilt] = [0, 9.4, 0];
   let [vx, vy] = [random.between(-4, 4), random.between(-4, 4)];

@@ -1,6 +1,6 @@
 import type { Random } from "../../model/math/random.ts";
 import { type Aggregate, merge, NO_SAMPLES, standardError } from "../../model/math/statistics.ts";
-import { upperBound } from "../../model/objective.ts";
+import { goalOf, hopefulScore } from "../../model/objective.ts";
 import type { Pinned } from "../../protocol/personas.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import { classicPick } from "../../search/classic/classic-picker.ts";
@@ -44,7 +44,12 @@ export class MemoryArchive {
     Object.assign(member, merge(member, { samples: 1, mean: value, m2: 0 }));
     const se = standardError(member);
     member.score = member.mean - (se ?? Infinity);
-    member.bound = upperBound({ mean_s: member.mean, se: se }, this.#spec.rules.n1_cv_prior) ?? 0;
+    member.bound =
+      hopefulScore(
+        goalOf(this.#spec.objective, entry.cell),
+        { mean_s: member.mean, se: se },
+        this.#spec.rules.n1_cv_prior,
+      ) ?? 0;
     const toBeat = this.#elites.get(entry.cell)?.score ?? -Infinity;
     if (member.samples >= this.#spec.rules.min_samples && member.score > toBeat)
       this.#elites.set(entry.cell, member);

@@ -47,7 +47,7 @@ const WITHOUT_ROLE_GENES = applySpecChanges(DEFAULT_SPEC, {
   genes: Object.fromEntries(
     genesOf(DEFAULT_SPEC).map((gene) => [
       gene.name,
-      { min: gene.decode([0]), max: gene.decode([1]), default: gene.default },
+      { min: Number(gene.decode([0])), max: Number(gene.decode([1])), default: gene.default },
     ]),
   ),
 });

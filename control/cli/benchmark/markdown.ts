@@ -5,12 +5,18 @@ import type { CellReport, Report, Side } from "./report.ts";
 
 const NONE = "–";
 
+const GOAL_TEXTS = {
+  max: "",
+  min: ", where less is better",
+  target: ", where nearer to the skill's target is better",
+};
+
 export function markdownOf(report: Report): string {
   const { archive, epoch, objective, evaluator, max_ticks, seeds, cells, best } = report;
   const isClear =
     (sign: number) =>
-    ({ paired }: CellReport): boolean =>
-      paired !== null && paired.p_holm < 0.05 && Math.sign(paired.diff) === sign;
+    ({ paired, lead }: CellReport): boolean =>
+      paired !== null && paired.p_holm < 0.05 && lead === sign;
   const short = cells.filter(({ pairs }) => pairs < seeds.length);
   const head = [
     "cell",
@@ -29,7 +35,7 @@ export function markdownOf(report: Report): string {
     `# Elites against the default genome: ${literal(archive)}${epoch === null ? "" : `, epoch ${epoch}`}`,
     [
       `Each played the same ${seeds.length} seeds, which learning never uses.`,
-      `Figures are ${literal(objective.label)}${objective.unit && ` in ${literal(objective.unit)}`}.`,
+      `Figures are ${literal(objective.label)}${objective.unit && ` in ${literal(objective.unit)}`}${GOAL_TEXTS[objective.goal ?? "max"]}.`,
       `Evaluator: ${evaluator === null ? "the arena" : literal(evaluator)}${max_ticks === null ? "" : `, for at most ${max_ticks} ticks`}.`,
     ].join(" "),
     markdownTable([head, ...cells.map(rowOf)]),
@@ -39,6 +45,7 @@ export function markdownOf(report: Report): string {
           `**Runs are missing.** Seeds that both played: ${short.map(({ cell, pairs }) => `${literal(cell)} ${pairs}`).join(", ")}.`,
         ]
       : []),
+    ...readingsOf(cells),
     "## The best elite of each skill",
     markdownTable([
       ["skill", "elite", "cell", "mean", "default"],
@@ -73,6 +80,25 @@ function rowOf({ cell, name, elite, default: usual, paired, wins, losses, pairs 
     roles,
     `${elite.capped}, ${usual.capped}`,
   ];
+}
+
+function readingsOf(cells: CellReport[]): string[] {
+  const rows = cells.flatMap(({ cell, elite, default: usual }) =>
+    (["measures", "metrics"] as const).flatMap((group) =>
+      Object.entries(elite[group]).map(([name, mean]) => [
+        literal(cell),
+        literal(name),
+        shown(mean),
+        shown(new Map(Object.entries(usual[group])).get(name) ?? null),
+      ]),
+    ),
+  );
+  return rows.length > 0
+    ? [
+        "## Measures and metrics",
+        markdownTable([["cell", "name", "elite's mean", "default's mean"], ...rows]),
+      ]
+    : [];
 }
 
 function shown(value: number | null): string {

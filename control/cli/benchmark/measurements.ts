@@ -2,10 +2,19 @@ import { z } from "zod";
 import { invalid } from "../../protocol/errors.ts";
 import { Cell } from "../../protocol/fields.ts";
 import { Genome } from "../../protocol/genome.ts";
+import { Spec } from "../../protocol/spec.ts";
 import { validate } from "../../protocol/validate.ts";
 import { readJsonFile } from "../files/json-file.ts";
 
-const Played = z.object({ survival_s: z.number(), role: z.string(), capped: z.boolean() });
+const Readings = z.record(z.string(), z.number());
+
+const Played = z.object({
+  survival_s: z.number(),
+  role: z.string(),
+  capped: z.boolean(),
+  measures: Readings.optional(),
+  metrics: Readings.optional(),
+});
 export type Played = z.infer<typeof Played>;
 
 /** One for each seed, in order. `null` is a run that failed or was never played. */
@@ -16,7 +25,7 @@ export type Runs = z.infer<typeof Runs>;
 const Measurements = z.object({
   archive: z.string(),
   epoch: z.int().nullable(),
-  objective: z.object({ label: z.string(), unit: z.string() }),
+  objective: Spec.shape.objective.omit({ min: true, max: true }).strip(),
   /** `null` is the arena. */
   evaluator: z.string().nullable(),
   max_ticks: z.int().nullable(),

@@ -1,6 +1,8 @@
 import { splitCell } from "../../model/cell.ts";
 import { holmAdjusted, type PairedTest, pairedTest } from "../../model/math/paired.ts";
 import { aggregateOf, standardDeviation } from "../../model/math/statistics.ts";
+import type { Readings } from "../../model/measures.ts";
+import { fitnessOf, type Goal, goalOf } from "../../model/objective.ts";
 import { type Measurements, type Played, REPORT_FORMAT, type Runs } from "./measurements.ts";
 
 export interface Side {
@@ -9,6 +11,9 @@ export interface Side {
   capped: number;
   /** How many runs played each role, the most played first. */
   roles: { role: string; runs: number }[];
+  /** Their means, over the runs that reported each. */
+  measures: Readings;
+  metrics: Readings;
 }
 
 export interface CellReport {
@@ -20,6 +25,8 @@ export interface CellReport {
   elite: Side;
   default: Side;
   paired: (PairedTest & { p_holm: number }) | null;
+  /** 1 if the elite's mean is the better one, -1 if the default's is, and 0 if neither. */
+  lead: number;
   wins: number;
   losses: number;
   ties: number;
@@ -36,7 +43,11 @@ export function reportOf(measurements: Measurements): Report {
     cell,
     name,
     genome_hash,
-    ...compare(runs, defaults.find(({ skill }) => skill === splitCell(cell).skill)?.runs ?? []),
+    ...compare(
+      goalOf(conditions.objective, cell),
+      runs,
+      defaults.find(({ skill }) => skill === splitCell(cell).skill)?.runs ?? [],
+    ),
   }));
   const tests = compared.flatMap(({ paired }) => paired ?? []);
   const adjusted = holmAdjusted(tests.map(({ p }) => p));
@@ -45,6 +56,8 @@ export function reportOf(measurements: Measurements): Report {
     paired: paired && { ...paired, p_holm: adjusted[tests.indexOf(paired)] ?? 1 },
   }));
 
+  const fitness = ({ cell, mean }: { cell: string; mean: number }): number =>
+    fitnessOf(goalOf(conditions.objective, cell), mean);
   const best = defaults.flatMap(({ skill }) =>
     cells
       .flatMap(({ cell, name, elite: { mean }, default: usual }) =>
@@ -52,24 +65,28 @@ export function reportOf(measurements: Measurements): Report {
           ? { skill, cell, name, mean, default_mean: usual.mean }
           : [],
       )
-      .sort((a, b) => b.mean - a.mean)
+      .sort((a, b) => fitness(b) - fitness(a))
       .slice(0, 1),
   );
   return { ...REPORT_FORMAT, ...conditions, cells, best, defaults, elites };
 }
 
-function compare(elite: Runs, usual: Runs) {
+function compare(goal: Goal, elite: Runs, usual: Runs) {
   const pairs = elite.flatMap((run, index) => {
     const other = usual[index];
     return run && other ? { run, other } : [];
   });
   const differences = pairs.map(({ run, other }) => run.survival_s - other.survival_s);
+  const [own, usualSide] = [sideOf(pairs.map(({ run }) => run)), sideOf(pairs.map(({ other }) => other))];
+  // With a target, a run is better if it lies on the side to which the default's mean should move.
+  const better = goal.target === null ? goal.sign : Math.sign(goal.target - (usualSide.mean ?? 0)) || 1;
   const countWithSign = (sign: number): number =>
-    differences.filter((each) => Math.sign(each) === sign).length;
+    differences.filter((each) => Math.sign(each) === better * sign).length;
   return {
     pairs: pairs.length,
-    elite: sideOf(pairs.map(({ run }) => run)),
-    default: sideOf(pairs.map(({ other }) => other)),
+    elite: own,
+    default: usualSide,
+    lead: Math.sign(fitnessOf(goal, own.mean ?? 0) - fitnessOf(goal, usualSide.mean ?? 0)),
     paired: pairedTest(differences),
     wins: countWithSign(1),
     losses: countWithSign(-1),
@@ -83,5 +100,23 @@ function sideOf(runs: Played[]): Side {
     .map((role) => ({ role, runs: runs.filter((run) => run.role === role).length }))
     .sort((a, b) => b.runs - a.runs);
   const capped = runs.filter((run) => run.capped).length;
-  return { mean: runs.length > 0 ? aggregate.mean : null, sd: standardDeviation(aggregate), capped, roles };
+  const [measures, metrics] = [
+    meansOf(runs.map((run) => run.measures)),
+    meansOf(runs.map((run) => run.metrics)),
+  ];
+  return {
+    mean: runs.length > 0 ? aggregate.mean : null,
+    sd: standardDeviation(aggregate),
+    capped,
+    roles,
+    measures,
+    metrics,
+  };
+}
+
+function meansOf(reports: (Readings | undefined)[]): Readings {
+  const values = new Map<string, number[]>();
+  for (const [name, value] of reports.flatMap((report) => Object.entries(report ?? {})))
+    values.set(name, [...(values.get(name) ?? []), value]);
+  return Object.fromEntries([...values].map(([name, all]) => [name, aggregateOf(all).mean]));
 }

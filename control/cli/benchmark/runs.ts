@@ -69,8 +69,8 @@ export async function playBenchmark(
       ending.windingDown.aborted
         ? []
         : queue.splice(0, Math.min(game.lotSize, Math.ceil(queue.length / game.slots))),
-    finished({ runs, index }, { survival_s, role, capped = false }) {
-      runs[index] = { survival_s, role, capped };
+    finished({ runs, index }, { survival_s, role, capped = false, measures, metrics }) {
+      runs[index] = { survival_s, role, capped, measures, metrics };
       view.update(`${++played}/${total} runs`, played / total);
     },
     failed(run) {

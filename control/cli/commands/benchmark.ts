@@ -78,11 +78,11 @@ async function measure(flags: Flags): Promise<{ measurements: Measurements; erro
   const view = showProgress();
   const ending = new Ending().onSignals(view.notice);
   const { missing, ...played } = await playBenchmark(archive, flags.n, game, ending, view).finally(view.stop);
-  const { objective } = archive.spec;
+  const { min, max, ...objective } = archive.spec.objective;
   const measurements = {
     archive: archive.archive,
     epoch: archive.epoch,
-    objective: { label: objective.label, unit: objective.unit },
+    objective,
     evaluator: flags.evaluator ?? null,
     max_ticks: flags.maxTicks ?? null,
     ...played,

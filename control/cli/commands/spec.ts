@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from "node:util";
 import type { Command } from "commander";
 import { DEFAULT_SPEC } from "../../model/default-spec.ts";
 import { ApiError } from "../../protocol/errors.ts";
-import { SpecAnswer } from "../../protocol/spec.ts";
+import { SpecAnswer, specJsonSchema } from "../../protocol/spec.ts";
 import { readSpecFile } from "../files/spec-file.ts";
 import { action, connect } from "../terminal/command.ts";
-import { print } from "../terminal/output.ts";
+import { print, writeOut } from "../terminal/output.ts";
 import { createArchive } from "./archives.ts";
 import { startEpoch } from "./epoch.ts";
 
@@ -21,6 +21,11 @@ export function addSpec(program: Command): void {
         print(flags, answer, JSON.stringify(answer.spec, null, 2));
       }),
     );
+
+  spec
+    .command("schema")
+    .description("print a JSON Schema of the spec, which editors complete it with")
+    .action(() => writeOut(`${JSON.stringify(specJsonSchema(), null, 2)}\n`));
 
   spec
     .command("apply")

@@ -60,7 +60,7 @@ export function parseAnswer(line: string): { jobId: string; answer: Answer } | u
     const said = typeof error === "string" ? error : JSON.stringify(error);
     return { jobId, answer: { error: `The evaluator gave an error: ${said.slice(0, 1000)}` } };
   }
-  const outcome = orFailure(() => validate(RunOutcome, fields));
+  const outcome = orFailure(() => validate(RunOutcome.loose(), fields));
   return { jobId, answer: outcome instanceof ApiError ? unusable(outcome.message) : { outcome } };
 }
 

@@ -1,6 +1,6 @@
 import type { Assignment } from "../../client/assignment.ts";
 import { cellPlayed, splitCell } from "../../model/cell.ts";
-import { checkValue } from "../../model/objective.ts";
+import { admitReport, droppedNumbers, type RunReport } from "../../model/report.ts";
 import { ApiError, invalid, orFailure, quote } from "../../protocol/errors.ts";
 import type { Order, RunOutcome } from "../../protocol/evaluator.ts";
 import type { Ending } from "../terminal/ending.ts";
@@ -11,12 +11,14 @@ import { BusyClock, type Utilisation } from "./utilisation.ts";
 
 export type Playable = Pick<Assignment, "job_id" | "genome" | "cell" | "seed" | "spec">;
 
+/** `role` is the role played. */
+export type CheckedOutcome = Omit<RunOutcome, keyof RunReport | "value"> & RunReport & { role: string };
+
 /** Every job that `take` gives comes back through exactly one of the other three. */
 export interface Work<Job extends Playable> {
   /** Jobs for one slot to play in turn. None means that there will be no more. */
   take(): Promise<Job[]>;
-  /** `outcome.role` is the role played. */
-  finished(job: Job, outcome: RunOutcome & { role: string }): void;
+  finished(job: Job, outcome: CheckedOutcome): void;
   failed(job: Job, error: string): void;
   unplayed(jobs: Job[]): void;
 }
@@ -37,11 +39,15 @@ export async function playInSlots<Job extends Playable>(
   const clock = new BusyClock(game.slots);
   const failedInARow = new Set<string>();
   let patience = PATIENCE.beforeAnySuccess;
+  let hasWarned = false;
   let hint: NodeJS.Timeout | undefined;
 
   const finish = (job: Job, given: Answer): void => {
     clearTimeout(hint);
     const answer = checked(job, given);
+    const dropped = "outcome" in given && !hasWarned && droppedNumbers(job.spec, given.outcome);
+    if (dropped) notice(dropped);
+    hasWarned ||= Boolean(dropped);
     if ("outcome" in answer) {
       failedInARow.clear();
       patience = PATIENCE.afterwards;
@@ -91,17 +97,14 @@ function orderOf({ job_id, genome, cell, seed }: Playable, max_ticks?: number): 
 }
 
 /** An answer that the Worker would refuse fails here, where the cause can be shown. */
-function checked(
-  { spec, cell }: Playable,
-  answer: Answer,
-): { outcome: RunOutcome & { role: string } } | { error: string } {
+function checked({ spec, cell }: Playable, answer: Answer): { outcome: CheckedOutcome } | { error: string } {
   if ("error" in answer) return answer;
   const outcome = orFailure(() => {
-    const { role } = splitCell(cellPlayed(spec, cell, answer.outcome));
+    const { value, ...said } = { ...answer.outcome, ...admitReport(spec, answer.outcome) };
+    const { role } = splitCell(cellPlayed(spec, cell, said));
     if (!spec.roles.includes(role))
       throw invalid("role", `must be one of ${spec.roles.join(", ")} (got ${quote(role)})`);
-    checkValue(spec, answer.outcome.survival_s, "survival_s");
-    return { ...answer.outcome, role };
+    return { ...said, role };
   });
   return outcome instanceof ApiError ? unusable(outcome.message) : { outcome };
 }

@@ -14,7 +14,7 @@ import { admitGenome } from "../../model/genes/posted-genome.ts";
 import { applySpecChanges } from "../../model/spec.ts";
 import { invalid } from "../../protocol/errors.ts";
 import { Cell, optional } from "../../protocol/fields.ts";
-import { PostedGenome } from "../../protocol/genome.ts";
+import { type GeneValue, PostedGenome } from "../../protocol/genome.ts";
 import type { Elite } from "../../protocol/personas.ts";
 import { type Spec, SpecChanges } from "../../protocol/spec.ts";
 import { validate } from "../../protocol/validate.ts";
@@ -26,7 +26,18 @@ export function archiveFileOf(archive: string, { epoch, spec, elites }: ArchiveV
 }
 
 export function bundleOf({ epoch, spec, elites }: ArchiveView): Bundle {
-  const bots = elites.map(({ name, cell, genome }) => ({ name, cell, genome }));
+  const bots = elites.map(
+    ({ name, cell, genome, genome_hash, verified_s, verified_low, verified_high, verified_samples }) => ({
+      name,
+      cell,
+      genome,
+      genome_hash,
+      verified_s,
+      verified_low,
+      verified_high,
+      verified_samples,
+    }),
+  );
   return { format: "persona-control/bundle", version: 1, epoch, default_genome: defaultGenome(spec), bots };
 }
 
@@ -48,9 +59,17 @@ const CSV_FIELDS = [
   "build",
 ] as const;
 
-/** A row for each elite and a column for each gene. */
+/** These follow the genes, so that no earlier column moves. */
+const LATER_CSV_FIELDS = ["verified_low", "verified_high", "fidelity", "failed_runs"] as const;
+
+/** A row for each elite, and a column for each gene, measure and metric. */
 export function csvOf({ spec, elites }: ArchiveView, { bom }: { bom: boolean }): string {
   const genes = genesOf(spec);
+  const readings = (["measures", "metrics"] as const).flatMap((group) =>
+    [...new Set(elites.flatMap((elite) => Object.keys(elite[group])))]
+      .sort()
+      .map((name) => ({ group, name })),
+  );
   const head = [
     "cell",
     "role",
@@ -60,6 +79,8 @@ export function csvOf({ spec, elites }: ArchiveView, { bom }: { bom: boolean }):
     "vs_default_low",
     "vs_default_high",
     ...genes.map(({ group, name }) => `${group}.${name}`),
+    ...LATER_CSV_FIELDS,
+    ...readings.map(({ group, name }) => `${group}.${name}`),
   ];
   const rows = elites.map((elite) => [
     elite.cell,
@@ -68,7 +89,9 @@ export function csvOf({ spec, elites }: ArchiveView, { bom }: { bom: boolean }):
     elite.vs_default?.diff,
     elite.vs_default?.low,
     elite.vs_default?.high,
-    ...genes.map((gene) => lookUp(elite.genome, gene) ?? gene.default),
+    ...genes.map((gene) => lookUp<GeneValue>(elite.genome, gene) ?? gene.default),
+    ...LATER_CSV_FIELDS.map((field) => elite[field]),
+    ...readings.map(({ group, name }) => (Object.hasOwn(elite[group], name) ? elite[group][name] : null)),
   ]);
   return csvText([head, ...rows], { bom });
 }

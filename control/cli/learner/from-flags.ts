@@ -7,13 +7,16 @@ import { amount } from "../../model/wording.ts";
 import { ApiError } from "../../protocol/errors.ts";
 import { Label } from "../../protocol/fields.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import { SpecAnswer } from "../../protocol/spec.ts";
 import { SEEDS_PER_PICK } from "../../search/classic/classic-picker.ts";
 import { type GameFlags, gameOf, withGameFlags } from "../evaluator/game.ts";
-import type { Ending } from "../terminal/ending.ts";
+import { Ending } from "../terminal/ending.ts";
 import { badInput } from "../terminal/exit.ts";
 import { fitting, positiveNumber, wholeNumber } from "../terminal/flags.ts";
 import type { Outcome } from "../terminal/output.ts";
+import { warn } from "../terminal/output.ts";
 import { showProgress } from "../terminal/progress.ts";
+import { checkEvaluator, describeCheck } from "./evaluator-check.ts";
 import { learn } from "./learner.ts";
 import { progressLine, summaryText, unpostedText } from "./summary.ts";
 
@@ -56,7 +59,10 @@ export function withLearnerFlags(command: Command): Command {
     .option("--patch-id <id>", "the game's balance patch", labelOrNone)
     .option("--finder <name>", "the kind of machine; one of the spec's", label, SOAK_FINDER)
     .option("--worker <name>", "this learner's name", label, hostname().slice(0, LIMITS.labelLength))
-    .option("--dry-run", "play local picks and show them; claim and post nothing (default: one run a slot)")
+    .option(
+      "--dry-run",
+      "check the evaluator on local picks and ten runs of the default genome; claim and post nothing",
+    )
     .option(
       "--wait <seconds>",
       "how long to wait at the end for a Worker that is down",
@@ -108,6 +114,11 @@ export function learnerOf(flags: LearnerFlags): Learner {
         view.update(progressLine(progress), hours || runs < Infinity ? shareDone(progress.runs) : undefined),
     }).finally(view.stop);
 
+    const { spec } =
+      dryRun && !ending.error && !ending.signal ? await api.get("/personas/spec", SpecAnswer) : {};
+    // `--hours` has wound the first one down, so the check has an ending of its own.
+    const check = spec && (await checkEvaluator(spec, game, results, new Ending().onSignals(warn), warn));
+
     const error =
       ending.error ??
       (!dryRun && summary.waiting > 0 ? new ApiError("unavailable", unpostedText(summary)) : undefined);
@@ -115,7 +126,11 @@ export function learnerOf(flags: LearnerFlags): Learner {
       ({ target_cell, cell, seed, survival_s }) =>
         `${target_cell} on seed ${seed} played ${cell}: ${amount(survival_s)}`,
     );
-    const report = dryRun ? { ...summary, results } : summary;
-    return { report, text: [...lines, summaryText(summary, dryRun)].join("\n"), error };
+    const report = dryRun ? { ...summary, results, check } : summary;
+    return {
+      report,
+      text: [...lines, summaryText(summary, dryRun), ...(check ? describeCheck(check) : [])].join("\n"),
+      error,
+    };
   };
 }

@@ -1,7 +1,7 @@
 import type { Api } from "../../client/api.ts";
 import { cellsOf } from "../../model/cell.ts";
 import { convertGenome } from "../../model/genes/genome.ts";
-import { clampValue } from "../../model/objective.ts";
+import { clampTo } from "../../model/math/vector.ts";
 import { counted } from "../../model/wording.ts";
 import { type SeedGenome, SeedGenomesAnswer } from "../../protocol/epochs.ts";
 import { LIMITS } from "../../protocol/limits.ts";
@@ -39,5 +39,5 @@ export async function sendSeedGenomes(
 }
 
 function seedGenomeOf({ cell, genome, mean_s }: Winner, spec: Spec): SeedGenome {
-  return { cell, genome: convertGenome(spec, genome), mean_s: clampValue(spec, mean_s) };
+  return { cell, genome: convertGenome(spec, genome), mean_s: clampTo(spec.objective, mean_s) };
 }

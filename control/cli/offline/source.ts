@@ -6,7 +6,9 @@ import type { Live } from "./live.ts";
 import type { StateFile } from "./state-folder.ts";
 
 /** As much of an elite as it takes to tell whether another beats it. */
-const Rival = Elite.pick({ cell: true, genome_hash: true, score_s: true, mean_gold: true });
+const Rival = Elite.pick({ cell: true, genome_hash: true, score_s: true, mean_gold: true }).extend({
+  mean_s: z.number().default(1).describe("Only its size matters, and earlier states lack it"),
+});
 export type Rival = z.infer<typeof Rival>;
 
 /** The live archive that a state started from, as it was then. */

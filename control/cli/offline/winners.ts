@@ -1,9 +1,12 @@
 import { z } from "zod";
 import type { Api } from "../../client/api.ts";
+import { poolOf } from "../../model/cell.ts";
 import { countsToward } from "../../model/counting.ts";
+import { signOf } from "../../model/objective.ts";
 import { beats } from "../../model/promotion.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { Elite, GenomeAnswer, Sample } from "../../protocol/personas.ts";
+import { SpecAnswer } from "../../protocol/spec.ts";
 import { tolerant } from "../../protocol/tolerant.ts";
 import type { Rival } from "./source.ts";
 
@@ -30,15 +33,17 @@ export async function findWinners(
   rivals: Rival[],
   sent: ReadonlySet<number>,
 ): Promise<Winner[]> {
+  const { spec } = await local.get("/personas/spec", SpecAnswer);
   const winners: Winner[] = [];
   for (const elite of elites) {
     const rival = rivals.find(({ cell }) => cell === elite.cell);
-    if (rival && (rival.genome_hash === elite.genome_hash || !beats(elite, rival))) continue;
+    if (rival && (rival.genome_hash === elite.genome_hash || !beats(signOf(spec.objective), elite, rival)))
+      continue;
     const samples = (await samplesOf(local, elite.genome_hash)).filter((sample) =>
       countsToward("stats", sample),
     );
     // With no local sample in this cell it came from the live archive, so there is nothing new to send.
-    if (!samples.some(({ cell }) => cell === elite.cell)) continue;
+    if (!samples.some(({ cell }) => poolOf(spec, cell) === poolOf(spec, elite.cell))) continue;
     const unsent = samples.filter(({ seq }) => !sent.has(seq));
     winners.push(tolerant(Winner).parse({ ...elite, live_score_s: rival?.score_s ?? null, unsent }));
   }

@@ -1,31 +1,50 @@
 import Table from "cli-table3";
-import { cellOf } from "../../model/cell.ts";
-import { amount } from "../../model/wording.ts";
-import type { Elite, Personas } from "../../protocol/personas.ts";
+import { cellsOf } from "../../model/cell.ts";
+import { boardsOf, type Heading } from "../../model/grid.ts";
+import { describeScore } from "../../model/objective.ts";
+import { amount, counted } from "../../model/wording.ts";
+import type { Personas } from "../../protocol/personas.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import { plain } from "./output.ts";
 
-/** The archive as a table: roles down, skills across. */
-export function renderGrid({ roles, skills, objective }: Spec, { elites, epoch }: Personas): string {
+/** The archive as tables of cells. */
+export function renderGrid(spec: Spec, { elites, epoch }: Personas): string {
+  const { objective } = spec;
   const inUnit = (value: number): string => `${amount(value)} ${objective.unit}`.trim();
-  const describe = (elite?: Elite): string => {
+  const describe = (cell: string): string => {
+    const elite = elites.find((each) => each.cell === cell);
     if (!elite) return "empty";
-    const verified =
-      elite.verified_s === null
-        ? "no audit yet"
-        : `verified ${inUnit(elite.verified_s)} (${elite.verified_samples})`;
-    const capped = elite.capped_samples > 0 ? `, ${elite.capped_samples} capped` : "";
-    return `${elite.name}\nscore ${inUnit(elite.score_s)}\nmean ${inUnit(elite.mean_s)} (${elite.samples}${capped})\n${verified}`;
+    const { verified_s, verified_low, verified_high, fidelity, capped_samples, failed_runs } = elite;
+    return [
+      elite.name,
+      `score ${inUnit(elite.score_s)}`,
+      `mean ${inUnit(elite.mean_s)} (${elite.samples}${capped_samples > 0 ? `, ${capped_samples} capped` : ""})`,
+      verified_s === null ? "no audit yet" : `verified ${inUnit(verified_s)} (${elite.verified_samples})`,
+      verified_low !== null &&
+        verified_high !== null &&
+        `95%: ${amount(verified_low)} to ${amount(verified_high)}`,
+      fidelity !== null && fidelity < 1 && `plays it ${Math.round(100 * fidelity)}%`,
+      ...Object.entries(elite.measures).map(([name, mean]) => `${name} ${amount(mean)}`),
+      failed_runs > 0 && `${counted(failed_runs, "job")} failed`,
+    ]
+      .filter(Boolean)
+      .join("\n");
   };
 
-  const table = new Table({ head: ["", ...skills.map(plain)], style: { head: [], border: [] } });
-  for (const role of roles) {
-    table.push(
-      [role, ...skills.map((skill) => describe(elites.find(({ cell }) => cell === cellOf(role, skill))))].map(
-        plain,
-      ),
-    );
-  }
-  const filled = `${elites.length} of ${roles.length * skills.length} cells filled in epoch ${epoch}`;
-  return `${table.toString()}\n${filled}. A score is the mean ${objective.label} less one standard error.\n"verified" is the mean of audit runs, free of the luck that won the cell. Counts of runs are in brackets.`;
+  const heading = ({ label, range }: Heading): string => (range ? `${label}\n${range}` : label);
+  const tables = boardsOf(spec).map(({ title, down, across, rows, columns, cells }) => {
+    const corner = [across && `${across} →`, down && `${down} ↓`].filter(Boolean).join("\n");
+    const table = new Table({
+      head: [corner, ...columns.map(heading)].map(plain),
+      style: { head: [], border: [] },
+    });
+    table.push(...rows.map((row, index) => [heading(row), ...(cells[index] ?? []).map(describe)].map(plain)));
+    return title ? `${plain(title)}\n${table}` : `${table}`;
+  });
+  return [
+    ...tables,
+    `${elites.length} of ${cellsOf(spec).length} cells filled in epoch ${epoch}. A score is ${describeScore(objective)}.`,
+    '"verified" is the mean of audit runs, free of the luck that won the cell, and "plays it" the share of them that played that cell.',
+    "Counts of runs are in brackets.",
+  ].join("\n");
 }

@@ -3,11 +3,17 @@
 import type { GeneValue, Genome } from "../../protocol/genome.ts";
 import type { GeneSpec, Spec } from "../../protocol/spec.ts";
 import { addScaled } from "../math/vector.ts";
+import { boolGene } from "./bool-gene.ts";
+import { choiceGene } from "./choice-gene.ts";
 import { type ByGroup, type Gene, type GeneKind, lookUp } from "./gene.ts";
 import { numberGene } from "./number-gene.ts";
 
-/** The kinds of gene other than a plain number. */
-const KINDS: GeneKind[] = [];
+const KINDS: Record<string, GeneKind> = {
+  number: numberGene,
+  int: numberGene,
+  bool: boolGene,
+  choice: choiceGene,
+};
 
 const WEAPON_PREFERENCE = { min: -1, max: 1, default: 0 };
 
@@ -33,7 +39,8 @@ function spaceOf(spec: Spec): GeneSpace {
 
 function newSpace(spec: Spec): GeneSpace {
   const geneOf = (group: Gene["group"], name: string, given: GeneSpec): Gene => {
-    const [behaviour = numberGene(given, name)] = KINDS.flatMap((kind) => kind(given, name) ?? []);
+    // A client may meet a type that only a later Worker knows.
+    const behaviour = (KINDS[given.type ?? "number"] ?? numberGene)(given, name);
     return { ...behaviour, group, name, role: given.role };
   };
   const genes = [
@@ -71,7 +78,7 @@ export function byName<Item extends Pick<Gene, "group" | "name">, Value>(
 
 /** The genome's value of a gene, within its range. */
 export function valueIn(genome: Genome, gene: Gene): GeneValue {
-  return gene.clamp(lookUp(genome, gene) ?? gene.default);
+  return gene.clamp(lookUp<GeneValue>(genome, gene) ?? gene.default);
 }
 
 export function toPoint(spec: Spec, genome: Genome): number[] {
@@ -100,7 +107,19 @@ export function geneChanges(spec: Spec, from: Genome, to: Genome): GeneChange[] 
 export function spanIn(other: Spec, { gene }: Axis): [from: number, to: number] | undefined {
   const theirs = findGene(other, gene.group, gene.name);
   if (theirs?.kind !== gene.kind) return undefined;
+  // An option's axis, and a switch's, means the same in any spec that has it.
+  if (typeof gene.default !== "number") return [0, 1];
   const [low, high] = [gene.decode([0]), gene.decode([1])];
   if (theirs.whyOutside(low) || theirs.whyOutside(high)) return undefined;
-  return [theirs.encode(low)[0] ?? 0, theirs.encode(high)[0] ?? 1];
+  // The axis may reach beyond its lowest and highest values.
+  const [ownLow = 0, ownHigh = 1, theirLow = 0, theirHigh = 1] = [gene, theirs].flatMap(({ encode }) =>
+    [low, high].flatMap(encode),
+  );
+  const stretch = (theirHigh - theirLow) / (ownHigh - ownLow);
+  return [theirLow - stretch * ownLow, theirLow + stretch * (1 - ownLow)];
+}
+
+/** For each axis, how far a search must at least step to change its gene now and then. */
+export function leastSteps(spec: Spec): number[] {
+  return axesOf(spec).map(({ gene }) => gene.leastStep);
 }

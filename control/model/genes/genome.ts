@@ -1,9 +1,9 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
-import type { GeneValue, Genome, PostedGenome } from "../../protocol/genome.ts";
+import type { GeneValue, Genome } from "../../protocol/genome.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import type { Vector } from "../math/vector.ts";
-import type { Gene } from "./gene.ts";
+import type { ByGroup, Gene } from "./gene.ts";
 import { byName, findGene, genesOf, valueIn } from "./gene-space.ts";
 import { roundGene } from "./number-gene.ts";
 
@@ -14,16 +14,18 @@ export interface IdentifiedGenome {
   hash: string;
 }
 
-/** Fills missing genes with their defaults, rounds every value and drops weapon preferences of 0. */
-export function canonicalGenome(spec: Spec, posted: PostedGenome): Genome {
+/** Fills missing genes with their defaults, rounds every value and drops weapon preferences of 0. Each value must be of its gene's type. */
+export function canonicalGenome(spec: Spec, posted: { v: number } & Partial<ByGroup<GeneValue>>): Genome {
   const genome: Genome = { v: posted.v, genes: {}, weapon_pref: {} };
   for (const gene of genesOf(spec))
     if (gene.group === "genes") genome.genes[gene.name] = gene.round(gene.default);
   for (const [name, value] of Object.entries(posted.genes ?? {})) {
-    genome.genes[name] = (findGene(spec, "genes", name)?.round ?? roundGene)(value);
+    genome.genes[name] = findGene(spec, "genes", name)?.round(value) ?? roundGene(Number(value));
   }
-  for (const [id, value] of Object.entries(posted.weapon_pref ?? {}))
-    if (roundGene(value) !== 0) genome.weapon_pref[id] = roundGene(value);
+  for (const [id, value] of Object.entries(posted.weapon_pref ?? {})) {
+    const preference = roundGene(Number(value));
+    if (preference !== 0) genome.weapon_pref[id] = preference;
+  }
   return genome;
 }
 
@@ -47,8 +49,8 @@ export function defaultGenome(spec: Spec): Genome {
   return canonicalGenome(spec, { v: spec.genome_version });
 }
 
-/** A canonical genome as Godot 4.4 prints it: compact, keys sorted, and a decimal point in every value. */
-export function canonicalText({ v, genes, weapon_pref }: Genome): string {
+/** A canonical genome as Godot 4.4 prints it: compact, keys sorted, and a decimal point in every whole number. */
+export function canonicalText({ v, genes, weapon_pref }: { v: number } & ByGroup<GeneValue>): string {
   return `{"genes":${valuesText(genes)},"v":${v},"weapon_pref":${valuesText(weapon_pref)}}`;
 }
 
@@ -58,15 +60,18 @@ export function identify(genome: Genome): IdentifiedGenome {
   return { genome, text, hash: bytesToHex(sha256(utf8ToBytes(text)).subarray(0, 8)) };
 }
 
-function valuesText(values: Record<string, number>): string {
+function valuesText(values: Record<string, GeneValue>): string {
   const members = Object.keys(values)
     .sort(byCodePoint)
-    .map((name) => `${JSON.stringify(name)}:${values[name]}${Number.isInteger(values[name]) ? ".0" : ""}`);
+    .map(
+      (name) =>
+        `${JSON.stringify(name)}:${JSON.stringify(values[name])}${Number.isInteger(values[name]) ? ".0" : ""}`,
+    );
   return `{${members.join(",")}}`;
 }
 
 /** The order in which Godot and Python sort keys. JavaScript's own differs above U+FFFF. */
-function byCodePoint(a: string, b: string): number {
+export function byCodePoint(a: string, b: string): number {
   let at = 0;
   while (at < a.length && a.charCodeAt(at) === b.charCodeAt(at)) at++;
   return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);

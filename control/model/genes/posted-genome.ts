@@ -5,6 +5,7 @@ import { LIMITS } from "../../protocol/limits.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import { findGene } from "./gene-space.ts";
 import { canonicalGenome, type IdentifiedGenome, identify } from "./genome.ts";
+import { whyNotNumber } from "./number-gene.ts";
 
 export interface AdmittedGenome extends IdentifiedGenome {
   warnings: string[];
@@ -19,6 +20,15 @@ export function admitGenome(spec: Spec, posted: PostedGenome, field = "genome"):
     );
   }
   checkSize(JSON.stringify(posted), field, "");
+  for (const [name, value] of Object.entries(posted.genes ?? {})) {
+    const gene = findGene(spec, "genes", name);
+    const expected = gene ? gene.whyRefused(value) : whyNotNumber(value, "number");
+    if (expected)
+      throw invalid(
+        `${field}.genes.${name}`,
+        `must be ${expected}${gene ? "" : ", or a gene of the spec"} (got ${quote(value)})`,
+      );
+  }
   const identified = identify(canonicalGenome(spec, posted));
   checkSize(identified.text, field, " with its defaults filled in");
   return { ...identified, warnings: [...strayFields(posted), ...departures(spec, identified.genome)] };

@@ -5,7 +5,7 @@ import type { Spec } from "../../protocol/spec.ts";
 import { lookUp } from "../genes/gene.ts";
 import { axesOf, byName, spanIn } from "../genes/gene-space.ts";
 import { scaled, type Vector } from "../math/vector.ts";
-import { isLogScaled } from "../objective.ts";
+import { shareLearningScale } from "../objective.ts";
 
 /** A challenger is crowned once it has shadowed this many outcomes, and beaten the champion by this much. */
 export const MIN_SHADOW = 100;
@@ -32,7 +32,7 @@ export function toCoefficients(spec: Spec, weights: Weights): number[] {
  * nothing beyond the values that it was fitted on. So does every gene, once results are learned on another scale.
  */
 export function carryOver(fittedFor: Spec, weights: Weights, spec: Spec): number[] {
-  if (isLogScaled(fittedFor) !== isLogScaled(spec)) return toCoefficients(spec, NO_WEIGHTS);
+  if (!shareLearningScale(fittedFor, spec)) return toCoefficients(spec, NO_WEIGHTS);
   const carried = byName(axesOf(spec), (axis) => {
     const { linear = 0, square = 0 } = lookUp(weights, axis) ?? {};
     const [from, to] = spanIn(fittedFor, axis) ?? [0, 0];

@@ -1,13 +1,22 @@
 import type { CellComparison } from "../../protocol/compare.ts";
 import type { Elite } from "../../protocol/personas.ts";
+import type { Spec } from "../../protocol/spec.ts";
 import { differences } from "../differences.ts";
 import { difference } from "../math/statistics.ts";
-import { aggregateBehind } from "../objective.ts";
+import { aggregateBehind, goalOf } from "../objective.ts";
 
-export function compareCell(cell: string, a: Elite | null, b: Elite | null): CellComparison {
+export function compareCell(
+  cell: string,
+  [specA, specB]: [Spec, Spec],
+  a: Elite | null,
+  b: Elite | null,
+): CellComparison {
   const same = differences(a && figuresOf(a), b && figuresOf(b)).length === 0;
   if (!a || !b) return { cell, same, a, b, genes: [], gap: null };
-  const means = difference(aggregateBehind(b), aggregateBehind(a));
+  const means = difference(
+    aggregateBehind(goalOf(specB.objective, cell), b),
+    aggregateBehind(goalOf(specA.objective, cell), a),
+  );
   const [score_s, noise] = [b.score_s - a.score_s, means ? means.high - means.diff : 0];
   const genes = differences(a.genome, b.genome).map(({ path, ...values }) =>
     // A genome leaves out a preference of 0.

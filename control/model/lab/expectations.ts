@@ -1,5 +1,6 @@
 import type { CellResult, Expectation, ExperimentResults } from "../../protocol/experiments.ts";
 import { sum } from "../math/vector.ts";
+import { TINY } from "../promotion.ts";
 
 type Metrics = ExperimentResults["metrics"];
 
@@ -32,7 +33,8 @@ export function verdictOf(
   }
   const isOfCell = metric === "score_s" || metric === "mean_s" || metric === "samples";
   const actual = isOfCell ? (holder?.[metric] ?? null) : metrics[metric];
-  const isEqual = (value: number): boolean => equals === undefined || Math.abs(value - Number(equals)) < 1e-9;
+  const isEqual = (value: number): boolean =>
+    equals === undefined || Math.abs(value - Number(equals)) <= 1e-9 * Math.min(1, Math.abs(value) / TINY);
   return {
     ...expectation,
     actual,

@@ -5,7 +5,7 @@ import type { Definition } from "../../protocol/experiments.ts";
 import type { Result } from "../../protocol/results.ts";
 import type { EpochTerms } from "../admission.ts";
 import { seededRandom } from "../math/random.ts";
-import { clampValue } from "../objective.ts";
+import { nearestResult } from "../objective.ts";
 import { SOAK_FINDER } from "../spec.ts";
 
 export function givenRuns({ stimuli, duration }: Definition): number {
@@ -33,7 +33,8 @@ export function givenResults(
       const given = results[index];
       if (!given) return [];
       const random = seededRandom("run", seed, run);
-      const noisy = given.survival_s + noise * Math.abs(given.survival_s) * random.gaussian();
+      const value = Number(given.survival_s ?? given.value);
+      const noisy = nearestResult(spec, value + noise * Math.abs(value) * random.gaussian());
       const isFirst = run === index;
       const result: Result = {
         ...given,
@@ -43,7 +44,7 @@ export function givenResults(
         patch_id: given.patch_id ?? (patchIds.at(-1) || undefined),
         seed: (isFirst && given.seed) || String(random.below(2 ** 48)),
         job_id: isFirst ? given.job_id : undefined,
-        survival_s: noise > 0 ? clampValue(spec, noisy) : given.survival_s,
+        ...(noise > 0 && !Number.isNaN(value) && { survival_s: noisy, value: undefined }),
       };
       return { index, result };
     });

@@ -26,7 +26,7 @@ export function mutate(
   return buildGenome(spec, (gene, index) => {
     const noise = stepping.includes(index) ? step * random.gaussian() : 0;
     const rise = gene.role === targetRole ? roleStep : 0;
-    return gene.shift(valueIn(parent, gene), noise + rise);
+    return gene.shift(valueIn(parent, gene), noise + rise, random);
   });
 }
 

@@ -20,6 +20,9 @@ const NOISE = { wide: 0.14, narrow: 0.02, wideChance: 0.6 };
 
 /** It keeps no state, since all that it learns is in the judge. */
 export const breeding: Emitter<null> = {
+  // With a target the judge predicts the result itself, of which more is not better.
+  suits: ({ objective }) => objective.goal !== "target",
+  isMain: false,
   children: { mutant: ", bred by the judge" },
   sources: { bred: { label: "ENTRY of the judge's choice", handicap: 0.4 } },
   schema: () => z.null(),

@@ -6,13 +6,20 @@ import type { Spec } from "../../protocol/spec.ts";
 
 /** A way to propose genomes, in the sense of CMA-ME (Fontaine et al., 2020). A new one is a file here, and a line in index.ts. */
 export interface Emitter<State = unknown> {
+  /** Whether it can search for this spec. */
+  suits(spec: Spec): boolean;
+  /**
+   * Of the emitters that suit a spec, exactly one is the main one. It gets the children that no other has earned, its children
+   * are the yardstick for all results, and its entrants are "the centre" that elites are measured against.
+   */
+  isMain: boolean;
   /** What its children's labels end with, by their purpose. A purpose is stored with each job, and must be unique. */
   children: Record<string, string>;
   /** The kinds of entrant that it can nominate for a cell, by purpose. */
   sources: Record<string, SourceTerms>;
   schema(spec: Spec): z.ZodType<State>;
-  /** `starts` has a point for each role, from the archive's elites or the default genome. */
-  start(starts: number[][]): State;
+  /** `startOf` gives the point to begin from for a role or a cell, from the archive's elites or the default genome. */
+  start(spec: Spec, startOf: (role: string, skill?: string) => number[]): State;
   /** Two children for a cell. They are leased together, and the first plays on `seed`. */
   ask(state: State, request: CellRequest, seed: number, random: Random): [Trial, Trial];
   /** Its best guess for a cell, which is played until it wins or has no hope left. */
@@ -41,6 +48,8 @@ export interface CellRequest {
   cell: string;
   /** The place of the cell's role in the spec. */
   role: number;
+  /** The place of the cell among the spec's. */
+  index: number;
   elite?: Parent;
   /** The cell's most promising genome that is not its elite. */
   candidate?: Parent;
@@ -65,14 +74,20 @@ export interface ChildResult {
   /** As `ask` gave it. */
   seed: number;
   role: number;
+  index: number;
+  /** In the objective's own unit. */
+  value: number;
   /** Its result, less what is usual for children in the cell that it played. More is better. */
   advantage: number;
   playedItsCell: boolean;
+  /** With measures: how far it played from the middle of its cell, in bins. */
+  distance?: number;
   /** From 0 to 1: how much playing the role matters, which it does only while entrants fail to. */
   roleWeight: number;
 }
 
 interface Feedback {
+  spec: Spec;
   results: ChildResult[];
   /** How much better than children the main emitter's entrants do, in standard deviations of a run, once that is known. */
   centreLead?: number;

@@ -1,34 +1,33 @@
-/** The evolution strategy as an emitter. Twins may finish in different claims, so it pairs them up here. */
+/** The evolution strategy as an emitter. */
 
 import { z } from "zod";
-import { axesOf } from "../../model/genes/gene-space.ts";
+import { axesOf, leastSteps } from "../../model/genes/gene-space.ts";
 import { Count, Figure, listOf, Size } from "../../model/math/stored.ts";
-import type { ChildResult, Emitter } from "./emitter.ts";
+import type { Emitter } from "./emitter.ts";
 import {
   adaptWidth,
   advance,
   centreOf,
   mirroredChildren,
   newStrategy,
-  type Pair,
   recentre,
   type Strategy,
 } from "./strategy.ts";
+import { type Pair, pairUp, Single } from "./twins.ts";
 
 /** A step from fewer pairs would be mostly noise. */
 const MIN_PAIRS = 6;
-/** A child that has waited while so many others came has lost its twin, or is too stale to learn from. */
-const MAX_SINGLES = 500;
 
 interface GaussianState {
   strategy: Strategy;
-  /** Children whose twin has not finished. `result` is the child's advantage, and `hit` whether it played its cell. */
-  singles: { seed: number; result: number; hit: boolean }[];
+  singles: Single[];
   /** Pairs that are too few for a step yet. */
   pairs: Pair[];
 }
 
 export const gaussian: Emitter<GaussianState> = {
+  suits: ({ objective }) => objective.goal !== "target",
+  isMain: true,
   children: { plus: "", minus: "" },
   sources: {
     settled: { label: "ENTRY of the strategy's settled centre", handicap: 0 },
@@ -48,7 +47,7 @@ export const gaussian: Emitter<GaussianState> = {
         path: Point,
         pairs: Count,
       }),
-      singles: z.array(z.strictObject({ seed: Count, result: Figure, hit: z.boolean() })),
+      singles: z.array(Single),
       pairs: z.array(
         z.strictObject({
           seed: Count,
@@ -61,10 +60,14 @@ export const gaussian: Emitter<GaussianState> = {
     });
   },
 
-  start: (starts) => ({ strategy: newStrategy(starts), singles: [], pairs: [] }),
+  start: (spec, startOf) => ({
+    strategy: newStrategy(spec.roles.map((role) => startOf(role))),
+    singles: [],
+    pairs: [],
+  }),
 
-  ask({ strategy }, { role, elite }, seed) {
-    const [plus, minus] = mirroredChildren(strategy, role, seed);
+  ask({ strategy }, { spec, role, elite }, seed) {
+    const [plus, minus] = mirroredChildren(strategy, role, seed, leastSteps(spec));
     return [
       { purpose: "plus", point: plus, seed, parent: elite },
       { purpose: "minus", point: minus, seed, parent: elite },
@@ -76,10 +79,12 @@ export const gaussian: Emitter<GaussianState> = {
     return { point: source === "settled" ? settled : recent, parent: elite };
   },
 
-  tell(state, { results, centreLead }) {
-    for (const result of results) pairUp(state, result);
+  tell(state, { spec, results, centreLead }) {
+    state.pairs.push(
+      ...results.flatMap((child) => pairUp(state, child, child.purpose === "plus", child.advantage) ?? []),
+    );
     if (state.pairs.length < MIN_PAIRS) return;
-    advance(state.strategy, state.pairs);
+    advance(state.strategy, state.pairs, leastSteps(spec));
     if (centreLead !== undefined) adaptWidth(state.strategy, centreLead, state.pairs.length);
     state.pairs = [];
   },
@@ -98,18 +103,3 @@ export const gaussian: Emitter<GaussianState> = {
     return { ...state, strategy: { ...state.strategy, roles } };
   },
 };
-
-function pairUp(
-  state: GaussianState,
-  { seed, purpose, role, advantage, playedItsCell, roleWeight }: ChildResult,
-): void {
-  const own = { seed, result: advantage, hit: playedItsCell };
-  const twin = state.singles.find((single) => single.seed === seed);
-  state.singles = twin
-    ? state.singles.filter((single) => single !== twin)
-    : [...state.singles, own].slice(-MAX_SINGLES);
-  if (!twin) return;
-  const [plus, minus] = purpose === "plus" ? [own, twin] : [twin, own];
-  const roleSlope = roleWeight * (Number(plus.hit) - Number(minus.hit));
-  state.pairs.push({ seed, role, plus: plus.result, minus: minus.result, roleSlope });
-}

@@ -1,18 +1,17 @@
+import type { Spec } from "../../protocol/spec.ts";
+import { aiming } from "./aiming.ts";
 import { breeding } from "./breeding.ts";
 import type { Emitter } from "./emitter.ts";
 import { gaussian } from "./gaussian.ts";
 
-/**
- * By the name under which each one's state is stored. The first is the main one. It gets the children that no other has
- * earned, its children are the yardstick for all results, and its entrants are "the centre" that elites are measured against.
- */
-const BY_NAME: Record<string, Emitter> = { gaussian, breeding };
+/** By the name under which each one's state is stored. */
+const BY_NAME: Record<string, Emitter> = { gaussian, breeding, aiming };
 
-export const EMITTERS = Object.entries(BY_NAME).map(([name, emitter], index) => ({
-  name,
-  emitter,
-  isMain: index === 0,
-}));
+export const EMITTERS = Object.entries(BY_NAME).map(([name, emitter]) => ({ name, emitter }));
+
+export function emittersFor(spec: Spec): NamedEmitter[] {
+  return EMITTERS.filter(({ emitter }) => emitter.suits(spec));
+}
 
 export type NamedEmitter = (typeof EMITTERS)[number];
 

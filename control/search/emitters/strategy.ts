@@ -1,12 +1,11 @@
 /**
  * The evolution strategy: one Gaussian in the unit cube, shared by all cells, whose centre each role shifts.
  *
- * Children come in mirrored pairs (Brockhoff et al., 2010) on one seed, so that a pair's difference shows the slope along one
+ * Children come in mirrored pairs on one seed, so that a pair's difference shows the slope along one
  * direction, free of the curvature and of whatever luck the seed holds. Unlike CMA-ES, how widely it samples
  * (`width`) and how far it moves (`gain`) adapt apart: a noisy game needs wide children and small steps.
  */
 
-import { seededRandom } from "../../model/math/random.ts";
 import {
   addScaled,
   blend,
@@ -18,6 +17,7 @@ import {
   type Vector,
   zeros,
 } from "../../model/math/vector.ts";
+import { directionOf, type Pair } from "./twins.ts";
 
 /**
  * Widths are shares of a gene's range. The figures beside them were
@@ -70,17 +70,6 @@ export interface Strategy {
   pairs: number;
 }
 
-/** A mirrored pair that has finished. */
-export interface Pair {
-  seed: number;
-  role: number;
-  /** Each child's result, less what is usual in the cell that it played. */
-  plus: number;
-  minus: number;
-  /** Positive when only the plus child played the role, negative when only the other did. */
-  roleSlope: number;
-}
-
 /** `starts` has one point for each role. */
 export function newStrategy(starts: number[][]): Strategy {
   const centre = meanOf(starts);
@@ -95,13 +84,12 @@ export function newStrategy(starts: number[][]): Strategy {
   };
 }
 
-/** A pair's direction comes from its seed, so that no job has to store it. */
-function directionOf(seed: number, genes: number): number[] {
-  return Array.from({ length: genes }, seededRandom("direction", seed).gaussian);
-}
-
-function shaped({ shape }: Strategy, direction: Vector): number[] {
-  return shape.map((row) => dot(row, direction));
+/**
+ * A direction as the Gaussian stretches it. A switch, a choice or an int would stop changing once the Gaussian had narrowed,
+ * and might stay wrong for good. So their axes keep a least width, much as in CMA-ES with margin (Hamano et al., 2022).
+ */
+function shaped({ shape, width }: Strategy, direction: Vector, leastSteps: Vector): number[] {
+  return shape.map((row, axis) => dot(row, direction) * Math.max(1, (leastSteps[axis] ?? 0) / width));
 }
 
 export function centreOf({ roles }: Strategy, role: number): RoleCentre {
@@ -110,14 +98,19 @@ export function centreOf({ roles }: Strategy, role: number): RoleCentre {
   return centre;
 }
 
-export function mirroredChildren(strategy: Strategy, role: number, seed: number): [number[], number[]] {
+export function mirroredChildren(
+  strategy: Strategy,
+  role: number,
+  seed: number,
+  leastSteps: Vector,
+): [number[], number[]] {
   const centre = addScaled(strategy.centre, centreOf(strategy, role).offset);
-  const step = shaped(strategy, directionOf(seed, centre.length));
+  const step = shaped(strategy, directionOf(seed, centre.length), leastSteps);
   return [addScaled(centre, step, strategy.width), addScaled(centre, step, -strategy.width)];
 }
 
 /** Takes one step, from however many pairs have finished. */
-export function advance(strategy: Strategy, pairs: Pair[]): void {
+export function advance(strategy: Strategy, pairs: Pair[], leastSteps: Vector): void {
   const genes = strategy.centre.length;
   const utility = utilities(pairs.flatMap(({ plus, minus }) => [plus, minus]));
   const probes = pairs.map((pair) => ({
@@ -133,7 +126,7 @@ export function advance(strategy: Strategy, pairs: Pair[]): void {
   const generations = pairs.length / genes;
   const discount = 1 / (1 + generations);
   const stepAlong = (point: Vector, gradient: Vector): number[] =>
-    addScaled(point, shaped(strategy, gradient), strategy.gain * discount);
+    addScaled(point, shaped(strategy, gradient, leastSteps), strategy.gain * discount);
 
   const gradient = weighted((probe) => probe.slope);
   strategy.pairs += pairs.length;

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { SCOPES_WITH } from "../../protocol/access.ts";
 import { Failure } from "../../protocol/errors.ts";
 import { answer } from "../../protocol/fields.ts";
+import { SPEC_SCHEMA_FILE } from "../../protocol/spec.ts";
 import { ArchiveQuery, type Route } from "./route.ts";
 
 function json(description: string, schema: z.ZodType) {
@@ -60,6 +61,13 @@ export function openApiDocument(routes: Route[], version: string): object {
     summary: "This document",
     security: [],
     responses: { 200: json("OpenAPI 3.1", z.looseObject({})) },
+  });
+  registry.registerPath({
+    method: "get",
+    path: `/${SPEC_SCHEMA_FILE}`,
+    summary: "A JSON Schema of the spec, for editors",
+    security: [],
+    responses: { 200: json("JSON Schema, draft 7", z.looseObject({})) },
   });
   return api.getOpenAPI31Document({ openapi: "3.1.0", info: { title: "Persona Control", version } });
 }

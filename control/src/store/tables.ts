@@ -6,6 +6,7 @@ export const STATE_TABLES = {
   stats: ["epoch", "genome_hash", "cell"],
   audits: ["epoch", "genome_hash", "cell"],
   bases: ["epoch", "genome_hash", "cell"],
+  failures: ["epoch", "genome_hash", "cell"],
   elites: ["epoch", "cell"],
   promotions: ["epoch", "seq"],
   seeds: ["epoch", "cell", "genome_hash"],

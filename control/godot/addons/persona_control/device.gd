@@ -44,12 +44,15 @@ func _init(checked_settings: Dictionary) -> void:
 # Reads the personas and the spec of one epoch into memory. It gives the failure, or {}.
 func refresh() -> Dictionary:
 	for _read in READS:
+		var spec: Dictionary = yield(api.send("/personas/spec", Wire.ANY_SPEC), "completed")
+		if not spec.ok:
+			return _reported(spec)
+		var beyond := Wire.beyond(spec.body.spec)
+		if beyond or not Wire.fits(spec.body, Wire.SPEC):
+			return _reported(Api.failure("unsupported_spec", beyond if beyond else "The archive's spec cannot be read."))
 		var personas: Dictionary = yield(api.send("/personas", Wire.PERSONAS), "completed")
 		if not personas.ok:
 			return _reported(personas)
-		var spec: Dictionary = yield(api.send("/personas/spec", Wire.SPEC), "completed")
-		if not spec.ok:
-			return _reported(spec)
 		if personas.body.epoch == spec.body.epoch:
 			memory.remember(personas, spec)
 			emit_signal("archive_refreshed")
@@ -63,6 +66,8 @@ func next_plan() -> Dictionary:
 	var failure: Dictionary = yield(outbox.flush(), "completed")
 	if failure.get("code") != "unavailable":
 		failure = yield(refresh(), "completed")
+	if failure.get("code") == "unsupported_spec":
+		return {"reason": failure.error}
 	if not failure and settings.claim:
 		var claimed: Dictionary = yield(_claim(), "completed")
 		if "job_id" in claimed and api.enabled:

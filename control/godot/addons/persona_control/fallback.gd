@@ -68,11 +68,14 @@ func _load_bundle(path: String) -> void:
 	if Wire.fits(bundle, Wire.BUNDLE) and bundle.format == "persona-control/bundle" and bundle.version == 1:
 		_bundle = bundle
 	else:
-		problems.append("bundle_path must name a version 1 bundle that is exported with the game (got %s)" % path)
+		problems.append("bundle_path must name a version 1 bundle of number genes that is exported with the game (got %s)" % path)
 
 
 func _load_spec(path: String) -> void:
 	var spec = Json.parse_object(Store.read_file(path))
+	if Wire.beyond(spec):
+		problems.append("spec_path cannot be used. " + Wire.beyond(spec))
+		return
 	if not Wire.fits(spec, Wire.OWN_SPEC):
 		problems.append("spec_path must name a spec in plain JSON that is exported with the game (got %s)" % path)
 		return

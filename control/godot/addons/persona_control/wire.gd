@@ -33,6 +33,7 @@ const SPEC := {
 		"objective": {"label": TYPE_STRING, "unit": TYPE_STRING},
 	},
 }
+const ANY_SPEC := {"spec": {}}
 const FOUND_GENOME := {"genome": GENOME}
 const CLAIM := {"epoch": TYPE_REAL, "jobs": [JOB]}
 const BATCH := {"results": [{"ok": TYPE_BOOL}]}
@@ -48,6 +49,21 @@ const BUNDLE := {
 	"default_genome": GENOME,
 	"bots": [{"name": TYPE_STRING, "cell": TYPE_STRING, "genome": GENOME}],
 }
+
+
+# What a spec uses that this add-on cannot play, or "". It would breed, round and report such a game wrongly.
+static func beyond(spec) -> String:
+	if not spec is Dictionary:
+		return ""
+	var feature := "measures" if spec.get("measures") else ""
+	var genes = spec.get("genes")
+	for name in genes if genes is Dictionary else {}:
+		for field in ["type", "scale", "step"]:
+			if genes[name] is Dictionary and not genes[name].get(field) in [null, "number", "linear", 0.001]:
+				feature = 'the gene %s with a "%s"' % [name, field]
+	if not feature:
+		return ""
+	return "This spec has %s, which the Godot 3 add-on does not know. It plays only plain number genes, and roles." % feature
 
 
 static func fits(value, shape) -> bool:

@@ -1,5 +1,6 @@
 import { cellsOf } from "../../../model/cell.ts";
-import { type Statistics, upperBound } from "../../../model/objective.ts";
+import { goalOf, hopefulScore, type Statistics, signOf } from "../../../model/objective.ts";
+import { TINY } from "../../../model/promotion.ts";
 import type { Candidate, Personas } from "../../../protocol/personas.ts";
 import { type ArchiveContext, type Calibrated, type Plan, scopeOf } from "../../store/archive-context.ts";
 import { GENOME_COLUMNS, type GenomeRow, parseGenome } from "../../store/genome-sql.ts";
@@ -17,9 +18,10 @@ export function planCandidates(
     finish(rows, calibrated) {
       const { candidates, seedGenomes } = perCell.finish(rows, calibrated);
       return {
-        candidates: [...ranked(overall.flatMap(rows), calibrated).slice(0, LISTED), ...seedGenomes].sort(
-          byPromise,
-        ),
+        candidates: [
+          ...ranked(context, overall.flatMap(rows), calibrated).slice(0, LISTED),
+          ...seedGenomes,
+        ].sort(byPromise(context)),
         cell_candidates: firstOfEachCell(context, [...candidates, ...seedGenomes]),
       };
     },
@@ -36,27 +38,36 @@ export function planCellCandidates(
   return {
     statements: [...best, seedGenomes],
     finish: (rows, calibrated) => ({
-      candidates: firstOfEachCell(context, ranked(best.flatMap(rows), calibrated)),
-      seedGenomes: ranked(rows(seedGenomes), calibrated).map((listed) => ({ ...listed, seed: true })),
+      candidates: firstOfEachCell(context, ranked(context, best.flatMap(rows), calibrated)),
+      seedGenomes: ranked(context, rows(seedGenomes), calibrated).map((listed) => ({
+        ...listed,
+        seed: true,
+      })),
     }),
   };
 }
 
-function ranked(list: CandidateRow[], { cvPrior }: Calibrated): Candidate[] {
+function ranked(context: ArchiveContext, list: CandidateRow[], { cvPrior }: Calibrated): Candidate[] {
   return list
-    .map(({ se, ...row }) => ({ ...parseGenome(row), ucb_s: upperBound({ ...row, se }, cvPrior) }))
-    .sort(byPromise);
+    .map(({ se, ...row }) => ({
+      ...parseGenome(row),
+      ucb_s: hopefulScore(goalOf(context.spec.objective, row.cell), { ...row, se }, cvPrior),
+    }))
+    .sort(byPromise(context));
 }
 
 function firstOfEachCell({ spec }: ArchiveContext, list: Candidate[]): Candidate[] {
   return cellsOf(spec).flatMap((cell) => list.find((candidate) => candidate.cell === cell) ?? []);
 }
 
-/** Highest upper bound first, then more samples, as in the indexes. A seed genome with no mean goes before all. */
-function byPromise(a: Candidate, b: Candidate): number {
-  const bound = ({ ucb_s }: Candidate): number => (ucb_s === null ? Infinity : Math.round(ucb_s * 1e9));
+/** The best hopeful score first, then more samples, as in the indexes. A seed genome with no mean goes before all. */
+function byPromise({ spec }: ArchiveContext): (a: Candidate, b: Candidate) => number {
+  const hope = ({ ucb_s }: Candidate): number => {
+    if (ucb_s === null) return Infinity;
+    return signOf(spec.objective) * (Math.abs(ucb_s) < TINY ? ucb_s * 1e9 : Math.round(ucb_s * 1e9));
+  };
   const name = ({ genome_hash, cell }: Candidate): string => genome_hash + cell;
-  return bound(b) - bound(a) || b.samples - a.samples || (name(a) < name(b) ? -1 : 1);
+  return (a, b) => hope(b) - hope(a) || b.samples - a.samples || (name(a) < name(b) ? -1 : 1);
 }
 
 interface CandidateRow extends GenomeRow, Statistics {

@@ -1,12 +1,15 @@
-import { type Statistics, upperBound } from "../../../model/objective.ts";
+import { skillSql } from "../../../model/cell.ts";
+import { goalOf, hopefulScore, type Statistics } from "../../../model/objective.ts";
+import { verifiedScore } from "../../../model/verified.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import type { GenomeAnswer, GenomeQuery } from "../../../protocol/personas.ts";
+import type { Spec } from "../../../protocol/spec.ts";
 import { scopeOf, transact } from "../../store/archive-context.ts";
 import { GENOME_COLUMNS, type GenomeRow, parseGenome, unknownGenome } from "../../store/genome-sql.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { query } from "../../store/query.ts";
 import { parseSample, SAMPLE_COLUMNS, type SampleRow } from "../../store/sample-sql.ts";
-import { AUDIT_COLUMNS, type AuditColumns, verifiedScore } from "./elites.ts";
+import { AUDIT_COLUMNS, type AuditRow } from "./elites.ts";
 
 /** A genome with its ancestors, and its statistics and samples in this epoch and the one before. */
 export function readGenome(
@@ -20,20 +23,30 @@ export function readGenome(
     const line = selectLine(params);
     const stats = selectStats(params);
     const samples = selectSamples({ ...params, ...page });
+    const [audits, previous] = [selectAudits(params), selectPreviousSpec(params)];
     return {
-      statements: [line, stats, samples],
+      statements: [line, stats, samples, audits, previous],
       finish(rows, { cvPrior }) {
         const [genome, ...ancestors] = rows(line).map(parseGenome);
         if (!genome) throw unknownGenome(hash);
+        const [previousSpec = context.spec] = rows(previous).map(({ spec }): Spec => JSON.parse(spec));
+        const specOf = ({ epoch }: { epoch: number }): Spec =>
+          epoch === context.epoch ? context.spec : previousSpec;
         return {
           ok: true,
           ...genome,
           stats: rows(stats).map((row) => {
-            const { se, audit_samples, audit_mean_s, audit_m2, ...values } = row;
-            const ucb_s = upperBound(row, cvPrior);
-            return { ...values, ucb_s, ...verifiedScore(row), elite: row.elite === 1 };
+            const { se, ...values } = row;
+            const ucb_s = hopefulScore(goalOf(specOf(row).objective, row.cell), row, cvPrior);
+            const own = rows(audits).filter(({ epoch }) => epoch === row.epoch);
+            return {
+              ...values,
+              ucb_s,
+              ...verifiedScore(specOf(row), row.cell, own, cvPrior),
+              elite: row.elite === 1,
+            };
           }),
-          samples: rows(samples).map(parseSample),
+          samples: rows(samples).map((row) => parseSample(specOf(row), row)),
           ancestors,
         };
       },
@@ -52,7 +65,7 @@ const selectLine = query("archive genome_hash")<GenomeRow>(`
     LIMIT ${LIMITS.ancestors + 1})
   SELECT ${GENOME_COLUMNS} FROM line CROSS JOIN genomes g USING (genome_hash) WHERE g.archive_id = @archive`);
 
-interface StatsRow extends AuditColumns, Statistics {
+interface StatsRow extends Statistics {
   epoch: number;
   cell: string;
   capped_samples: number;
@@ -61,12 +74,12 @@ interface StatsRow extends AuditColumns, Statistics {
 
 const selectStats = query("archive epoch genome_hash")<StatsRow>(`
   SELECT epoch, cell, coalesce(s.samples, 0) AS samples, s.mean_s, s.se, s.score_s, s.mean_gold,
-    coalesce(s.capped_samples, 0) AS capped_samples, ${AUDIT_COLUMNS}, e.name IS NOT NULL AS elite
+    coalesce(s.capped_samples, 0) AS capped_samples, e.name IS NOT NULL AS elite
   FROM (
     SELECT archive_id, epoch, genome_hash, cell FROM stats WHERE ${OWN}
-    UNION SELECT archive_id, epoch, genome_hash, cell FROM audits WHERE ${OWN})
+    UNION SELECT archive_id, epoch, genome_hash, cell FROM audits
+    WHERE ${OWN} AND (epoch, ${skillSql("cell")}) NOT IN (SELECT epoch, pool FROM stats WHERE ${OWN} AND pool IS NOT NULL))
   LEFT JOIN stats s USING (archive_id, epoch, genome_hash, cell)
-  LEFT JOIN audits a USING (archive_id, epoch, genome_hash, cell)
   LEFT JOIN elites e USING (archive_id, epoch, genome_hash, cell)
   ORDER BY epoch DESC, cell`);
 
@@ -74,3 +87,11 @@ const selectSamples = query("archive epoch genome_hash before? limit")<SampleRow
   SELECT ${SAMPLE_COLUMNS} FROM samples INDEXED BY samples_by_run
   WHERE ${OWN} AND (@before IS NULL OR seq < @before)
   ORDER BY seq DESC LIMIT @limit`);
+
+const selectAudits = query("archive epoch genome_hash")<AuditRow & { epoch: number }>(
+  `SELECT epoch, ${AUDIT_COLUMNS} FROM audits WHERE ${OWN}`,
+);
+
+const selectPreviousSpec = query("archive epoch")<{ spec: string }>(
+  "SELECT spec FROM epochs WHERE archive_id = @archive AND epoch = @epoch - 1",
+);

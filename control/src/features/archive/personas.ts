@@ -44,7 +44,7 @@ export function planPersonas(context: ArchiveContext): Plan<{ version: string; p
         elites: elites.finish(rows, calibrated).elites,
         ...candidates.finish(rows, calibrated),
         pinned: rows(pin).map(parseGenome)[0] ?? null,
-        recent: rows(recent).map(parseSample),
+        recent: rows(recent).map((row) => parseSample(context.spec, row)),
         history: rows(history).reverse(),
       },
     }),

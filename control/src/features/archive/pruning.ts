@@ -28,9 +28,9 @@ const PREVIOUS_EPOCH = "(SELECT epoch - 1 FROM archives WHERE id = @archive AND 
 const OLD = `epoch < ${PREVIOUS_EPOCH}`;
 const OLD_SAMPLES = `SELECT 1 FROM samples WHERE archive_id = @archive AND ${OLD}`;
 
-const PRUNED = ["samples", "stats", "audits", "bases"] as const;
+const PRUNED = ["samples", "stats", "audits", "bases", "failures"] as const;
 
-/** No table has more old rows than `samples`, but for a few that an offline start gave, so all are empty once it is. */
+/** No table has more old rows than `samples`, but for a few of `bases` and `failures`, so all are empty once it is. */
 const deleteOld = PRUNED.map((table) => query("archive")(deleteChunkSql(table, STATE_TABLES[table], OLD)));
 
 const appendPrune = query("archive now actor")<{ seq: number }>(

@@ -3,6 +3,7 @@ import type { SeedGenomesAnswer, SeedGenomesRequest } from "../../../protocol/ep
 import { tooLarge } from "../../../protocol/errors.ts";
 import { warningsField } from "../../../protocol/fields.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
+import { hasStatsSql } from "../../store/aggregate-sql.ts";
 import {
   type ArchiveContext,
   IN_EPOCH,
@@ -94,7 +95,7 @@ function planSeedGenomes(
 
 function isNew(genomeHash: string, cell: string): string {
   const own = `${IN_EPOCH} AND genome_hash = ${genomeHash} AND cell = ${cell}`;
-  return `NOT EXISTS (SELECT 1 FROM stats WHERE ${own}) AND NOT EXISTS (SELECT 1 FROM seeds WHERE ${own})`;
+  return `NOT ${hasStatsSql(genomeHash, cell)} AND NOT EXISTS (SELECT 1 FROM seeds WHERE ${own})`;
 }
 
 const restampIfAnyIsNew = query("archive epoch stamp previous pairs")(`

@@ -25,7 +25,7 @@ export async function compareArchives(
   const [a, b] = [sideA.finish(rows), sideB.finish(rows)];
 
   const cells = [...new Set([...cellsOf(contextA.spec), ...cellsOf(contextB.spec)])].map((cell) =>
-    compareCell(cell, a.eliteOf(cell), b.eliteOf(cell)),
+    compareCell(cell, [contextA.spec, contextB.spec], a.eliteOf(cell), b.eliteOf(cell)),
   );
   const [spec, judge] = [differences(contextA.spec, contextB.spec), differences(a.judge, b.judge)];
   const { differing } = only(rows(unlike));
@@ -57,7 +57,9 @@ function planSide(context: ArchiveContext) {
   return {
     statements: [...elites.statements, counts, judges, standing, kinds, total],
     finish(rows: Rows) {
-      const listed = elites.finish(rows, { cvPrior: 0 }).elites;
+      const listed = elites.finish(rows, {
+        cvPrior: only(rows(standing)).n1_cv_prior ?? context.spec.rules.n1_cv_prior,
+      }).elites;
       const reigning = rows(judges).map(({ status, shadow_n, error, champion_error, ...stored }) => [
         status,
         {

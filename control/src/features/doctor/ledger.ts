@@ -39,6 +39,7 @@ const selectFaults = query("archive epoch after limit")<LedgerFault>(`
   FROM events e LEFT JOIN samples s ON s.archive_id = @archive AND s.epoch = @epoch AND s.seq = e.seq
   WHERE ${RESULTS} AND (
     ${AS_POSTED.map((field) => `s.${field} IS NOT data ->> '${field}'`).join(" OR ")}
+    OR (s.metrics IS NULL) <> (data -> 'metrics' IS NULL) OR (s.measure_1 IS NULL) <> (data -> 'measures' IS NULL)
     OR iif(s.key_id IS NULL, actor GLOB 'key:*', instr(actor, 'key:' || s.key_id || ':') <> 1)
     OR ${["survival_s", "gold"].map((field) => differs(`s.${field}`, `(data ->> '${field}')`, `s.${field}`)).join(" OR ")})
   UNION ALL

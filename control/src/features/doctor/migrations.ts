@@ -10,6 +10,7 @@ const MIGRATIONS = [
   "0005_exclusions.sql",
   "0006_workers.sql",
   "0007_sample_digests.sql",
+  "0008_objectives_and_measures.sql",
 ];
 
 /** It needs none of the Worker's own tables. Wrangler makes its record with the first migration. */

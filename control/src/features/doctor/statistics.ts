@@ -4,10 +4,12 @@
  */
 
 import type { StatisticsAnswer, StatisticsFault, StatisticsQuery } from "../../../protocol/doctor.ts";
+import { MEAN_MEASURES } from "../../store/aggregate-sql.ts";
 import { IN_EPOCH, readRows, scopeOf, transact } from "../../store/archive-context.ts";
 import { only } from "../../store/database.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { query } from "../../store/query.ts";
+import { RULES, rulesOf } from "../../store/rules-sql.ts";
 import { IS_MISMARKED, stepsSql } from "../recount/recomputation.ts";
 import { differs } from "./tolerance.ts";
 
@@ -21,7 +23,12 @@ export async function checkStatistics(
 ): Promise<StatisticsAnswer> {
   const { until } = only(await readRows(invocation, name, (scope) => selectEnd({ ...scope, ...page })));
   return transact(invocation, name, (context) => {
-    const params = { ...scopeOf(context), ...context.spec.rules, after: page.after, until };
+    const params = {
+      ...scopeOf(context),
+      ...rulesOf(context.spec, invocation.revision),
+      after: page.after,
+      until,
+    };
     const [count, checks] = [countSamples(params), CHECKS.map((check) => check(params))];
     return {
       statements: [count, ...checks],
@@ -61,17 +68,21 @@ function wrongAggregates(table: string, figures: string[], otherwiseWrong = "fal
       AND (${figures.map((figure) => differs(`s.${figure}`, `step.${figure}`)).join(" OR ")} OR ${otherwiseWrong})
     UNION ALL
     SELECT '${table}', genome_hash, cell FROM ${table}
-    WHERE ${IN_EPOCH} AND ${IN_PAGE} AND genome_hash || cell NOT IN (SELECT genome_hash || cell FROM steps WHERE seq IS NULL)`;
+    WHERE ${IN_EPOCH} AND ${IN_PAGE} AND genome_hash || cell NOT IN (SELECT genome_hash || cell FROM steps WHERE next_seq IS NULL)`;
 }
 
 const AGGREGATE = ["samples", "mean_s", "m2"];
 const STATS = [...AGGREGATE, "gold_sum", "capped_samples", "fair_samples", "fair_mean_s"];
+const WRONG_DETAILS = [
+  ...MEAN_MEASURES.map((mean) => differs(`coalesce(s.${mean}, 0)`, `coalesce(step.${mean}, 0)`)),
+  "s.metric_totals IS NOT step.metric_totals",
+].join(" OR ");
 const ELITE = ["samples", "mean_s", "mean_gold", "capped_samples"];
 
 /** An elite need not be its cell's best genome: its score may have fallen since the others last played. */
 const CHECKS = [
   `WITH steps AS MATERIALIZED ${stepsSql("stats", IN_PAGE)}
-   ${wrongAggregates("stats", STATS, "s.ranked <> (step.samples < @candidate_max_samples)")}
+   ${wrongAggregates("stats", STATS, `s.ranked <> (step.samples < @candidate_max_samples) OR ${WRONG_DETAILS}`)}
    UNION ALL
    SELECT DISTINCT 'earlier', step.genome_hash, step.cell FROM steps step CROSS JOIN samples s ON ${IN_EPOCH} AND s.seq = step.seq
    WHERE s.earlier_samples <> step.earlier_samples OR ${differs("s.earlier_mean_s", "step.earlier_mean_s")}`,
@@ -84,4 +95,4 @@ const CHECKS = [
   `SELECT 'vacancy' AS kind, min(genome_hash) AS genome_hash, cell FROM stats
    WHERE ${IN_EPOCH} AND ${IN_PAGE} AND samples >= @min_samples AND cell NOT IN (SELECT cell FROM elites WHERE ${IN_EPOCH})
    GROUP BY cell`,
-].map((sql) => query("archive epoch after until candidate_max_samples min_samples")<StatisticsFault>(sql));
+].map((sql) => query(`archive epoch after until ${RULES}`)<StatisticsFault>(sql));

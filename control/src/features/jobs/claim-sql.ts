@@ -1,12 +1,16 @@
+import { skillSql } from "../../../model/cell.ts";
 import { countsTowardSql } from "../../../model/counting.ts";
 import type { Job } from "../../../protocol/jobs.ts";
 import type { Outcome, PlannerView } from "../../../search/jobs.ts";
+import { MEASURES } from "../../store/aggregate-sql.ts";
 import type { Scope } from "../../store/archive-context.ts";
+import { IN_EPOCH } from "../../store/archive-context.ts";
 import { CHUNK_ROWS } from "../../store/database.ts";
 import { GENOME_COLUMNS, type GenomeRow } from "../../store/genome-sql.ts";
 import { latestElitesSql } from "../../store/inheritance.ts";
 import { appendSql, LAST_SEQ } from "../../store/ledger.ts";
 import { query } from "../../store/query.ts";
+import type { MeasureColumns } from "../../store/sample-sql.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
 import { EXPIRED, ON_LAST_LEASE } from "./wake.ts";
 
@@ -25,11 +29,13 @@ export const selectPlanner = query("archive")<{ version: number; state: string }
 export const selectRunningJobs = query("archive now")<PlannerView["running"][number]>(`
   SELECT cell, genome_hash, job FROM jobs WHERE archive_id = @archive AND NOT ${HAS_ENDED} AND job <> 'mutate'`);
 
+export type EndedRow = Omit<Outcome, "excluded" | "measures"> &
+  MeasureColumns & { number: number; excluded: number | null };
+
 /** A job that was retired, or that a duplicate completed, has no sample. A pin's retired job is never read, and so never deleted, which keeps that pin from being leased again. */
-export const selectEnded = query("archive epoch now")<
-  Omit<Outcome, "excluded"> & { number: number; excluded: number | null }
->(`
-  SELECT number, j.job, purpose, j.cell, j.seed, j.genome_hash, label, s.cell AS played, s.survival_s, excluded
+export const selectEnded = query("archive epoch now by_genome")<EndedRow>(`
+  SELECT number, j.job, purpose, j.cell, j.seed, j.genome_hash, label, s.cell AS played, s.survival_s, ${MEASURES}, excluded,
+    iif(@by_genome, (SELECT cell FROM stats WHERE ${IN_EPOCH} AND genome_hash = s.genome_hash AND pool = ${skillSql("s.cell")}), NULL) AS placed
   FROM jobs j LEFT JOIN samples s INDEXED BY samples_by_job
     ON s.archive_id = @archive AND s.epoch = @epoch AND s.job_id = j.job_id
     AND (excluded OR (s.genome_hash = j.genome_hash AND ${countsTowardSql("observation")}))

@@ -12,12 +12,14 @@
  */
 
 import { checkBuild } from "../../../model/admission.ts";
-import { cellsOf, hasCell } from "../../../model/cell.ts";
+import { cellsOf, hasCell, isPlacedByGenome } from "../../../model/cell.ts";
 import { isCovered } from "../../../model/exclusion.ts";
 import { convertGenome, identify } from "../../../model/genes/genome.ts";
 import { seededRandom } from "../../../model/math/random.ts";
+import { measuresOf } from "../../../model/measures.ts";
 import { keyIdOf } from "../../../protocol/actor.ts";
 import { type ClaimAnswer, type ClaimRequest, SEED_RANGE } from "../../../protocol/jobs.ts";
+import type { Spec } from "../../../protocol/spec.ts";
 import type { Outcome, PlannedJob, PlannerView } from "../../../search/jobs.ts";
 import { plan } from "../../../search/planner.ts";
 import { newPlanner, parsePlanner, plannerText, type StartingElite } from "../../../search/state.ts";
@@ -26,6 +28,7 @@ import { isTransient } from "../../store/d1-errors.ts";
 import { only } from "../../store/database.ts";
 import { parseGenome } from "../../store/genome-sql.ts";
 import type { Invocation } from "../../store/invocation.ts";
+import { splitMeasures } from "../../store/sample-sql.ts";
 import { planCellCandidates } from "../archive/candidates.ts";
 import { planElites } from "../archive/elites.ts";
 import { coefficientsOf, selectChampion } from "../calibration/judge-sql.ts";
@@ -85,7 +88,7 @@ interface Reading {
 
 function planReading({ now }: Invocation, context: ArchiveContext, request: ClaimRequest): Plan<Reading> {
   checkBuild(context, request);
-  const scope = { ...scopeOf(context), now };
+  const scope = { ...scopeOf(context), now, by_genome: isPlacedByGenome(context.spec) };
   const [elites, candidates] = [planElites(context), planCellCandidates(context)];
   const [planner, running, ended] = [
     sql.selectPlanner(scope),
@@ -98,7 +101,7 @@ function planReading({ now }: Invocation, context: ArchiveContext, request: Clai
     finish: (rows, calibrated) => ({
       stamp: context.stamp,
       stored: rows(planner)[0],
-      ended: rows(ended).map((row) => ({ ...row, excluded: row.excluded === 1 })),
+      ended: rows(ended).map((row) => outcomeOf(context.spec, row)),
       startingElites: rows(starting)
         .filter(({ cell }) => hasCell(context.spec, cell))
         .map(({ cell, epoch, genome: text }) => {
@@ -113,6 +116,12 @@ function planReading({ now }: Invocation, context: ArchiveContext, request: Clai
       },
     }),
   };
+}
+
+function outcomeOf(spec: Spec, ended: sql.EndedRow): Outcome & { number: number } {
+  const [row, readings] = splitMeasures(spec, ended);
+  const measures = spec.measures && measuresOf(spec).map(({ name }) => readings[name] ?? 0);
+  return { ...row, measures, excluded: row.excluded === 1 };
 }
 
 function planLeasing(

@@ -51,10 +51,15 @@ export function release(
     const isExcluded =
       applies("excludedErrorsIgnored", revision) &&
       isCovered(context.exclusions, { worker, key_id: keyIdOf(actor) });
-    const freeing = free({ ...params, failed: error !== undefined && !isExcluded });
+    const failed = error !== undefined && !isExcluded;
+    const freeing = free({ ...params, failed });
     const data = JSON.stringify({ worker, error, revision: isExcluded ? revision : undefined });
     return {
-      statements: [freeing, appendTouched({ ...params, kind: "release", data })],
+      statements: [
+        ...(failed ? [countFailures(params)] : []),
+        freeing,
+        appendTouched({ ...params, kind: "release", data }),
+      ],
       finish(rows) {
         const idsWhere = (state: string): string[] =>
           rows(freeing).flatMap((row) => (row.state === state ? row.job_id : []));
@@ -79,6 +84,12 @@ const HELD = `${NAMED_JOBS} AND state = 'open' AND worker = @worker AND ${IS_CUR
 
 const renew = query("archive stamp now job_ids worker")<{ job_id: string }>(`
   UPDATE jobs SET lease_until_ms = @now + lease_ms, touched_seq = ${LAST_SEQ} + 1 WHERE ${HELD} RETURNING job_id`);
+
+/** A job counts once, however often it fails. */
+const countFailures = query("archive epoch stamp job_ids worker")(`
+  INSERT INTO failures (archive_id, epoch, genome_hash, cell, jobs)
+  SELECT @archive, @epoch, genome_hash, cell, 1 FROM jobs WHERE ${HELD} AND failures = 0
+  ON CONFLICT DO UPDATE SET jobs = jobs + 1`);
 
 const free = query("archive stamp failed job_ids worker")<{ job_id: string; state: string }>(`
   UPDATE jobs SET worker = NULL, lease_until_ms = 0, touched_seq = ${LAST_SEQ} + 1,

@@ -1,24 +1,29 @@
 /** The statements of a recount. recount.ts says how they are guarded. */
 
+import { skillSql } from "../../../model/cell.ts";
 import { countsTowardSql } from "../../../model/counting.ts";
-import { SEED_GENOME_HAS_ENDED } from "../../store/aggregate-sql.ts";
-import { IN_EPOCH, type Scope } from "../../store/archive-context.ts";
+import { MEAN_MEASURES, SEED_GENOME_HAS_ENDED } from "../../store/aggregate-sql.ts";
+import { IN_EPOCH } from "../../store/archive-context.ts";
 import { appendSql } from "../../store/ledger.ts";
 import { booleanJson, query } from "../../store/query.ts";
+import { poolSql, RULES, targetSql } from "../../store/rules-sql.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
 import { IS_MISLEARNED } from "../calibration/relearning.ts";
 import { IS_MISMARKED, stepsSql } from "./recomputation.ts";
 
-export interface RecountParams extends Scope {
-  now: number;
-  actor: string;
-  min_samples: number;
-  candidate_max_samples: number;
-}
-
 export const INSERT_RECOUNTS = "INSERT INTO recounts (genome_hash, cell, samples, contested, mislearned)";
 
-const IS_LISTED = "(genome_hash, cell) IN (SELECT genome_hash, cell FROM recounts)";
+/** A genome that is placed as a whole is rebuilt at every cell of the listed skill. */
+const IS_LISTED = `genome_hash IN (SELECT genome_hash FROM recounts)
+  AND (genome_hash, ${poolSql("cell")}) IN (SELECT genome_hash, ${poolSql("cell")} FROM recounts)`;
+
+/** Such a genome may count in a cell that none of the listed samples played, both before and after it is rebuilt. */
+const CONTEST_PLACEMENTS = `
+  ${INSERT_RECOUNTS}
+  SELECT genome_hash, cell, 0, true, false FROM stats
+  WHERE @by_genome AND ${IN_EPOCH} AND (genome_hash, pool) IN (SELECT genome_hash, ${skillSql("cell")} FROM recounts WHERE contested)
+  ON CONFLICT DO UPDATE SET contested = true`;
+
 export const IS_CONTESTED = "cell IN (SELECT cell FROM recounts WHERE contested)";
 
 export const rebuildAggregates = [
@@ -28,18 +33,21 @@ export const rebuildAggregates = [
    FROM ${stepsSql("stats", IS_LISTED)} AS step
    WHERE ${IN_EPOCH} AND samples.seq = step.seq
      AND (samples.earlier_samples <> step.earlier_samples OR samples.earlier_mean_s <> step.earlier_mean_s)`,
+  CONTEST_PLACEMENTS,
   `DELETE FROM stats WHERE ${IN_EPOCH} AND ${IS_LISTED}`,
   `INSERT INTO stats (
      archive_id, epoch, genome_hash, cell, samples, mean_s, m2, gold_sum, capped_samples,
-     fair_samples, fair_mean_s, ranked)
+     fair_samples, fair_mean_s, ranked, sign, is_win, target, pool, ${MEAN_MEASURES}, cells_played, metric_totals)
    SELECT @archive, @epoch, genome_hash, cell, samples, mean_s, m2, gold_sum, capped_samples,
-     fair_samples, fair_mean_s, samples < @candidate_max_samples
+     fair_samples, fair_mean_s, samples < @candidate_max_samples, @sign, @is_win, ${targetSql("cell")},
+     iif(@by_genome, ${skillSql("cell")}, NULL), ${MEAN_MEASURES}, cells_played, metric_totals
    FROM ${stepsSql("stats", IS_LISTED)} WHERE next_seq IS NULL`,
+  CONTEST_PLACEMENTS,
   `DELETE FROM audits WHERE ${IN_EPOCH} AND ${IS_LISTED}`,
-  `INSERT INTO audits (archive_id, epoch, genome_hash, cell, samples, mean_s, m2)
-   SELECT @archive, @epoch, genome_hash, cell, samples, mean_s, m2
+  `INSERT INTO audits (archive_id, epoch, genome_hash, cell, samples, mean_s, m2, m3)
+   SELECT @archive, @epoch, genome_hash, cell, samples, mean_s, m2, m3
    FROM ${stepsSql("audits", IS_LISTED)} WHERE next_seq IS NULL`,
-].map((sql) => query("archive epoch candidate_max_samples")(sql));
+].map((sql) => query(`archive epoch ${RULES}`)(sql));
 
 /** Puts an earlier epoch's elite back among the seeds. `endSeedGenomes` follows, and takes it out if it has still ended. */
 export const reopenSeedGenome = query("archive epoch cell genome_hash mean_s")(`

@@ -18,6 +18,7 @@ import {
 import { readInheritance } from "../../store/inheritance.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import type { Statement } from "../../store/query.ts";
+import { rulesOf } from "../../store/rules-sql.ts";
 import { renewStamp } from "../../store/stamp.ts";
 import { forgetLearning } from "../calibration/relearning.ts";
 import * as sql from "./recount-sql.ts";
@@ -55,7 +56,7 @@ async function commit(
   context: ArchiveContext,
   cause: Cause,
 ): Promise<Recounted | undefined> {
-  const params: sql.RecountParams = { ...scopeOf(context), ...context.spec.rules, now, actor };
+  const params = { ...scopeOf(context), ...rulesOf(context.spec, revision), now, actor };
   const seeds = await readInheritance(db, context, context.spec);
   const event = sql.appendRecount({
     ...params,
@@ -71,7 +72,7 @@ async function commit(
     ...forgetLearning(params, revision),
     event,
     sql.deposeIneligible(params),
-    promoteInContested(context, now),
+    promoteInContested(params),
     successors,
     appendSuccessions(params),
     sql.clearRecounts({}),

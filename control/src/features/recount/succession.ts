@@ -1,12 +1,12 @@
 /** Gives cells to their best eligible genomes, after an exclusion, a repair or a change of rules. */
 
-import { cellsOf, cellTitle } from "../../../model/cell.ts";
-import { countsTowardSql } from "../../../model/counting.ts";
 import { beatsSql } from "../../../model/promotion.ts";
 import { SOAK_FINDER } from "../../../model/spec.ts";
-import { type ArchiveContext, IN_EPOCH, scopeOf } from "../../store/archive-context.ts";
+import { latestSeqSql } from "../../store/aggregate-sql.ts";
+import { IN_EPOCH } from "../../store/archive-context.ts";
 import { appendSql, LAST_SEQ } from "../../store/ledger.ts";
-import { exactJson, query, type Statement } from "../../store/query.ts";
+import { exactJson, query } from "../../store/query.ts";
+import { personaNameSql, RULES } from "../../store/rules-sql.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
 
 const STAYS = "excluded.genome_hash = genome_hash";
@@ -17,16 +17,13 @@ const STAYS = "excluded.genome_hash = genome_hash";
  * The genomes contest the cell one by one, in the order of their latest samples, so a tie stays with the one whose
  * figures stood first. The winner's row is the one that its latest sample would have written.
  */
-export function promoteBest(condition: string): (context: ArchiveContext, now: number) => Statement {
-  const promote = query("archive epoch now min_samples titles")(`
+export function promoteBest(condition: string) {
+  return query(`archive epoch now ${RULES}`)(`
     WITH RECURSIVE
     eligible AS MATERIALIZED (
       SELECT *, lead(genome_hash) OVER turns AS next_hash, row_number() OVER turns AS turn
       FROM (
-        SELECT genome_hash, cell, samples, mean_s, score_s, mean_gold, capped_samples, (
-          SELECT max(seq) FROM samples INDEXED BY samples_by_run
-          WHERE ${IN_EPOCH} AND genome_hash = stats.genome_hash AND cell = stats.cell AND ${countsTowardSql("stats")}
-        ) AS latest_seq
+        SELECT genome_hash, cell, samples, mean_s, score_s, mean_gold, capped_samples, ${latestSeqSql("stats")} AS latest_seq
         FROM stats WHERE ${IN_EPOCH} AND samples >= @min_samples AND ${condition})
       WINDOW turns AS (PARTITION BY cell ORDER BY latest_seq, genome_hash)),
     contest (cell, holder_hash, next_hash) AS (
@@ -40,7 +37,7 @@ export function promoteBest(condition: string): (context: ArchiveContext, now: n
       archive_id, epoch, cell, genome_hash, name, parent_id, generation, promoted_seq,
       samples, mean_s, score_s, mean_gold, capped_samples, finder, build, updated_ms)
     SELECT @archive, @epoch, winner.cell, winner.genome_hash,
-      (SELECT value FROM json_each(@titles) WHERE key = winner.cell) || ' #' || coalesce(g.generation, 0),
+      ${personaNameSql("winner.cell", "coalesce(g.generation, 0)")},
       g.parent_id, coalesce(g.generation, 0), ${LAST_SEQ}, samples, mean_s, score_s, mean_gold, capped_samples,
       coalesce(latest.finder, '${SOAK_FINDER}'), latest.build, coalesce(latest.ts, @now)
     FROM contest CROSS JOIN eligible winner ON winner.cell = contest.cell AND winner.genome_hash = holder_hash
@@ -54,10 +51,6 @@ export function promoteBest(condition: string): (context: ArchiveContext, now: n
       genome_hash = excluded.genome_hash, samples = excluded.samples, mean_s = excluded.mean_s,
       score_s = excluded.score_s, mean_gold = excluded.mean_gold, capped_samples = excluded.capped_samples,
       finder = excluded.finder, build = excluded.build, updated_ms = excluded.updated_ms`);
-  return (context, now) => {
-    const titles = Object.fromEntries(cellsOf(context.spec).map((cell) => [cell, cellTitle(cell)]));
-    return promote({ ...scopeOf(context), ...context.spec.rules, now, titles: JSON.stringify(titles) });
-  };
 }
 
 /** Follows `promoteBest`: enters each cell that changed hands in the history. */

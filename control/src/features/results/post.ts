@@ -5,6 +5,7 @@ import type { Result, ResultAnswer } from "../../../protocol/results.ts";
 import { scopeOf, transact } from "../../store/archive-context.ts";
 import type { Rows } from "../../store/database.ts";
 import type { Invocation } from "../../store/invocation.ts";
+import { rulesOf } from "../../store/rules-sql.ts";
 import { calibrateWhenDue } from "../calibration/cadence.ts";
 import { completeJobs } from "../jobs/job-sql.ts";
 import { answering, readStandings } from "./answers.ts";
@@ -18,7 +19,7 @@ export function postResults(
   archive: string,
   results: (Result | ApiError)[],
 ): Promise<(ResultAnswer | ApiError)[]> {
-  const { now, actor } = invocation;
+  const { now, actor, revision } = invocation;
   const key_id = keyIdOf(actor);
   return transact(invocation, archive, (context) => {
     const known: KnownGenomes = new Map();
@@ -26,8 +27,8 @@ export function postResults(
       result instanceof ApiError ? result : orFailure(() => admitRun(context, result, known, key_id)),
     );
     const runs = items.flatMap((item) => (item instanceof ApiError ? [] : item));
-    const { min_samples, candidate_max_samples } = context.spec.rules;
-    const params = { ...scopeOf(context), now, actor, key_id, min_samples, candidate_max_samples };
+
+    const params = { ...scopeOf(context), now, actor, key_id, revision, ...rulesOf(context.spec, revision) };
     const before = readStandings(params, runs);
     const rounds = roundsOf(runs).map((round) => planRound(context, params, round));
     const jobs = runs.filter((run) => run.isLeased).map(({ result: { job_id } }) => ({ job_id }));
@@ -42,7 +43,7 @@ export function postResults(
         const samples = newSamples(rows, rounds);
         const last = [...samples.values()].at(-1);
         if (last) calibrateWhenDue(invocation, context, last.seq);
-        const answerFor = answering(rows(before), min_samples, cvPrior);
+        const answerFor = answering(context.spec, rows(before), cvPrior);
         return items.map((item) => (item instanceof ApiError ? item : answerFor(item, samples.get(item))));
       },
     };

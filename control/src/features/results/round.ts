@@ -1,7 +1,10 @@
 /** A round is a stretch of a batch that one set of statements stores. Nearly every batch is one round. */
 
-import { cellTitle } from "../../../model/cell.ts";
+import { cellsOf, cellTitle, shareSkill } from "../../../model/cell.ts";
 import { splitDouble } from "../../../model/math/double.ts";
+import { measuresOf } from "../../../model/measures.ts";
+import { goalOf } from "../../../model/objective.ts";
+import type { Spec } from "../../../protocol/spec.ts";
 import { type ArchiveContext, pairKey } from "../../store/archive-context.ts";
 import type { Statement } from "../../store/query.ts";
 import { insertSamples, type NewSample, type RoundParams } from "./decide-sql.ts";
@@ -10,8 +13,8 @@ import { counts, type Run } from "./run.ts";
 
 /** Keeps a round's JSON within D1's 2 MB for a bound string, at three bytes a character and with its quotes escaped. */
 const ROUND_CHARACTERS = 500_000;
-/** The most that a run's JSON holds beside its genome. */
-const FIELD_CHARACTERS = 1200;
+/** The most that a run's JSON holds beside its genome and its metrics. */
+const FIELD_CHARACTERS = 1700;
 
 /**
  * A run starts a new round when what it does depends on whether an earlier run of the round was stored: it may repeat
@@ -24,7 +27,10 @@ export function roundsOf(runs: Run[]): Run[][] {
     const { job_id, genome_hash, parent_id = "", generation } = run.result;
     const identities = job_id === undefined ? [run.identity] : [run.identity, job_id];
     const lineage = `${generation} ${parent_id}`;
-    const characters = run.genomeText.length + FIELD_CHARACTERS;
+    const characters =
+      run.genomeText.length +
+      FIELD_CHARACTERS +
+      2 * (run.result.metrics ? JSON.stringify(run.result.metrics).length : 0);
     if (
       seen.characters + characters > ROUND_CHARACTERS ||
       identities.some((identity) => seen.identities.has(identity)) ||
@@ -49,19 +55,26 @@ export interface RoundPlan {
 
 /** Each statement has a fixed cost in D1 that outweighs its SQL, so those that cannot apply are left out. */
 export function planRound(context: ArchiveContext, params: RoundParams, runs: Run[]): RoundPlan {
-  const samples = insertSamples(params, chained(runs));
+  const samples = insertSamples(params)(params, linked(context.spec, runs));
   const ranking = runs.filter((run) => counts("stats", run));
-
+  const hasDetails = params.by_genome || ranking.some(({ result }) => result.measures || result.metrics);
+  const ranks = [
+    hasDetails ? sql.addToStatsInDetail : sql.addToStats,
+    sql.writeElites(params),
+    sql.addToHistory(params),
+  ];
+  const steps = [
+    ...(ranking.length > 0 ? ranks : []),
+    ...(ranking.length > 0 && params.by_genome ? [sql.vacateCells] : []),
+    ...(runs.some((run) => counts("audits", run)) ? [sql.addToAudits] : []),
+    ...(runs.some(({ result }) => result.job === "pinned") ? [sql.clearPin] : []),
+  ];
   const statements = [
     samples,
     sql.storeGenomes(params, genomesOf(runs)),
-    ...(ranking.length > 0
-      ? [sql.addToStats(params), sql.writeElites(params), sql.addToHistory(params)]
-      : []),
-    ...(runs.some((run) => counts("audits", run)) ? [sql.addToAudits(params)] : []),
-    ...(runs.some(({ result }) => result.job === "pinned") ? [sql.clearPin(params)] : []),
+    ...steps.map((step) => step(params)),
     ...planSeedGenomes(context, params, ranking),
-    sql.appendEvents(
+    sql.appendEvents(params)(
       params,
       runs.map((run) => run.result),
     ),
@@ -69,10 +82,18 @@ export function planRound(context: ArchiveContext, params: RoundParams, runs: Ru
   return { runs, samples, statements };
 }
 
-function planSeedGenomes({ seedGenomes }: ArchiveContext, params: RoundParams, runs: Run[]): Statement[] {
+function planSeedGenomes(
+  { spec, seedGenomes }: ArchiveContext,
+  params: RoundParams,
+  runs: Run[],
+): Statement[] {
   const touched = new Map<string, { genome_hash: string; cell: string; missed: boolean }>();
   for (const { genome_hash, cell: played, target_cell = played } of runs.map((run) => run.result)) {
-    for (const cell of [played, target_cell]) {
+    const pooled =
+      params.by_genome && seedGenomes.size > 0
+        ? cellsOf(spec).filter((cell) => shareSkill(cell, played))
+        : [];
+    for (const cell of [played, target_cell, ...pooled]) {
       const key = pairKey(genome_hash, cell);
       if (seedGenomes.has(key))
         touched.set(key, { genome_hash, cell, missed: cell !== played || touched.get(key)?.missed === true });
@@ -85,19 +106,24 @@ function planSeedGenomes({ seedGenomes }: ArchiveContext, params: RoundParams, r
   );
 }
 
-function chained(runs: Run[]): object[] {
-  const [ofPair, inCell] = [chain(runs.map((run) => run.pair)), chain(runs.map((run) => run.result.cell))];
+function linked(spec: Spec, runs: Run[]): object[] {
+  const [ofPool, inCell] = [chain(runs.map((run) => run.pool)), chain(runs.map((run) => run.result.cell))];
   return runs.map((run, place) => ({
     ...run.result,
     genome: undefined,
     survival_s: splitDouble(run.result.survival_s),
     gold: splitDouble(run.result.gold),
+    measures:
+      run.result.measures &&
+      measuresOf(spec).map(({ name }) => splitDouble(run.result.measures?.[name] ?? 0)),
+    metrics: run.result.metrics && JSON.stringify(run.result.metrics),
+    target: goalOf(spec.objective, run.result.cell).target ?? undefined,
     excluded: run.excluded,
     ranks: counts("stats", run),
     fair: counts("calibration", run),
     title: cellTitle(run.result.cell),
-    first_of_pair: ofPair.isFirst[place],
-    next_of_pair: ofPair.next[place],
+    first_of_pool: ofPool.isFirst[place],
+    next_of_pool: ofPool.next[place],
     first_in_cell: inCell.isFirst[place],
     next_in_cell: inCell.next[place],
   }));

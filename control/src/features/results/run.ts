@@ -1,4 +1,5 @@
-import { admitResult, type KnownGenomes } from "../../../model/admission.ts";
+import { type AdmittedResult, admitResult, type KnownGenomes } from "../../../model/admission.ts";
+import { poolOf } from "../../../model/cell.ts";
 import { countsToward, type Use } from "../../../model/counting.ts";
 import { isCovered } from "../../../model/exclusion.ts";
 import { parseJobId } from "../../../model/job-id.ts";
@@ -8,12 +9,13 @@ import { type ArchiveContext, pairKey } from "../../store/archive-context.ts";
 /** A result that its epoch accepts. */
 export interface Run {
   /** As the ledger records it, with the canonical genome and the server's hash. */
-  result: Result & { genome_hash: string };
+  result: AdmittedResult & { genome_hash: string };
   genomeText: string;
   warnings: string[];
   isLeased: boolean;
   excluded: boolean;
-  pair: string;
+  /** Runs with one pool count together. */
+  pool: string;
   /** Two runs with one identity are one sample. */
   identity: string;
 }
@@ -21,8 +23,14 @@ export interface Run {
 export function admitRun(context: ArchiveContext, posted: Result, known: KnownGenomes, key_id?: string): Run {
   // A leased job knows its kind and its target better than the client does.
   const leased = parseJobId(context.spec, posted.job_id);
-  const { genome, text, hash, warnings } = admitResult(context, { ...posted, ...leased }, known);
-  const result = { ...posted, ...leased, genome, genome_hash: hash };
+  const {
+    result: admitted,
+    genome,
+    text,
+    hash,
+    warnings,
+  } = admitResult(context, { ...posted, ...leased }, known);
+  const result = { ...admitted, genome, genome_hash: hash };
   const { worker, build, patch_id } = result;
   return {
     result,
@@ -30,7 +38,7 @@ export function admitRun(context: ArchiveContext, posted: Result, known: KnownGe
     warnings,
     isLeased: leased !== undefined,
     excluded: isCovered(context.exclusions, { worker, build, patch_id, key_id }),
-    pair: pairKey(hash, result.cell),
+    pool: pairKey(hash, poolOf(context.spec, result.cell)),
     identity: identityOf(result),
   };
 }

@@ -7,13 +7,17 @@ import { TABLE_NAMES } from "../../../snapshot/tables.ts";
 import { IN_EPOCH } from "../../store/archive-context.ts";
 import { type Database, only } from "../../store/database.ts";
 import { query } from "../../store/query.ts";
+import { countsInSql } from "../../store/rules-sql.ts";
 import { IN_FORCE, IS_MISMARKED } from "../recount/recomputation.ts";
 import type { Counts } from "./row-writer.ts";
 
 const PAIR = ["epoch", "genome_hash", "cell"];
+const POOLED = ["epoch", "genome_hash", "pool"];
 
 function lacks(table: string, other: string, on: string[], where = "true"): string {
-  const joined = on.map((column) => `o.${column} = t.${column}`).join(" AND ");
+  const joined = on
+    .map((column) => (column === "pool" ? countsInSql("o", "t.cell") : `o.${column} = t.${column}`))
+    .join(" AND ");
   return `
     SELECT 1 FROM ${table} t WHERE t.archive_id = @archive AND ${where}
       AND NOT EXISTS (SELECT 1 FROM ${other} o WHERE o.archive_id = @archive AND ${joined})`;
@@ -34,11 +38,11 @@ const FAULTS: [table: string, rule: string, sql: string][] = [
     ],
   ),
   ["elites", "holds an elite that has no row in stats", lacks("elites", "stats", PAIR, "t.epoch = @epoch")],
-  ["bases", "holds a base that has no row in stats", lacks("bases", "stats", PAIR, "t.epoch = @epoch")],
+  ["bases", "holds a base that has no row in stats", lacks("bases", "stats", POOLED, "t.epoch = @epoch")],
   [
     "samples",
     "holds a sample that has no row in stats",
-    lacks("samples", "stats", PAIR, `t.epoch = @epoch AND ${countsTowardSql("stats")}`),
+    lacks("samples", "stats", POOLED, `t.epoch = @epoch AND ${countsTowardSql("stats")}`),
   ],
   [
     "samples",

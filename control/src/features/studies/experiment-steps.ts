@@ -135,7 +135,9 @@ function withOverrides(event: LedgerEvent, { overrides }: Definition): LedgerEve
 
 function heldAfter({ kind, data }: LedgerEvent, held: Holders["recorded"]): Holders["recorded"] {
   if (kind === "epoch") return [];
-  const { vacated } = data;
+  // Its successor, if it has one, is in the next event.
+  const { left } = Object(data.digest);
+  const vacated = left ? [left] : data.vacated;
   if (Array.isArray(vacated)) return held.filter(({ cell }) => !vacated.includes(cell));
   if (kind !== "promotion") return held;
   const holder = { cell: String(data.cell), name: String(data.name), genome_hash: String(data.genome_hash) };

@@ -11,8 +11,8 @@ import { reenact } from "./reenact.ts";
 import type { Sandbox } from "./sandbox.ts";
 import type { Study } from "./store.ts";
 
-/** Holds the largest transaction, a batch in which every result promotes, and keeps a step within an invocation's trips. */
-const PAGE_EVENTS = 2 * LIMITS.batchResults + 1;
+/** Holds the largest transaction, a batch in which every result causes two promotions, and keeps a step within an invocation's trips. */
+const PAGE_EVENTS = 3 * LIMITS.batchResults + 1;
 
 /** How far a study has come in the source's ledger, and in its sandbox's. */
 export interface Cursor {

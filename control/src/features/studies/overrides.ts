@@ -1,8 +1,9 @@
 import { applySpecChanges } from "../../../model/spec.ts";
 import type { SpecChanges } from "../../../protocol/spec.ts";
-import { IN_EPOCH, loadContext, type Scope, scopeOf } from "../../store/archive-context.ts";
+import { IN_EPOCH, loadContext, scopeOf } from "../../store/archive-context.ts";
 import { recordEvent } from "../../store/ledger.ts";
 import { query } from "../../store/query.ts";
+import { rulesOf } from "../../store/rules-sql.ts";
 import { renewStamp } from "../../store/stamp.ts";
 import { promoteBest } from "../recount/succession.ts";
 import type { Sandbox } from "./sandbox.ts";
@@ -20,19 +21,18 @@ export async function overrideRules(
   const invocation = sandbox.invocationAt(now, "system");
   const context = await loadContext(invocation, name);
   const spec = applySpecChanges(context.spec, { rules });
-  const params: Params = { ...scopeOf(context), ...spec.rules, spec: JSON.stringify(spec) };
+  const params = {
+    ...scopeOf(context),
+    ...rulesOf(spec, invocation.revision),
+    now,
+    spec: JSON.stringify(spec),
+  };
   await db.batch([
     ...changes.map((change) => change(params)),
     recordEvent(invocation, archive, "overrides", { rules }),
-    promoteInEmptyCells({ ...context, spec }, now),
+    promoteInEmptyCells(params),
     renewStamp(params),
   ]);
-}
-
-interface Params extends Scope {
-  spec: string;
-  min_samples: number;
-  candidate_max_samples: number;
 }
 
 const promoteInEmptyCells = promoteBest(`cell NOT IN (SELECT cell FROM elites WHERE ${IN_EPOCH})`);

@@ -95,7 +95,7 @@ export async function reenact(
   const [{ kind, ts, actor, data }] = events;
   try {
     await REENACT[kind as EventKind]({
-      invocation: { ...invocationAt(ts, actor), revision: revisionOf(events[0]) },
+      invocation: { ...invocationAt(ts, actor), revision: revisionOf(events) },
       name,
       archive,
       events,

@@ -1,0 +1,100 @@
+/** What a dry run finds out about an evaluator, before a night is spent on it. */
+
+import { cellsOf } from "../../model/cell.ts";
+import { defaultGenome } from "../../model/genes/genome.ts";
+import { aggregateOf, standardDeviation } from "../../model/math/statistics.ts";
+import { measuresOf } from "../../model/measures.ts";
+import type { RunReport } from "../../model/report.ts";
+import { amount } from "../../model/wording.ts";
+import { SEED_RANGE } from "../../protocol/jobs.ts";
+import type { Spec } from "../../protocol/spec.ts";
+import type { Game } from "../evaluator/game.ts";
+import { type CheckedOutcome, type Playable, playInSlots, type Work } from "../evaluator/slots.ts";
+import type { Ending } from "../terminal/ending.ts";
+
+/** The default genome plays so many seeds, and the first few of them twice. */
+const SEEDS = 8;
+const REPEATED = 2;
+
+export interface EvaluatorCheck {
+  /** Whether each seed that was played twice gave the same answer. Null if none finished twice. */
+  repeatable: boolean | null;
+  /** Of the default genome's results over different seeds. */
+  noise: { runs: number; mean: number; sd: number | null };
+  /** Over all the runs that were played. */
+  measures: {
+    name: string;
+    min: number;
+    max: number;
+    lowest: number;
+    highest: number;
+    outside: number;
+    runs: number;
+  }[];
+}
+
+/** `others` are the dry run's own results. It gives nothing if the default genome never finished a run. */
+export async function checkEvaluator(
+  spec: Spec,
+  game: Game,
+  others: RunReport[],
+  ending: Ending,
+  notice: (text: string) => void,
+): Promise<EvaluatorCheck | undefined> {
+  const [cell = ""] = cellsOf(spec);
+  const seeds = Array.from({ length: SEEDS + REPEATED }, (_, index) => SEED_RANGE + (index % SEEDS));
+  const queue = seeds.map(
+    (seed, index): Playable => ({ job_id: `check-${index}`, genome: defaultGenome(spec), cell, seed, spec }),
+  );
+  const bySeed = new Map<number, CheckedOutcome[]>();
+  const work: Work<Playable> = {
+    take: async () => (ending.windingDown.aborted ? [] : queue.splice(0, game.lotSize)),
+    finished: ({ seed }, outcome) => void bySeed.set(seed, [...(bySeed.get(seed) ?? []), outcome]),
+    failed() {},
+    unplayed() {},
+  };
+  await playInSlots(game, work, ending, notice);
+  if (bySeed.size === 0) return undefined;
+
+  const twice = [...bySeed.values()].filter((outcomes) => outcomes.length > 1);
+  // Metrics may hold such things as the time that a run took.
+  const gist = ({ survival_s, role, measures }: CheckedOutcome): string =>
+    JSON.stringify([survival_s, role, measures]);
+  const noise = aggregateOf([...bySeed.values()].flatMap(([first]) => first?.survival_s ?? []));
+  const all = [...others, ...[...bySeed.values()].flat()];
+  return {
+    repeatable: twice.length > 0 ? twice.every((outcomes) => new Set(outcomes.map(gist)).size === 1) : null,
+    noise: { runs: noise.samples, mean: noise.mean, sd: standardDeviation(noise) },
+    measures: measuresOf(spec).map(({ name, min, max }) => {
+      const values = all.flatMap(({ measures }) => measures?.[name] ?? []);
+      const outside = values.filter((value) => value < min || value > max).length;
+      return {
+        name,
+        min,
+        max,
+        lowest: Math.min(...values),
+        highest: Math.max(...values),
+        outside,
+        runs: values.length,
+      };
+    }),
+  };
+}
+
+export function describeCheck({ repeatable, noise, measures }: EvaluatorCheck): string[] {
+  const { runs, mean, sd } = noise;
+  return [
+    repeatable === true && "Repeatable: the same seed gave the same result.",
+    repeatable === false &&
+      "warning: The same seed gave different results. Seed all of the game's chance with the job's seed, or learning takes more runs.",
+    sd === 0 && `Noise: none. The default genome gave ${amount(mean)} on all ${runs} seeds.`,
+    sd &&
+      `Noise: over ${runs} seeds the default genome gave a mean of ${amount(mean)}, with a standard deviation of ${amount(sd)}.`,
+    ...measures.map(({ name, min, max, lowest, highest, outside, runs }) => {
+      const seen = `The measure ${name} ran from ${amount(lowest)} to ${amount(highest)}`;
+      return outside > 0
+        ? `warning: ${seen}, and ${outside} of ${runs} runs fell outside its range of ${min} to ${max}. Those count in the nearest bin.`
+        : `${seen}, inside its range of ${min} to ${max}.`;
+    }),
+  ].filter((line) => typeof line === "string");
+}

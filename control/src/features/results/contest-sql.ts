@@ -1,0 +1,105 @@
+/**
+ * Who holds a run's cell just after it. Both forms read `scored`, and give `contested`: for each run, the holder's hash and
+ * figures, whether the run was promoted, who succeeded it in a cell that it left, and the run's own figures.
+ */
+
+import { skillSql } from "../../../model/cell.ts";
+import { BEST_FIRST_SQL, beatsSql } from "../../../model/promotion.ts";
+import { IN_EPOCH } from "../../store/archive-context.ts";
+import { exactJson } from "../../store/query.ts";
+import { personaNameSql } from "../../store/rules-sql.ts";
+
+/** The body of one table of the statement. With `next`, it is recursive. */
+export type Stage = (first: string, next?: string) => string;
+
+/** The promotion rule: whether the run `r` leaves its genome holding the cell of the elite `e`. */
+const HOLDS = `(r.counts AND r.samples >= @min_samples AND (
+  e.genome_hash IS NULL OR r.genome_hash = e.genome_hash OR ${beatsSql("r", "e")}))`;
+
+const HOLDER = ["genome_hash", "mean_s", "score_s", "mean_gold"];
+
+/** `holds` is a table whose one value is HOLDS, so that the rule is worked out once. */
+const WITH_VERDICT = `CROSS JOIN json_each(json_array(${HOLDS})) holds`;
+const holderAfter = (column: string): string => `iif(holds.value, r.${column}, e.${column})`;
+const IS_PROMOTED = "holds.value AND r.genome_hash IS NOT e.genome_hash";
+
+const CONTESTED = `
+  contested (
+    ${HOLDER}, promoted, succession, place, run, survival_s, gold, is_new, earlier_samples, earlier_mean_s,
+    later_cell, later_samples, later_mean_s, later_se, later_score_s, later_mean_gold)`;
+
+const OWN_FIGURES = `
+  r.place, r.run, r.survival_s, r.gold, r.is_new, r.earlier_samples, r.earlier_mean_s,
+  r.cell, r.samples, r.mean_s, r.se, r.score_s, r.mean_gold`;
+
+/** Where a run counts in the cell that it played, round.ts has linked it to the next run of that cell. */
+export function contestsOfRuns(stage: Stage): string {
+  const step = `${HOLDER.map((column) => `iif(${HOLDS}, r.${column}, e.${column})`)},
+    ${HOLDS} AND r.genome_hash IS NOT e.genome_hash, NULL, ${OWN_FIGURES}`;
+  return `${CONTESTED} AS ${stage(
+    `SELECT ${step} FROM scored r LEFT JOIN elites e ON ${IN_EPOCH} AND e.cell = r.cell WHERE r.run ->> 'first_in_cell'`,
+    `SELECT ${step} FROM contested e CROSS JOIN scored r ON r.place = e.run ->> 'next_in_cell'`,
+  )}`;
+}
+
+/**
+ * Where a genome is placed as a whole, only `scored` says which cell a run concerns, and it may concern two. So each run visits
+ * the cell that its genome is in, and first the cell that it has left, if it could have been the elite there.
+ */
+const VISITS = `
+  visits AS MATERIALIZED (
+    SELECT *, lead(turn) OVER turns AS next_turn, row_number() OVER turns = 1 AS is_first FROM (
+      SELECT 2 * place + 1 AS turn, place, cell, false AS leaves, counts, samples, ${HOLDER} FROM scored
+      UNION ALL
+      SELECT 2 * place, place, earlier_cell, true, false, samples, ${HOLDER} FROM scored
+      WHERE earlier_cell <> cell AND samples > @min_samples)
+    WINDOW turns AS (PARTITION BY cell ORDER BY turn))`;
+
+const IS_DEPOSED = "(r.leaves AND r.genome_hash IS e.genome_hash)";
+
+/** Whether this row of `scored` is how its genome stands in the cell at the time of the visit `r`. */
+function standsSql(row: string): string {
+  return `${row}.cell = r.cell AND ${row}.place <= r.place AND coalesce(${row}.run ->> 'next_of_pool' > r.place, true)`;
+}
+
+/** The best eligible genome in the cell: as it is stored, unless a run of this round has changed it by now. */
+const SUCCESSOR = `
+  SELECT genome_hash FROM (
+    SELECT ${HOLDER} FROM stats INDEXED BY stats_by_placement
+    WHERE ${IN_EPOCH} AND cell = r.cell AND pool IS NOT NULL AND samples > 1 AND samples >= @min_samples
+      AND genome_hash NOT IN (SELECT genome_hash FROM scored WHERE place <= r.place AND ${skillSql("cell")} = ${skillSql("r.cell")})
+    UNION ALL
+    SELECT ${HOLDER} FROM scored WHERE samples >= @min_samples AND ${standsSql("scored")})
+  ORDER BY ${BEST_FIRST_SQL} LIMIT 1`;
+
+const WITH_SUCCESSOR = `
+  CROSS JOIN json_each(json_array(iif(${IS_DEPOSED}, (${SUCCESSOR}), NULL))) successor
+  LEFT JOIN scored fresh ON fresh.genome_hash = successor.value AND ${standsSql("fresh")}
+  LEFT JOIN stats stored
+    ON (stored.archive_id, stored.epoch, stored.genome_hash, stored.cell) = (@archive, @epoch, successor.value, r.cell)`;
+
+const ofSuccessor = (column: string): string => `coalesce(fresh.${column}, stored.${column})`;
+
+const SUCCESSORS_GENERATION = `coalesce(
+  (SELECT generation FROM genomes WHERE archive_id = @archive AND genome_hash = successor.value), fresh.run ->> 'generation', 0)`;
+
+/** The data of the successor's promotion. Its `genome_hash` is null when the cell is left empty. */
+const SUCCESSION = `json_object(
+  'cell', r.cell, 'name', ${personaNameSql("r.cell", SUCCESSORS_GENERATION)}, 'genome_hash', successor.value,
+  'samples', ${ofSuccessor("samples")}, 'mean_s', ${exactJson(ofSuccessor("mean_s"))}, 'score_s', ${exactJson(ofSuccessor("score_s"))})`;
+
+const VISIT = `
+  r.turn, r.next_turn, ${HOLDER.map((column) => `iif(${IS_DEPOSED}, ${ofSuccessor(column)}, ${holderAfter(column)})`)},
+  ${IS_PROMOTED}, iif(${IS_DEPOSED}, ${SUCCESSION}, NULL)`;
+
+export const CONTESTS_OF_GENOMES = `
+  ${VISITS},
+  visited (turn, next_turn, ${HOLDER}, promoted, succession) AS (
+    SELECT ${VISIT} FROM visits r LEFT JOIN elites e ON e.archive_id = @archive AND e.epoch = @epoch AND e.cell = r.cell
+    ${WITH_VERDICT} ${WITH_SUCCESSOR} WHERE r.is_first
+    UNION ALL
+    SELECT ${VISIT} FROM visited e CROSS JOIN visits r ON r.turn = e.next_turn ${WITH_VERDICT} ${WITH_SUCCESSOR}),
+  ${CONTESTED} AS (
+    SELECT ${HOLDER.map((column) => `arrival.${column}`)}, arrival.promoted, departure.succession, ${OWN_FIGURES}
+    FROM visited arrival CROSS JOIN scored r ON r.place = arrival.turn / 2 AND arrival.turn % 2
+    LEFT JOIN visited departure ON departure.turn = arrival.turn - 1)`;

@@ -1,0 +1,84 @@
+/** A spec's rules as values for SQL: how runs are scored, where they are placed, and who may hold a cell. */
+
+import { cellsOf, cellTitle, isPlacedByGenome, skillSql } from "../../model/cell.ts";
+import { binSql, measuresOf } from "../../model/measures.ts";
+import { signOf } from "../../model/objective.ts";
+import { applies } from "../../model/revisions.ts";
+import type { Spec } from "../../protocol/spec.ts";
+import type { ValuesFor } from "./query.ts";
+
+export const MEASURE_PLACES = [1, 2, 3, 4] as const;
+
+export const PLACEMENT =
+  "by_genome has_measures roles min_1 max_1 bins_1 min_2 max_2 bins_2 min_3 max_3 bins_3 min_4 max_4 bins_4";
+export const GOAL = "sign is_win targets";
+export const RULES = `min_samples candidate_max_samples scales_tiny titles ${GOAL} ${PLACEMENT}` as const;
+
+export type Rules = ValuesFor<typeof RULES>;
+
+const known = new WeakMap<Spec, Omit<Rules, "scales_tiny">>();
+
+export function rulesOf(spec: Spec, revision: number): Rules {
+  const rules = known.get(spec) ?? listRules(spec);
+  known.set(spec, rules);
+  return { ...rules, scales_tiny: applies("tinyScoresDiffer", revision) };
+}
+
+function listRules(spec: Spec): Omit<Rules, "scales_tiny"> {
+  const { objective, rules } = spec;
+  const measures = measuresOf(spec).map(({ min, max, labels }) => ({ min, max, bins: labels.length }));
+  // A measure that the spec lacks has one bin.
+  const none = { min: 0, max: 1, bins: 1 };
+  const [a = none, b = none, c = none, d = none] = measures;
+  return {
+    min_samples: rules.min_samples,
+    candidate_max_samples: rules.candidate_max_samples,
+    titles: JSON.stringify(Object.fromEntries(cellsOf(spec).map((cell) => [cell, cellTitle(cell)]))),
+    sign: signOf(objective),
+    is_win: objective.kind === "win",
+    targets: objective.targets ? JSON.stringify(objective.targets) : null,
+    by_genome: isPlacedByGenome(spec),
+    has_measures: measures.length > 0,
+    roles: JSON.stringify(spec.roles),
+    ...{ min_1: a.min, max_1: a.max, bins_1: a.bins },
+    ...{ min_2: b.min, max_2: b.max, bins_2: b.bins },
+    ...{ min_3: c.min, max_3: c.max, bins_3: c.bins },
+    ...{ min_4: d.min, max_4: d.max, bins_4: d.bins },
+  };
+}
+
+/** Names come from users, and may hold what a JSON path cannot. */
+function memberSql(object: string, name: string): string {
+  return `(SELECT value FROM json_each(${object}) WHERE key = ${name})`;
+}
+
+export function targetSql(cell: string): string {
+  return `iif(@targets IS NULL, NULL, ${memberSql("@targets", skillSql(cell))})`;
+}
+
+/** A persona's name, such as `Tank-Strong #14`. */
+export function personaNameSql(cell: string, generation: string): string {
+  return `${memberSql("@titles", cell)} || ' #' || ${generation}`;
+}
+
+/** As `poolOf`. */
+export function poolSql(cell: string): string {
+  return `iif(@by_genome, ${skillSql(cell)}, ${cell})`;
+}
+
+/** Whether a sample that played `cell` counts in this row of `stats`, given that they are of one genome. */
+export function countsInSql(stats: string, cell: string): string {
+  return `(${stats}.cell = ${cell} OR ${stats}.pool = ${skillSql(cell)})`;
+}
+
+/** The cell of these measures, at the skill of `cell`. */
+export function cellAtSql(measures: string[], cell: string): string {
+  const index = MEASURE_PLACES.reduce((at, place) => {
+    const bin = binSql(
+      { min: `@min_${place}`, max: `@max_${place}`, bins: `@bins_${place}` },
+      `coalesce(${measures[place - 1]}, 0)`,
+    );
+    return `(${at}) * @bins_${place} + ${bin}`;
+  }, "0");
+  return `(@roles ->> CAST(${index} AS INTEGER)) || ':' || ${skillSql(cell)}`;
+}
