@@ -3,7 +3,7 @@ import type { Spec } from "../protocol/spec.ts";
 import { cellOf } from "./cell.ts";
 import { combinations, edgeOf, type Measure, measuresOf, rolesOf } from "./measures.ts";
 
-export interface Heading {
+export interface Header {
   label: string;
   /** For a bin, the values that it covers. */
   range?: string;
@@ -15,8 +15,8 @@ export interface Board {
   /** The names of its axes, where they are measures. */
   down?: string;
   across?: string;
-  rows: Heading[];
-  columns: Heading[];
+  rows: Header[];
+  columns: Header[];
   /** Row by row. */
   cells: string[][];
 }
@@ -30,12 +30,12 @@ export function boardsOf(spec: Spec): Board[] {
   const measures = measuresOf(spec);
   const across = measures.length > 1 ? measures.pop() : undefined;
   const down = measures.map(({ name }) => name).join(", ") || undefined;
-  const rows = down ? headingsOf(measures) : roles.map((label) => ({ label }));
+  const rows = down ? headersOf(measures) : roles.map((label) => ({ label }));
   if (!across) {
     const columns = skills.map((skill) => ({ label: skill, range: targetText(spec, skill) }));
     return [{ down, rows, columns, cells: roles.map((role) => skills.map((skill) => cellOf(role, skill))) }];
   }
-  const columns = headingsOf([across]);
+  const columns = headersOf([across]);
   return skills.map((skill) => ({
     title: [skill, targetText(spec, skill)].filter(Boolean).join(", "),
     down,
@@ -46,7 +46,7 @@ export function boardsOf(spec: Spec): Board[] {
   }));
 }
 
-function headingsOf(measures: Measure[]): Heading[] {
+function headersOf(measures: Measure[]): Header[] {
   const brief = (value: number): number => Number(value.toPrecision(3));
   const ranges = combinations(
     measures.map((measure) =>

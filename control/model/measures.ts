@@ -77,14 +77,12 @@ export function edgeOf({ min, max, labels }: Measure, bin: number): number {
   return min + ((max - min) * bin) / labels.length;
 }
 
-/** How far readings lie from the middle of a role, in bins. */
-export function distanceToRole(spec: Spec, role: string, values: Vector): number {
+/** How many bins each reading lies above the middle of a role. */
+export function offsetsFromRole(spec: Spec, role: string, values: Vector): number[] {
   const bins = binsOf(spec, role);
-  return Math.hypot(
-    ...measuresOf(spec).map(
-      ({ min, max, labels }, index) =>
-        (((values[index] ?? 0) - min) / (max - min)) * labels.length - (bins[index] ?? 0) - 0.5,
-    ),
+  return measuresOf(spec).map(
+    ({ min, max, labels }, index) =>
+      (((values[index] ?? 0) - min) / (max - min)) * labels.length - (bins[index] ?? 0) - 0.5,
   );
 }
 

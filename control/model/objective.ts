@@ -176,3 +176,11 @@ export function describeScore({ label, goal }: Objective): string {
   if (goal === "target") return `the distance of the mean ${label} from its target, plus one standard error`;
   return `the mean ${label} ${goal === "min" ? "plus" : "less"} one standard error`;
 }
+
+/** 1 if a mean that lies `gain` above the default genome's is shown to be better, -1 if worse, and 0 if neither. */
+export function verdictOnGain(goal: Goal, mean: number, gain: Record<"low" | "high", number>): number {
+  const verdicts = [gain.low, gain.high].map((diff) =>
+    Math.sign(fitnessOf(goal, mean) - fitnessOf(goal, mean - diff)),
+  );
+  return gain.low * gain.high > 0 && verdicts[0] === verdicts[1] ? (verdicts[0] ?? 0) : 0;
+}

@@ -24,15 +24,21 @@ export function admitReport(spec: Spec, said: Said): RunReport {
   };
 }
 
+const NAMES = ["survival_s", "value"] as const;
+
 function resultIn(spec: Spec, said: Said): number {
-  const [first, second] = (["survival_s", "value"] as const).flatMap((field) => {
+  const [first, second] = NAMES.flatMap((field) => {
     const given = said[field];
     if (typeof given === "boolean" && spec.objective.kind !== "win") {
       throw invalid(field, `must be a finite number, unless the objective's kind is win (got ${given})`);
     }
-    return given === undefined ? [] : { field, value: Number(given) };
+    return given === undefined || given === null ? [] : { field, value: Number(given) };
   });
-  if (!first) throw invalid("survival_s", "is required, under that name or as value");
+  if (!first) {
+    // JSON writes NaN and Infinity as null.
+    const blank = NAMES.find((field) => said[field] === null);
+    throw blank ? invalid(blank, "must be a finite number (got null)") : invalid("survival_s", "is required");
+  }
   if (second && second.value !== first.value) {
     throw invalid(
       "value",

@@ -4,15 +4,17 @@ import type { Elite } from "../protocol/personas.ts";
 import type { Spec } from "../protocol/spec.ts";
 import { shareSkill } from "./cell.ts";
 import {
+  type Difference,
+  difference,
   type Interval,
   mergeSkewed,
   type SkewedAggregate,
   skewedInterval,
   winInterval,
 } from "./math/intervals.ts";
-import { type Difference, difference, NO_SAMPLES } from "./math/statistics.ts";
+import { NO_SAMPLES } from "./math/statistics.ts";
 import { clampTo } from "./math/vector.ts";
-import { errorOf, fitnessOf, type Goal, goalOf } from "./objective.ts";
+import { errorOf, goalOf } from "./objective.ts";
 
 /** A genome's audits that played one cell. */
 export interface CellAudits extends SkewedAggregate {
@@ -84,12 +86,4 @@ export function versusDefault(
     low: diff - Math.hypot(own.mean - a.low, b.high - usual.mean),
     high: diff + Math.hypot(a.high - own.mean, usual.mean - b.low),
   };
-}
-
-/** 1 if a mean that lies `gain` above the default genome's is shown to be better, -1 if worse, and 0 if neither. */
-export function verdictOnGain(goal: Goal, mean: number, gain: Difference): number {
-  const verdicts = [gain.low, gain.high].map((diff) =>
-    Math.sign(fitnessOf(goal, mean) - fitnessOf(goal, mean - diff)),
-  );
-  return gain.low * gain.high > 0 && verdicts[0] === verdicts[1] ? (verdicts[0] ?? 0) : 0;
 }

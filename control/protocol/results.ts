@@ -35,8 +35,8 @@ const Value = z.union([z.number(), z.boolean()], {
 
 /** What a game says of a run, in a result and in an evaluator's answer alike. */
 export const reportFields = {
-  survival_s: optional(Value).describe("The objective, whatever it measures. This or `value` is required"),
-  value: optional(Value).describe("Another name for survival_s. For a win, true and false are 1 and 0"),
+  survival_s: Value.nullish().describe("The objective, whatever it measures. This or `value` is required"),
+  value: Value.nullish().describe("Another name for survival_s. For a win, true and false are 1 and 0"),
   measures: optional(named(Reading)).describe("Required when the spec has measures"),
   metrics: optional(
     named(Reading).refine(

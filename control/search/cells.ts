@@ -1,4 +1,5 @@
 import { cellsOf, splitCell } from "../model/cell.ts";
+import { measuresOf, offsetsFromRole } from "../model/measures.ts";
 import { type Goal, goalOf } from "../model/objective.ts";
 import type { Spec } from "../protocol/spec.ts";
 import type { CellRequest } from "./emitters/emitter.ts";
@@ -44,4 +45,10 @@ export function plannerCells(spec: Spec, planner: PlannerState, view: PlannerVie
  */
 export function priorityOf({ spec, state }: PlannerCell): number {
   return Math.min(1, (spec.measures ? 0.3 : 0.03) + 5 * state.reach);
+}
+
+/** How many bins the elite's mean measures lie above the middle of its cell. */
+export function eliteOffsets({ spec, cell, elite }: PlannerCell): number[] {
+  const means = measuresOf(spec).map(({ name }) => elite?.measures[name] ?? 0);
+  return offsetsFromRole(spec, splitCell(cell).role, means);
 }

@@ -15,6 +15,7 @@ import {
   enterGiven,
   evidenceWanted,
   findEntrant,
+  firstRuns,
   isDue,
   isGiven,
   sampleCap,
@@ -74,10 +75,12 @@ export function planContests(
   // Seed genomes and the default genome get their runs, whatever the credit.
   inRounds(longestWaiting, (target) => entrantRun(planner, target, true, inFlight, ahead));
   const owed = jobs.length;
+  // An elite that may be one by luck is on show until it is played, so its runs are taken on credit.
+  inRounds(longestWaiting, (target) => evidenceRun(planner, target, inFlight));
   room = Math.min(limit, owed + Math.floor(planner.credit.contests));
 
   const nextRun = (target: PlannerCell): Run | undefined =>
-    eliteRun(planner, target, inFlight, ahead) ?? entrantRun(planner, target, false, inFlight, ahead);
+    eliteRun(target, inFlight, ahead) ?? entrantRun(planner, target, false, inFlight, ahead);
   inRounds(longestWaiting, nextRun);
   for (const target of longestWaiting) {
     if (jobs.length >= room || !isDue(planner, target)) continue;
@@ -94,12 +97,12 @@ export function planContests(
   // Credit that no contest needs goes to children. No more than one round of entries is saved up.
   planner.credit.contests = Math.min(
     planner.credit.contests - (jobs.length - owed),
-    cells.length * spec.rules.min_samples,
+    cells.length * firstRuns(spec, planner),
   );
   return jobs;
 }
 
-/** An entrant plays its first `min_samples` at once, and after that only a little ahead of its results. */
+/** An entrant plays its first runs at once, and after that only a little ahead of its results. */
 function entrantRun(
   planner: PlannerState,
   { spec, cell, state }: PlannerCell,
@@ -107,47 +110,40 @@ function entrantRun(
   inFlight: InFlight,
   ahead: number,
 ): Run | undefined {
-  const { min_samples } = spec.rules;
+  const first = firstRuns(spec, planner);
   const cap = sampleCap(spec, planner);
   for (const { genome_hash, source, samples } of state.entrants.filter(
     (entrant) => isGiven(entrant) === given,
   )) {
     const run = samples + inFlight(cell, genome_hash) + 1;
-    if (run > Math.min(cap, Math.max(min_samples, samples + Math.max(ahead, samples / 6)))) continue;
-    const label = `${SOURCES[source]?.label ?? GIVEN_LABELS[source]} ${run}/${run > min_samples ? cap : min_samples}`;
+    if (run > Math.min(cap, Math.max(first, samples + Math.max(ahead, samples / 6)))) continue;
+    const label = `${SOURCES[source]?.label ?? GIVEN_LABELS[source]} ${run}/${run > first ? cap : first}`;
     return { job: "candidate", purpose: source, cell, genome_hash, label };
   }
   return undefined;
 }
 
-/**
- * An elite won partly by luck. While its score stands above what the centre scores, no entrant has a fair chance. Where runs
- * say little, or its very cell may be luck, it is played until it has the evidence that is wanted.
- */
-function eliteRun(
-  planner: PlannerState,
-  target: PlannerCell,
-  inFlight: InFlight,
-  ahead: number,
-): Run | undefined {
-  const { spec, goal, cell, state, elite } = target;
+function runOfElite(cell: string, { genome_hash, name }: NonNullable<PlannerCell["elite"]>): Run {
+  return { job: "elite", purpose: "elite", cell, genome_hash, label: `RE-FLY ${name}` };
+}
+
+/** Where runs say little, or an elite's very cell may be luck, it is played until it has the evidence that is wanted. */
+function evidenceRun(planner: PlannerState, target: PlannerCell, inFlight: InFlight): Run | undefined {
+  const { cell, elite } = target;
+  if (!elite) return undefined;
+  const wanted = Math.min(evidenceWanted(planner, target), 3 * elite.samples);
+  return elite.samples + inFlight(cell, elite.genome_hash) < wanted ? runOfElite(cell, elite) : undefined;
+}
+
+/** An elite won partly by luck. While its score stands above what the centre scores, no entrant has a fair chance. */
+function eliteRun({ goal, cell, state, elite }: PlannerCell, inFlight: InFlight, ahead: number): Run | undefined {
   if (!elite) return undefined;
   const running = inFlight(cell, elite.genome_hash);
-  const run: Run = {
-    job: "elite",
-    purpose: "elite",
-    cell,
-    genome_hash: elite.genome_hash,
-    label: `RE-FLY ${elite.name}`,
-  };
-  if (elite.samples + running < evidenceWanted(spec, planner))
-    return running < elite.samples ? run : undefined;
-
   const isContested = !state.entrants.every(isGiven) && state.centre.weight >= 2;
   const looksLucky = isContested && goal.sign * elite.score_s > fitnessOf(goal, state.centre.mean);
   const isBusy = running >= Math.max(ahead, elite.samples / 3);
   // The emitters adopt an elite only for runs since it won, so it needs those however many samples it has.
   const fresh = state.holder.genome_hash === elite.genome_hash ? state.holder.weight : 0;
   const isKnown = elite.samples + running >= TUNING.eliteSamples && fresh + running >= TUNING.recentreRuns;
-  return looksLucky && !isBusy && !isKnown ? run : undefined;
+  return looksLucky && !isBusy && !isKnown ? runOfElite(cell, elite) : undefined;
 }

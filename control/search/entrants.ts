@@ -4,9 +4,10 @@ import { isPlacedByGenome } from "../model/cell.ts";
 import type { Random } from "../model/math/random.ts";
 import { aggregateOf } from "../model/math/statistics.ts";
 import { sum } from "../model/math/vector.ts";
+import { binsOf, measuresOf } from "../model/measures.ts";
 import { aggregateBehind, errorOf, fitnessOf, learningTarget } from "../model/objective.ts";
 import type { Spec } from "../protocol/spec.ts";
-import { type PlannerCell, priorityOf } from "./cells.ts";
+import { eliteOffsets, type PlannerCell, priorityOf } from "./cells.ts";
 import { childAt } from "./children.ts";
 import { emitterOf, emittersFor } from "./emitters/index.ts";
 import type { Child, PlannerView } from "./jobs.ts";
@@ -28,19 +29,44 @@ function isCoarse({ objective }: Spec): boolean {
   return objective.kind === "win" || objective.goal === "target";
 }
 
-/**
- * How many samples a genome should have before its score and its cell are believed. It grows with the search, so that early
- * genomes, which will soon be beaten, cost little. It is 0 where the promotion rule's few samples are enough.
- */
-export function evidenceWanted(spec: Spec, { runs, cells }: PlannerState): number {
-  const { coarse, placement } = TUNING.mostEvidence;
-  const most = isCoarse(spec) ? coarse : isPlacedByGenome(spec) ? placement : 0;
-  return Math.min(most, Math.floor((TUNING.evidenceShare * runs) / cells.length));
+/** What one genome may have for the sake of being believed. It grows with the search, so that early genomes, which will soon be beaten, cost little. */
+function affordable({ runs, cells }: PlannerState): number {
+  return Math.floor((TUNING.evidenceShare * runs) / cells.length);
+}
+
+/** How many samples a genome should have before its score is believed. It is 0 where the promotion rule's few are enough. */
+function scoreEvidence(spec: Spec, planner: PlannerState): number {
+  return isCoarse(spec) ? Math.min(TUNING.coarseEvidence, affordable(planner)) : 0;
+}
+
+/** How many it takes to tell a genome's mean measures to within `bins`. */
+function placeEvidence(spec: Spec, { scatter }: PlannerState, bins: number): number {
+  if (!isPlacedByGenome(spec)) return 0;
+  return Math.ceil((spec.measures ? (scatter?.mean ?? 0) : TUNING.roleScatter) / bins ** 2);
+}
+
+/** How many an elite should have. The nearer it lies to another cell, the more it takes to be sure of its own. */
+export function evidenceWanted(planner: PlannerState, target: PlannerCell): number {
+  const { spec, role } = target;
+  const bins = spec.measures ? binsOf(spec, spec.roles[role] ?? "") : [];
+  const rooms = measuresOf(spec).map(({ labels }, measure) => {
+    const [bin, offset = 0] = [bins[measure], eliteOffsets(target)[measure]];
+    // Beyond an end of the range there is no other cell.
+    return Math.min(bin === 0 ? Infinity : 0.5 + offset, bin === labels.length - 1 ? Infinity : 0.5 - offset);
+  });
+  const room = spec.measures ? Math.min(...rooms) : 0.25;
+  const placing = placeEvidence(spec, planner, (room + TUNING.edge) / TUNING.placeErrors);
+  return Math.max(scoreEvidence(spec, planner), Math.min(placing, 3 * affordable(planner)));
+}
+
+/** How many an entrant plays at once. With fewer, noise in its measures could give it another cell. */
+export function firstRuns(spec: Spec, planner: PlannerState): number {
+  return Math.max(spec.rules.min_samples, Math.min(affordable(planner), placeEvidence(spec, planner, 0.3)));
 }
 
 /** The most samples that an entrant is played to. */
 export function sampleCap(spec: Spec, planner: PlannerState): number {
-  return Math.max(spec.rules.min_samples, spec.rules.candidate_max_samples, evidenceWanted(spec, planner));
+  return Math.max(firstRuns(spec, planner), spec.rules.candidate_max_samples, scoreEvidence(spec, planner));
 }
 
 /** Drops the entrants that have won or have no hope left, and sets when the next is due. */
@@ -68,7 +94,7 @@ function hasHope(planner: PlannerState, { spec, goal, elite }: PlannerCell, entr
   const { samples, misses, source } = entrant;
   // A steered genome may miss twice for each hit. The default genome is steered to no role, so it gets no such allowance.
   const allowance = source === "default" || isPlacedByGenome(spec) ? 0 : 2 * samples;
-  if (samples >= sampleCap(spec, planner) || misses >= min_samples + allowance) return false;
+  if (samples >= sampleCap(spec, planner) || misses >= firstRuns(spec, planner) + allowance) return false;
   if (!elite || samples < (source === "recheck" ? 2 : min_samples)) return true;
   const hope = isCoarse(spec) ? TUNING.coarseHope : TUNING.hope;
   return fitnessOf(goal, entrant.mean) + hope * (errorOf(goal, entrant) ?? 0) > goal.sign * elite.score_s;
@@ -128,13 +154,15 @@ export function findEntrant(
   const { spec, goal, candidate, elite, roleState } = target;
   const sources = sourcesFor(spec);
   // Where the centre does not play the role, a genome that did is the best hope.
-  const isLost = !elite && random.chance(1 - roleState.aim);
+  const isLost = !elite && random.chance(1 - (spec.measures ? priorityOf(target) : roleState.aim));
+  // Only the main emitter steers by measures.
+  const homed = !elite && spec.measures ? sources.findLast(isCentre) : undefined;
   // A source that is never tried could never show that it has come to pay.
   const trial = random.chance(TUNING.trialShare)
     ? random.pick(sources.filter((name) => !isCentre(name)))
     : undefined;
   const drawn =
-    isLost || isOutstanding(planner, target) ? RECHECK : (trial ?? drawSource(spec, planner, random));
+    isLost || isOutstanding(planner, target) ? RECHECK : (homed ?? trial ?? drawSource(spec, planner, random));
   if (drawn === RECHECK && candidate && candidate.mean_s !== null) {
     const { genome_hash, samples, mean_s, score_s } = candidate;
     return {

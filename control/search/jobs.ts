@@ -7,7 +7,8 @@ import type { Parent } from "./emitters/emitter.ts";
 
 /** What the planner reads of the archive. */
 export interface PlannerView {
-  elites: (Parent & Pick<Elite, "name" | "samples" | "mean_s" | "score_s" | "verified_samples">)[];
+  elites: (Parent &
+    Pick<Elite, "name" | "samples" | "mean_s" | "score_s" | "verified_samples" | "measures">)[];
   /** Each cell's best. */
   candidates: Candidate[];
   seedGenomes: Candidate[];

@@ -2,11 +2,12 @@ import { isPlacedByGenome, splitCell } from "../model/cell.ts";
 import { toPoint } from "../model/genes/gene-space.ts";
 import { merge } from "../model/math/statistics.ts";
 import { follow, newTrend } from "../model/math/trend.ts";
-import { clampTo } from "../model/math/vector.ts";
-import { distanceToRole } from "../model/measures.ts";
+import { addScaled, clampTo } from "../model/math/vector.ts";
+import { offsetsFromRole } from "../model/measures.ts";
 import { fitnessOf, learningTarget } from "../model/objective.ts";
 import type { Spec } from "../protocol/spec.ts";
 import type { PlannerCell } from "./cells.ts";
+import { eliteOffsets } from "./cells.ts";
 import type { ChildResult } from "./emitters/emitter.ts";
 import { emitterOf, emittersFor } from "./emitters/index.ts";
 import type { Outcome } from "./jobs.ts";
@@ -60,6 +61,7 @@ export function learn(spec: Spec, planner: PlannerState, cells: PlannerCell[], o
       continue;
     }
     if (isCentre(purpose)) steerMargin(target, hit);
+    followScatter(planner, target, outcome);
     if (hit) followContest(target, outcome, survival_s);
     // With a target, one run does not say how good its genome is, so the sources keep their handicaps.
     if (usual.weight >= 3 && target.goal.target === null) creditSource(planner, purpose, result - usual.mean);
@@ -90,11 +92,11 @@ function followEntrant(spec: Spec, entrant: Entrant, hit: boolean, value: number
 function roleOutcome(
   { spec, cell, state, roleState }: PlannerCell,
   { measures }: Outcome,
-): Pick<ChildResult, "distance" | "roleWeight"> {
+): Pick<ChildResult, "offsets" | "roleWeight"> {
   const weightAt = (hits: number): number => Math.max(0, 1 - hits / TUNING.hitRate);
   if (!measures) return { roleWeight: weightAt(roleState.aim) };
   return {
-    distance: distanceToRole(spec, splitCell(cell).role, measures),
+    offsets: offsetsFromRole(spec, splitCell(cell).role, measures),
     roleWeight: TUNING.measureWeight * weightAt(state.reach),
   };
 }
@@ -136,4 +138,13 @@ function adoptBetterElite(planner: PlannerState, { spec, goal, elite, role, stat
   for (const { name, emitter } of emittersFor(spec))
     emitter.adopt?.(planner.emitters[name], role, toPoint(spec, elite.genome));
   state.centre = newTrend();
+}
+
+/** An elite's fresh runs show how noisy the measures are. */
+function followScatter(planner: PlannerState, target: PlannerCell, { genome_hash, measures }: Outcome): void {
+  const { spec, cell, elite } = target;
+  if (!measures || elite?.genome_hash !== genome_hash) return;
+  const [own, usual] = [offsetsFromRole(spec, splitCell(cell).role, measures), eliteOffsets(target)];
+  planner.scatter ??= newTrend();
+  follow(planner.scatter, Math.max(...addScaled(own, usual, -1).map((gap) => gap ** 2)), 100);
 }

@@ -77,6 +77,8 @@ function currentSchema(spec: Spec) {
     sources: z.partialRecord(z.enum(SOURCE_NAMES), Trend),
     /** The same for all of the main emitter's sources together, with a shorter memory. */
     centreLead: Trend,
+    /** With measures: the squared distance of a run from its genome's mean, in bins. */
+    scatter: Trend.optional(),
     /** The latest audits that failed. */
     lostAudits: z.array(z.strictObject({ cell: z.enum(cellsOf(spec)), genome_hash: GenomeHash })),
     /** Runs that contests and audits may still spend. */

@@ -25,8 +25,13 @@ export const TUNING = {
   coarseHope: 1.5,
   /** Where a genome needs many runs, it may have this share of all runs so far for each cell. */
   evidenceShare: 1 / 12,
-  /** And at most this many: to tell a rate to within 0.02, and a noisy measure to within a sixth of its noise. */
-  mostEvidence: { coarse: 600, placement: 36 },
+  /** And for wins and targets at most this many, which tell a rate to within 0.02. */
+  coarseEvidence: 600,
+  /** An elite is played until it lies this many standard errors inside its cell, whose edges count as `edge` bins further out. */
+  placeErrors: 3,
+  edge: 0.2,
+  /** The variance of whether a run plays its role, at its largest. */
+  roleScatter: 0.25,
   /** The fewest runs of one genome that may be in flight beyond those that it needs. */
   runsAhead: 2,
   /** An elite with this many samples is not played again. */

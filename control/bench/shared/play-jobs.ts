@@ -4,10 +4,12 @@ import { ApiError } from "../../protocol/errors.ts";
 import { ClaimAnswer, type Job } from "../../protocol/jobs.ts";
 import { BatchAnswer } from "../../protocol/results.ts";
 
-interface PlayedRun {
+export interface PlayedRun {
   /** The cell played. */
   cell: string;
-  survival_s: number;
+  survival_s?: number;
+  value?: number | boolean;
+  measures?: Record<string, number>;
   gold?: number;
   capped?: boolean;
 }

@@ -1,6 +1,6 @@
 import Table from "cli-table3";
 import { cellsOf } from "../../model/cell.ts";
-import { boardsOf, type Heading } from "../../model/grid.ts";
+import { boardsOf, type Header } from "../../model/grid.ts";
 import { describeScore } from "../../model/objective.ts";
 import { amount, counted } from "../../model/wording.ts";
 import type { Personas } from "../../protocol/personas.ts";
@@ -31,7 +31,7 @@ export function renderGrid(spec: Spec, { elites, epoch }: Personas): string {
       .join("\n");
   };
 
-  const heading = ({ label, range }: Heading): string => (range ? `${label}\n${range}` : label);
+  const heading = ({ label, range }: Header): string => (range ? `${label}\n${range}` : label);
   const tables = boardsOf(spec).map(({ title, down, across, rows, columns, cells }) => {
     const corner = [across && `${across} →`, down && `${down} ↓`].filter(Boolean).join("\n");
     const table = new Table({

@@ -1,7 +1,9 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { axesOf } from "../../model/genes/gene-space.ts";
-import { effectOf, signalsOf, toCoefficients } from "../../model/judge/judge.ts";
+import type { Gene } from "../../model/genes/gene.ts";
+import { axesOf, genesOf } from "../../model/genes/gene-space.ts";
+import { effectOf, toCoefficients } from "../../model/judge/judge.ts";
+import { aggregateOf } from "../../model/math/statistics.ts";
 import type { Judge } from "../../protocol/calibration.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import { Card } from "../parts/layout.tsx";
@@ -10,8 +12,15 @@ const SHOWN = 12;
 const STEPS = Array.from({ length: 21 }, (_, step) => step / 20);
 const BOX = { width: 100, height: 44 };
 
-function curveOf(coefficients: number[], index: number): number[] {
-  return STEPS.map((value) => effectOf(coefficients, index, value));
+/** What a judge expects at each of a gene's values, in the objective's own direction. */
+function curveOf(spec: Spec, coefficients: number[], gene: Gene): number[] {
+  const first = axesOf(spec).findIndex((axis) => axis.gene === gene);
+  const direction = spec.objective.goal === "min" ? -1 : 1;
+  const places = gene.options?.map(gene.encode) ?? STEPS.map((share) => [share]);
+  const curve = places.map(
+    (place) => direction * place.reduce((sum, at, axis) => sum + effectOf(coefficients, first + axis, at), 0),
+  );
+  return gene.options ? curve.map((effect) => effect - aggregateOf(curve).mean) : curve;
 }
 
 /** One small curve for each gene, all on one scale: what the judges expect as the gene goes from its least to its most. */
@@ -40,19 +49,23 @@ export function Effects({
     );
   }
 
-  const signals = signalsOf(lead.coefficients);
-  const genes = axesOf(spec)
-    .map((axis, index) => ({
-      axis,
-      signal: signals[index] ?? 0,
-      curves: judges.map(({ coefficients }) => curveOf(coefficients, index)),
+  const genes = genesOf(spec)
+    .map((gene) => ({
+      gene,
+      signal: Math.sqrt(
+        aggregateOf(curveOf(spec, lead.coefficients, gene)).m2 / (gene.options ?? STEPS).length,
+      ),
+      curves: judges.map(({ coefficients }) => curveOf(spec, coefficients, gene)),
     }))
     .sort((a, b) => b.signal - a.signal);
   const reach = 1.1 * Math.max(...genes.flatMap(({ curves }) => curves.flat().map(Math.abs)));
-  const pointsOf = (curve: number[]): string =>
-    curve
-      .map((effect, step) => `${(STEPS[step] ?? 0) * BOX.width},${((1 - effect / reach) * BOX.height) / 2}`)
-      .join(" ");
+  const heightOf = (effect: number): number => ((1 - effect / reach) * BOX.height) / 2;
+  const lineOf = (curve: number[]): string =>
+    `M${curve.map((effect, step) => `${(STEPS[step] ?? 0) * BOX.width},${heightOf(effect)}`).join(" ")}`;
+  // Options have no order, so nothing joins them.
+  const dashesOf = (curve: number[], width = BOX.width / curve.length): string =>
+    curve.map((effect, option) => `M${(option + 0.15) * width},${heightOf(effect)}h${0.7 * width}`).join("");
+  const [extreme, pick] = spec.objective.goal === "min" ? ["lowest", Math.min] : ["highest", Math.max];
 
   return (
     <Card
@@ -67,27 +80,32 @@ export function Effects({
         ))}
       </p>
       <div class="effects">
-        {genes.slice(0, showsAll ? undefined : SHOWN).map(({ axis, signal, curves }) => {
+        {genes.slice(0, showsAll ? undefined : SHOWN).map(({ gene, signal, curves }) => {
           const [curve = []] = curves;
-          const valueAt = (share = 0): string => axis.gene.print(axis.gene.decode([share]));
+          const values = (gene.options ?? STEPS.map((share) => gene.decode([share]))).map(gene.print);
           return (
-            <figure key={`${axis.group} ${axis.name}`}>
+            <figure key={`${gene.group} ${gene.name}`}>
               <figcaption>
-                <b>{axis.name}</b> <small>{Math.round(100 * signal)}%</small>
+                <b>{gene.name}</b> <small>{Math.round((100 * signal) / (genes[0]?.signal || 1))}%</small>
               </figcaption>
               <svg
                 viewBox={`0 0 ${BOX.width} ${BOX.height}`}
                 role="img"
-                aria-label={`${axis.name} is best near ${valueAt(STEPS[curve.indexOf(Math.max(...curve))])}`}
+                aria-label={`${spec.objective.label} is ${extreme} with ${gene.name} at ${values[curve.indexOf(pick(...curve))]}`}
               >
                 <line x2={BOX.width} y1={BOX.height / 2} y2={BOX.height / 2} />
                 {curves.map((each, index) => (
-                  <polyline key={index} class={judges[index]?.status} points={pointsOf(each)} />
+                  <path
+                    key={index}
+                    class={judges[index]?.status}
+                    d={gene.options ? dashesOf(each) : lineOf(each)}
+                  />
                 ))}
               </svg>
-              <small class="ends">
-                <span>{valueAt(0)}</span>
-                <span>{valueAt(1)}</span>
+              <small class={gene.options ? "ends options" : "ends"}>
+                {(gene.options ? values : [values[0], values.at(-1)]).map((value, index) => (
+                  <span key={index}>{value}</span>
+                ))}
               </small>
             </figure>
           );

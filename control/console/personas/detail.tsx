@@ -1,14 +1,15 @@
-import type { JSX } from "preact";
+import { Fragment, type JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { geneChanges } from "../../model/genes/gene-space.ts";
 import { defaultGenome } from "../../model/genes/genome.ts";
+import { goalOf, verdictOnGain } from "../../model/objective.ts";
 import { counted } from "../../model/wording.ts";
 import type { Overview } from "../../protocol/live.ts";
 import { type Elite, GenomeAnswer, PinAnswer } from "../../protocol/personas.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import { Awaited } from "../parts/awaited.tsx";
 import { Button } from "../parts/form.tsx";
-import { figure, inUnit, NONE, signed } from "../parts/format.ts";
+import { figure, inUnit, NONE, percent, signed } from "../parts/format.ts";
 import { Badge, Card, type Fact, Facts } from "../parts/layout.tsx";
 import { linkTo } from "../state/address.ts";
 import { isArena } from "../state/live.ts";
@@ -20,6 +21,11 @@ import { RunsTable } from "./runs.tsx";
 import type { Standing } from "./standing.ts";
 
 const RUNS_SHOWN = 50;
+const SCORE_NOTES = {
+  max: "mean less one error",
+  min: "mean plus one error",
+  target: "off target, plus one error",
+};
 
 export function Detail({ overview, standing }: { overview: Overview; standing: Standing }): JSX.Element {
   const { spec, epoch } = overview.terms;
@@ -53,7 +59,7 @@ export function Detail({ overview, standing }: { overview: Overview; standing: S
       inUnit(spec, shown.mean_s),
       candidate?.seed && !elite ? "before this epoch" : "flattered by selection",
     ],
-    ["Score", inUnit(spec, shown.score_s), "mean less one error"],
+    ["Score", inUnit(spec, shown.score_s), SCORE_NOTES[spec.objective.goal ?? "max"]],
     [
       "Samples",
       shown.samples,
@@ -89,7 +95,8 @@ export function Detail({ overview, standing }: { overview: Overview; standing: S
             : facts
         }
       />
-      {isDefault ? <Badge>This is the default genome</Badge> : elite && <Belief elite={elite} />}
+      {isDefault ? <Badge>This is the default genome</Badge> : elite && <Belief spec={spec} elite={elite} />}
+      {elite && <Means elite={elite} />}
       <Genes spec={spec} genome={genome} parent={reading.value?.ancestors[0]?.genome} />
       <Awaited reading={reading}>
         {(answer) => (
@@ -112,29 +119,61 @@ export function Detail({ overview, standing }: { overview: Overview; standing: S
 
 function auditFacts(
   spec: Spec,
-  { verified_s, verified_se, verified_samples, vs_default: gain }: Elite,
+  {
+    verified_s,
+    verified_low,
+    verified_high,
+    verified_samples,
+    fidelity,
+    failed_runs,
+    vs_default: gain,
+  }: Elite,
   isDefault: boolean,
 ): Fact[] {
   const audits = counted(verified_samples, "audit");
+  const versus = spec.objective.goal ? "Change from default" : "Gain over default";
   return [
     [
       "Verified",
       inUnit(spec, verified_s),
-      verified_se === null ? audits : `± ${figure(verified_se)}, ${audits}`,
+      verified_low === null ? audits : `95%: ${figure(verified_low)} to ${figure(verified_high)}, ${audits}`,
     ],
+    ["Fidelity", fidelity === null ? NONE : percent(fidelity), "of audits played this cell"],
+    ...(failed_runs > 0 ? [["Failed runs", failed_runs, "ended in an error"] satisfies Fact] : []),
     gain && !isDefault
       ? [
-          "Gain over default",
+          versus,
           `${signed(gain.diff)} ${spec.objective.unit}`,
           `95%: ${signed(gain.low)} to ${signed(gain.high)}`,
         ]
-      : ["Gain over default", NONE, !isDefault && "too few audits"],
+      : [versus, NONE, !isDefault && "too few audits"],
   ];
 }
 
-function Belief({ elite: { vs_default: gain } }: { elite: Elite }): JSX.Element {
-  if (gain && gain.low > 0) return <Badge tone="good">Audits show that it beats the default genome</Badge>;
-  if (gain && gain.high < 0)
-    return <Badge tone="bad">Audits show that it is worse than the default genome</Badge>;
+function Belief({
+  spec,
+  elite: { cell, verified_s, vs_default },
+}: {
+  spec: Spec;
+  elite: Elite;
+}): JSX.Element {
+  const verdict = vs_default ? verdictOnGain(goalOf(spec.objective, cell), verified_s ?? 0, vs_default) : 0;
+  if (verdict > 0) return <Badge tone="good">Audits show that it beats the default genome</Badge>;
+  if (verdict < 0) return <Badge tone="bad">Audits show that it is worse than the default genome</Badge>;
   return <Badge tone="warn">Audits have not yet shown that it beats the default genome</Badge>;
+}
+
+function Means({ elite: { measures, metrics } }: { elite: Elite }): JSX.Element {
+  return (
+    <>
+      {Object.entries({ Measures: measures, Metrics: metrics })
+        .filter(([, means]) => Object.keys(means).length > 0)
+        .map(([title, means]) => (
+          <Fragment key={title}>
+            <h3>{title}</h3>
+            <Facts facts={Object.entries(means).map(([name, mean]): Fact => [name, figure(mean)])} />
+          </Fragment>
+        ))}
+    </>
+  );
 }

@@ -49,13 +49,16 @@ export function Genes({
           ["Gene", ({ name }) => name, "name"],
           [
             "Range",
-            (gene) => (
-              <span class="track">
-                {mark(gene, "default", gene.default)}
-                {parent && mark(gene, "parent", valueIn(parent, gene))}
-                {mark(gene, "own", valueIn(genome, gene))}
-              </span>
-            ),
+            (gene) =>
+              gene.options ? (
+                <span class="muted">{gene.options.map(gene.print).join(" · ")}</span>
+              ) : (
+                <span class="track">
+                  {mark(gene, "default", gene.default)}
+                  {parent && mark(gene, "parent", valueIn(parent, gene))}
+                  {mark(gene, "own", valueIn(genome, gene))}
+                </span>
+              ),
             "wide",
           ],
           ["Value", (gene) => <b>{gene.print(valueIn(genome, gene))}</b>, "number"],

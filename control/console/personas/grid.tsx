@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { cellOf, splitCell } from "../../model/cell.ts";
+import { type Board, boardsOf, type Header } from "../../model/grid.ts";
+import { errorBehind, goalOf } from "../../model/objective.ts";
 import { counted } from "../../model/wording.ts";
 import type { Overview } from "../../protocol/live.ts";
 import { briefFigure, figure, inUnit } from "../parts/format.ts";
@@ -8,11 +9,11 @@ import { Scrolling } from "../parts/layout.tsx";
 import { type Scale, type Standing, scaleOf } from "./standing.ts";
 
 /** A larger grid shows only each cell's figures. */
-const ROOMY = { skills: 4, roles: 8 };
+const ROOMY = { columns: 4, rows: 8 };
 /** Figures from here up are shortened. */
 const BRIEF_FROM = { dense: 100, roomy: 1000 };
 
-const STEPS: Record<string, [roles: number, skills: number]> = {
+const STEPS: Record<string, [rows: number, columns: number]> = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
   ArrowLeft: [0, -1],
@@ -26,77 +27,14 @@ interface Props {
   onSelect(cell: string, isChosen: boolean): void;
 }
 
-/** One stop for Tab, and arrow keys within it. */
-export function Grid({ overview, standings, selected, onSelect }: Props): JSX.Element {
-  const { spec } = overview.terms;
-  const { roles, skills } = spec;
-  const scale = scaleOf([...standings.values()]);
-  const isDense = skills.length > ROOMY.skills || roles.length > ROOMY.roles;
-  const brief = (value: number): string => briefFigure(value, isDense ? BRIEF_FROM.dense : BRIEF_FROM.roomy);
-  const table = useRef<HTMLTableElement>(null);
-  useEffect(() => reveal(table.current), []);
-
-  const move = (event: KeyboardEvent & { currentTarget: HTMLElement }): void => {
-    const step = STEPS[event.key];
-    if (!step) return;
-    event.preventDefault();
-    const { role, skill } = splitCell(selected);
-    const [row, column] = [roles.indexOf(role) + step[0], skills.indexOf(skill) + step[1]];
-    if (roles[row] === undefined || skills[column] === undefined) return;
-    onSelect(cellOf(roles[row], skills[column]), false);
-    event.currentTarget.querySelectorAll("button")[row * skills.length + column]?.focus();
-  };
-
+export function Grid(props: Props): JSX.Element {
+  const { spec } = props.overview.terms;
+  const scale = scaleOf([...props.standings.values()]);
   return (
     <>
-      <Scrolling label="Roles by skills">
-        <table
-          ref={table}
-          class={isDense ? "grid dense" : "grid"}
-          aria-label="Roles by skills"
-          onKeyDown={move}
-        >
-          <thead>
-            <tr>
-              <td />
-              {skills.map((skill) => (
-                <th key={skill} scope="col" style={{ width: `${100 / skills.length}%` }}>
-                  <span>{skill}</span>
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {roles.map((role) => (
-              <tr key={role}>
-                <th scope="row">
-                  <span>{role}</span>
-                </th>
-                {skills.map((skill) => {
-                  const cell = cellOf(role, skill);
-                  const standing = standings.get(cell) ?? { cell };
-                  const { verified, elite } = standing;
-                  return (
-                    <td key={skill}>
-                      <button
-                        type="button"
-                        class={`cell ${verified ? "verified" : elite ? "unverified" : "open"}`}
-                        style={{ "--strength": verified ? scale.place(verified.score).toFixed(2) : 0 }}
-                        aria-pressed={cell === selected}
-                        tabIndex={cell === selected ? 0 : -1}
-                        onClick={() => onSelect(cell, true)}
-                      >
-                        <span class="unseen">{cell} </span>
-                        <Face standing={standing} scale={scale} overview={overview} brief={brief} />
-                      </button>
-                    </td>
-                  );
-                })}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </Scrolling>
+      {boardsOf(spec).map((board) => (
+        <BoardTable key={board.title} {...props} board={board} scale={scale} />
+      ))}
       <p class="legend muted">
         {scale.high > scale.low && (
           <span>
@@ -111,6 +49,96 @@ export function Grid({ overview, standings, selected, onSelect }: Props): JSX.El
         </span>
       </p>
     </>
+  );
+}
+
+/** One stop for Tab, and arrow keys within it. */
+function BoardTable({
+  overview,
+  standings,
+  selected,
+  onSelect,
+  board,
+  scale,
+}: Props & { board: Board; scale: Scale }): JSX.Element {
+  const { title, down, across, rows, columns, cells } = board;
+  const label = `${down ?? "Roles"} by ${across ?? "skills"}${title ? `, ${title}` : ""}`;
+  const isDense = columns.length > ROOMY.columns || rows.length > ROOMY.rows;
+  const brief = (value: number): string => briefFigure(value, isDense ? BRIEF_FROM.dense : BRIEF_FROM.roomy);
+  const stop = cells.flat().includes(selected) ? selected : (cells[0]?.[0] ?? "");
+  const table = useRef<HTMLTableElement>(null);
+  useEffect(() => reveal(table.current), []);
+
+  const move = (event: KeyboardEvent & { currentTarget: HTMLElement }): void => {
+    const step = STEPS[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const at = cells.flat().indexOf(stop);
+    const [row, column] = [Math.floor(at / columns.length) + step[0], (at % columns.length) + step[1]];
+    const next = cells[row]?.[column];
+    if (next === undefined) return;
+    onSelect(next, false);
+    event.currentTarget.querySelectorAll("button")[row * columns.length + column]?.focus();
+  };
+
+  return (
+    <>
+      {title && <h3>{title}</h3>}
+      <Scrolling label={label}>
+        <table ref={table} class={isDense ? "grid dense" : "grid"} aria-label={label} onKeyDown={move}>
+          <thead>
+            <tr>
+              <td class="axes">
+                {across && <span>{across} →</span>}
+                {down && <span>{down} ↓</span>}
+              </td>
+              {columns.map((column) => (
+                <th key={column.label} scope="col" style={{ width: `${100 / columns.length}%` }}>
+                  <HeaderText {...column} />
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row, index) => (
+              <tr key={row.label}>
+                <th scope="row">
+                  <HeaderText {...row} />
+                </th>
+                {cells[index]?.map((cell) => {
+                  const standing = standings.get(cell) ?? { cell };
+                  const { verified, elite } = standing;
+                  return (
+                    <td key={cell}>
+                      <button
+                        type="button"
+                        class={`cell ${verified ? "verified" : elite ? "unverified" : "open"}`}
+                        style={{ "--strength": verified ? scale.place(verified.score).toFixed(2) : 0 }}
+                        aria-pressed={cell === selected}
+                        tabIndex={cell === stop ? 0 : -1}
+                        onClick={() => onSelect(cell, true)}
+                      >
+                        <span class="unseen">{cell} </span>
+                        <Face standing={standing} scale={scale} overview={overview} brief={brief} />
+                      </button>
+                    </td>
+                  );
+                })}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </Scrolling>
+    </>
+  );
+}
+
+function HeaderText({ label, range }: Header): JSX.Element {
+  return (
+    <span>
+      {label}
+      {range && <small>{range}</small>}
+    </span>
   );
 }
 
@@ -164,7 +192,7 @@ function Face({
         <>
           <span class="score">
             {typeof mean === "number" ? `${brief(mean)}?` : "–"}{" "}
-            {elite && <span>± {brief(elite.mean_s - elite.score_s)}</span>}
+            {elite && <span>± {brief(errorBehind(goalOf(overview.terms.spec.objective, cell), elite))}</span>}
           </span>
           <span class="evidence">
             {elite && `unverified, ${counted(elite.samples, "run")}`}

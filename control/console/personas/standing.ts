@@ -1,4 +1,5 @@
 import { cellsOf } from "../../model/cell.ts";
+import { fitnessOf, goalOf } from "../../model/objective.ts";
 import type { Overview } from "../../protocol/live.ts";
 import type { Candidate, Elite } from "../../protocol/personas.ts";
 
@@ -8,7 +9,7 @@ export interface Standing {
   elite?: Elite;
   candidate?: Candidate;
   /** Once there are audits enough to give it an error. */
-  verified?: { score: number; se: number };
+  verified?: { score: number; se: number; fitness: number };
 }
 
 export function standingsOf({ terms, personas }: Overview): Map<string, Standing> {
@@ -18,7 +19,10 @@ export function standingsOf({ terms, personas }: Overview): Map<string, Standing
     cellsOf(terms.spec).map((cell) => {
       const elite = elites.get(cell);
       const { verified_s: score = null, verified_se: se = null } = elite ?? {};
-      const verified = score === null || se === null ? undefined : { score, se };
+      const verified =
+        score === null || se === null
+          ? undefined
+          : { score, se, fitness: fitnessOf(goalOf(terms.spec.objective, cell), score) };
       return [cell, { cell, elite, candidate: candidates.get(cell), verified }];
     }),
   );
@@ -44,7 +48,7 @@ export function scaleOf(standings: Standing[]): Scale {
 /** The cell to show first: the one that is surest to be strong. */
 export function foremost(standings: Standing[]): string | undefined {
   const assured = ({ verified }: Standing): number =>
-    verified ? verified.score - verified.se : -Number.MAX_VALUE;
+    verified ? verified.fitness - verified.se : -Number.MAX_VALUE;
   const held = standings.filter(({ elite }) => elite).sort((a, b) => assured(b) - assured(a));
   return (held[0] ?? standings.find(({ candidate }) => candidate))?.cell;
 }

@@ -13,6 +13,7 @@ export function boolGene(spec: GeneSpec, name: string): GeneBehaviour {
   return {
     kind: "bool",
     default: spec.default,
+    options: [false, true],
     axes: [name],
     longest: false,
     leastStep: 0.25,

@@ -15,6 +15,7 @@ export function choiceGene(spec: GeneSpec, name: string): GeneBehaviour {
   return {
     kind: "choice",
     default: spec.default,
+    options,
     axes: options.map((option) => `${name}=${option}`),
     longest: options.reduce(
       (longest, option) =>

@@ -14,6 +14,8 @@ export interface GeneBehaviour {
   default: GeneValue;
   /** The names of its axes. */
   axes: string[];
+  /** All its values, if they have no order. */
+  options?: GeneValue[];
   /** No value of it prints longer. */
   longest: GeneValue;
   /** Throws if it cannot work as the spec gives it. `field` names it in the spec. */

@@ -2,7 +2,7 @@ import type { CellComparison } from "../../protocol/compare.ts";
 import type { Elite } from "../../protocol/personas.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import { differences } from "../differences.ts";
-import { difference } from "../math/statistics.ts";
+import { difference } from "../math/intervals.ts";
 import { aggregateBehind, goalOf } from "../objective.ts";
 
 export function compareCell(

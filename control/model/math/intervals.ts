@@ -1,7 +1,7 @@
-/** 95% intervals for a mean, for the two kinds of data that a t interval gets wrong. */
+/** 95% intervals for a mean. They need a large library, so the console and the clients do not import them. */
 
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
-import { type Aggregate, merge } from "./statistics.ts";
+import { type Aggregate, merge, varianceOfMean } from "./statistics.ts";
 import { clampTo } from "./vector.ts";
 
 export interface Interval {
@@ -65,4 +65,26 @@ export function skewedInterval(
     );
   };
   return { low: reach(-1), high: reach(1) };
+}
+
+export interface Difference {
+  diff: number;
+  low: number;
+  high: number;
+}
+
+/**
+ * How far `a`'s mean lies above `b`'s, with a 95% interval. It needs two samples of each. The degrees of freedom
+ * are the smaller group's: with a handful of skewed results, Welch's own covered the truth only nine times in ten.
+ */
+export function difference(a: Aggregate, b: Aggregate): Difference | null {
+  if (a.samples < 2 || b.samples < 2) return null;
+  const se = Math.sqrt(varianceOfMean(a) + varianceOfMean(b));
+  return intervalAround(a.mean - b.mean, se, Math.min(a.samples, b.samples) - 1);
+}
+
+/** Student's 95% interval. */
+export function intervalAround(diff: number, se: number, freedom: number): Difference {
+  const margin = tQuantile(0.975, freedom) * se;
+  return { diff, low: diff - margin, high: diff + margin };
 }

@@ -1,6 +1,7 @@
 import tCdf from "@stdlib/stats-base-dists-t-cdf";
 import padjust from "@stdlib/stats-padjust";
-import { aggregateOf, type Difference, intervalAround, standardError } from "./statistics.ts";
+import { type Difference, intervalAround } from "./intervals.ts";
+import { aggregateOf, standardError } from "./statistics.ts";
 
 export interface PairedTest extends Difference {
   /** `null` when every pair differs by the same amount. */

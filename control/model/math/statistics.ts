@@ -1,5 +1,3 @@
-import tQuantile from "@stdlib/stats-base-dists-t-quantile";
-
 /** Welford's running form: `m2` is the sum of squared distances from the mean. */
 export interface Aggregate {
   samples: number;
@@ -25,7 +23,7 @@ export function aggregateOf(values: readonly number[]): Aggregate {
   return values.reduce((sum, mean) => merge(sum, { samples: 1, mean, m2: 0 }), NO_SAMPLES);
 }
 
-function varianceOfMean({ samples, m2 }: Aggregate): number {
+export function varianceOfMean({ samples, m2 }: Aggregate): number {
   return m2 / (samples - 1) / samples;
 }
 
@@ -35,26 +33,4 @@ export function standardDeviation({ samples, m2 }: Aggregate): number | null {
 
 export function standardError(aggregate: Aggregate): number | null {
   return aggregate.samples < 2 ? null : Math.sqrt(varianceOfMean(aggregate));
-}
-
-export interface Difference {
-  diff: number;
-  low: number;
-  high: number;
-}
-
-/**
- * How far `a`'s mean lies above `b`'s, with a 95% interval. It needs two samples of each. The degrees of freedom
- * are the smaller group's: with a handful of skewed results, Welch's own covered the truth only nine times in ten.
- */
-export function difference(a: Aggregate, b: Aggregate): Difference | null {
-  if (a.samples < 2 || b.samples < 2) return null;
-  const se = Math.sqrt(varianceOfMean(a) + varianceOfMean(b));
-  return intervalAround(a.mean - b.mean, se, Math.min(a.samples, b.samples) - 1);
-}
-
-/** Student's 95% interval. */
-export function intervalAround(diff: number, se: number, freedom: number): Difference {
-  const margin = tQuantile(0.975, freedom) * se;
-  return { diff, low: diff - margin, high: diff + margin };
 }

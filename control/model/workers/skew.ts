@@ -8,7 +8,7 @@
  *   are tested again.
  * - Two workers that disagree cannot tell who is wrong. A skew must show without the rival that accounts for most of it.
  */
-import { type Difference, intervalAround } from "../math/statistics.ts";
+import { type Difference, intervalAround } from "../math/intervals.ts";
 import { addTally, type Rivalry, type Tally, type WorkerRecord } from "./tally.ts";
 
 /** The chance that an honest fleet ever has a flag, were there no tolerance. */

@@ -16,6 +16,7 @@ import { addScaled, blend, clampTo, clampUnit, zeros } from "../../model/math/ve
 import { goalOf } from "../../model/objective.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import type { Emitter } from "./emitter.ts";
+import { type Homing, home, homingSchema, newHoming, observe } from "./homing.ts";
 import { directionOf, type Pair, pairUp, Single } from "./twins.ts";
 
 const WIDTH = { first: 0.17, most: 0.25, least: 0.02, growth: 1.1, decay: 0.98 };
@@ -53,6 +54,7 @@ interface AimingState {
   aims: Aim[];
   singles: Single[];
   pairs: number;
+  homing?: Homing;
 }
 
 export const aiming: Emitter<AimingState> = {
@@ -66,6 +68,7 @@ export const aiming: Emitter<AimingState> = {
       aims: listOf(aimSchema(spec), cellsOf(spec).length),
       singles: z.array(Single),
       pairs: Count,
+      homing: homingSchema(spec, cellsOf(spec).length).optional(),
     }),
 
   start(spec, startOf) {
@@ -83,7 +86,7 @@ export const aiming: Emitter<AimingState> = {
           calm: 0,
         };
       });
-    return { aims, singles: [], pairs: 0 };
+    return { aims, singles: [], pairs: 0, homing: newHoming(spec, aims.length) };
   },
 
   ask(state, { spec, index, elite }, seed) {
@@ -104,7 +107,11 @@ export const aiming: Emitter<AimingState> = {
       const pair = pairUp(state, child, child.purpose === "above", child.value - (target ?? 0));
       if (!pair) continue;
       state.pairs++;
-      advance(spec, aimOf(state, child.index), pair);
+      const [aim, { homing }] = [aimOf(state, child.index), state];
+      if (homing) observe(homing, child.index, stepOf(spec, aim, pair.seed), pair);
+      const aimed = advance(spec, aim, pair);
+      aim.centre = homing ? home(homing, child.index, aim.centre, aimed, 1) : aimed;
+      aim.settled = blend(aim.settled, aim.centre, 1 / (1 + SETTLING * aim.calm));
     }
   },
 
@@ -140,8 +147,8 @@ function stepOf(spec: Spec, aim: Aim, seed: number): number[] {
   return directionOf(seed, widths.length).map((share, axis) => share * (widths[axis] ?? 0));
 }
 
-/** A pair's results are its children's distances above the target. */
-function advance(spec: Spec, aim: Aim, { seed, plus, minus, roleSlope }: Pair): void {
+/** Learns from a pair, whose results are its children's distances above the target. It gives the centre's next place. */
+function advance(spec: Spec, aim: Aim, { seed, plus, minus, roleSlope }: Pair): number[] {
   const [widths, step, error] = [widthsOf(spec, aim), stepOf(spec, aim, seed), (plus + minus) / 2];
 
   // Narrow pairs say little about the gradient, so they make it forget little.
@@ -174,6 +181,5 @@ function advance(spec: Spec, aim: Aim, { seed, plus, minus, roleSlope }: Pair): 
   );
   const moved =
     steepness > 0 && error !== 0 ? addScaled(aim.centre, usable, (-error * gain) / steepness) : aim.centre;
-  aim.centre = addScaled(moved, step, ROLE_GAIN * roleSlope).map(clampUnit);
-  aim.settled = blend(aim.settled, aim.centre, 1 / (1 + SETTLING * aim.calm));
+  return addScaled(moved, step, ROLE_GAIN * roleSlope).map(clampUnit);
 }

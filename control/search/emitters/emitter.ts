@@ -80,8 +80,8 @@ export interface ChildResult {
   /** Its result, less what is usual for children in the cell that it played. More is better. */
   advantage: number;
   playedItsCell: boolean;
-  /** With measures: how far it played from the middle of its cell, in bins. */
-  distance?: number;
+  /** With measures: how many bins above the middle of its cell it played, in each. */
+  offsets?: number[];
   /** From 0 to 1: how much playing the role matters, which it does only while entrants fail to. */
   roleWeight: number;
 }

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { axesOf, leastSteps } from "../../model/genes/gene-space.ts";
 import { Count, Figure, listOf, Size } from "../../model/math/stored.ts";
 import type { Emitter } from "./emitter.ts";
+import { homingSchema, newHoming } from "./homing.ts";
 import {
   adaptWidth,
   advance,
@@ -46,6 +47,7 @@ export const gaussian: Emitter<GaussianState> = {
         gain: Size,
         path: Point,
         pairs: Count,
+        homing: homingSchema(spec, roles).optional(),
       }),
       singles: z.array(Single),
       pairs: z.array(
@@ -55,13 +57,17 @@ export const gaussian: Emitter<GaussianState> = {
           plus: Figure,
           minus: Figure,
           roleSlope: Figure,
+          offsets: z.tuple([z.array(Figure), z.array(Figure)]).optional(),
         }),
       ),
     });
   },
 
   start: (spec, startOf) => ({
-    strategy: newStrategy(spec.roles.map((role) => startOf(role))),
+    strategy: newStrategy(
+      spec.roles.map((role) => startOf(role)),
+      newHoming(spec, spec.roles.length),
+    ),
     singles: [],
     pairs: [],
   }),

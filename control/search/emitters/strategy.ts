@@ -17,6 +17,7 @@ import {
   type Vector,
   zeros,
 } from "../../model/math/vector.ts";
+import { forgetPlace, type Homing, home, observe, overshoot } from "./homing.ts";
 import { directionOf, type Pair } from "./twins.ts";
 
 /**
@@ -68,10 +69,11 @@ export interface Strategy {
   /** A fading sum of steps. It is long while they agree, and short while they undo each other. */
   path: number[];
   pairs: number;
+  homing?: Homing;
 }
 
 /** `starts` has one point for each role. */
-export function newStrategy(starts: number[][]): Strategy {
+export function newStrategy(starts: number[][], homing?: Homing): Strategy {
   const centre = meanOf(starts);
   return {
     centre,
@@ -81,6 +83,7 @@ export function newStrategy(starts: number[][]): Strategy {
     gain: TUNING.firstGain * TUNING.firstWidth,
     path: zeros(centre.length),
     pairs: 0,
+    ...(homing && { homing }),
   };
 }
 
@@ -129,6 +132,15 @@ export function advance(strategy: Strategy, pairs: Pair[], leastSteps: Vector): 
     addScaled(point, shaped(strategy, gradient, leastSteps), strategy.gain * discount);
 
   const gradient = weighted((probe) => probe.slope);
+  const { homing, centre: before } = strategy;
+  if (homing) {
+    for (const probe of probes) {
+      const step = scaled(shaped(strategy, probe.direction, leastSteps), strategy.width);
+      observe(homing, probe.role, step, probe);
+      // Children far outside their cell say little of it, so the Gaussian narrows across the cells.
+      probe.curvature -= overshoot(homing, step);
+    }
+  }
   strategy.pairs += pairs.length;
   strategy.centre = stepAlong(strategy.centre, gradient).map(clampUnit);
   for (const [index, role] of strategy.roles.entries()) {
@@ -139,7 +151,9 @@ export function advance(strategy: Strategy, pairs: Pair[], leastSteps: Vector): 
         TUNING.roleSlopeGain * roleSlope * isOwn
       );
     });
-    const centre = addScaled(strategy.centre, stepAlong(role.offset, own)).map(clampUnit);
+    const climbed = addScaled(strategy.centre, stepAlong(role.offset, own)).map(clampUnit);
+    const ownPairs = pairs.filter((pair) => pair.role === index).length;
+    const centre = homing ? home(homing, index, addScaled(before, role.offset), climbed, ownPairs) : climbed;
     role.offset = addScaled(centre, strategy.centre, -1);
     role.recent = blend(role.recent, centre, 1 - Math.exp(-generations));
     role.settled = blend(
@@ -218,6 +232,7 @@ export function adaptWidth(strategy: Strategy, centreLead: number, pairs: number
 
 /** Moves one role to a point that has proved better than its centre. */
 export function recentre(strategy: Strategy, role: number, point: number[]): void {
+  if (strategy.homing) forgetPlace(strategy.homing, role);
   Object.assign(centreOf(strategy, role), {
     offset: addScaled(point, strategy.centre, -1),
     recent: point,

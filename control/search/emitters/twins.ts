@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import { seededRandom } from "../../model/math/random.ts";
-import { Count, Figure, Size } from "../../model/math/stored.ts";
+import { Count, Figure } from "../../model/math/stored.ts";
 import type { ChildResult } from "./emitter.ts";
 
 /** A child that has waited while so many others came has lost its twin, or is too stale to learn from. */
@@ -13,7 +13,7 @@ export const Single = z.strictObject({
   seed: Count,
   result: Figure,
   hit: z.boolean(),
-  distance: Size.optional(),
+  offsets: z.array(Figure).optional(),
 });
 export type Single = z.infer<typeof Single>;
 
@@ -25,6 +25,8 @@ export interface Pair {
   minus: number;
   /** Positive when the plus child came nearer to playing the role, and negative when the other did. */
   roleSlope: number;
+  /** With measures: the plus and the minus child's. */
+  offsets?: [number[], number[]];
 }
 
 /** A pair's direction comes from its seed, so that no job has to store it. */
@@ -39,8 +41,8 @@ export function pairUp(
   isPlus: boolean,
   result: number,
 ): Pair | undefined {
-  const { seed, role, playedItsCell: hit, distance, roleWeight } = child;
-  const own: Single = { seed, result, hit, ...(distance !== undefined && { distance }) };
+  const { seed, role, playedItsCell: hit, offsets, roleWeight } = child;
+  const own: Single = { seed, result, hit, ...(offsets && { offsets }) };
   const twin = state.singles.find((single) => single.seed === seed);
   state.singles = twin
     ? state.singles.filter((single) => single !== twin)
@@ -48,12 +50,13 @@ export function pairUp(
   if (!twin) return undefined;
   const [plus, minus] = isPlus ? [own, twin] : [twin, own];
   const nearness = (single: Single): number =>
-    single.distance === undefined ? Number(single.hit) : -single.distance;
+    single.offsets ? -Math.hypot(...single.offsets) : Number(single.hit);
   return {
     seed,
     role,
     plus: plus.result,
     minus: minus.result,
     roleSlope: roleWeight * Math.sign(nearness(plus) - nearness(minus)),
+    ...(plus.offsets && minus.offsets && { offsets: [plus.offsets, minus.offsets] }),
   };
 }

@@ -13,7 +13,10 @@ export class Model {
 
   statistics(genome, cell, audits = false) {
     const runs = this.samples.filter(
-      (s) => s.genome === genome && s.cell === cell && (s.job === "audit") === audits,
+      (s) =>
+        s.genome === genome &&
+        (audits ? s.cell.split(":")[1] === cell.split(":")[1] : s.cell === cell) &&
+        (s.job === "audit") === audits,
     );
     const average = (values) => (values.length ? values.reduce((a, b) => a + b) / values.length : null);
     const samples = runs.length;

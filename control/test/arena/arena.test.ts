@@ -4,7 +4,8 @@ import { expect, test } from "vitest";
 import { DEFAULT_SPEC } from "../../model/default-spec.ts";
 import { genesOf } from "../../model/genes/gene-space.ts";
 import { canonicalGenome } from "../../model/genes/genome.ts";
-import { aggregateOf, difference } from "../../model/math/statistics.ts";
+import { difference } from "../../model/math/intervals.ts";
+import { aggregateOf } from "../../model/math/statistics.ts";
 
 // Bundled, as it ships. Vitest reaches every import through a getter, which slows the game's inner loops severalfold.
 const [bundle] = buildSync({

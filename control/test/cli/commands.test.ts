@@ -173,9 +173,9 @@ test("init overwrites nothing unless forced", async () => {
   const desk = deskFor();
   desk.write("spec.json", "mine");
   expect([(await desk.run("init")).code, desk.read("spec.json")]).toEqual([5, "mine"]);
-  expect([(await desk.run("init", "--force")).code, JSON.parse(desk.read("spec.json")).roles]).toEqual([
+  expect([(await desk.run("init", "--force")).code, JSON.parse(desk.read("spec.json")).skills]).toEqual([
     0,
-    ["fighter", "runner"],
+    ["novice", "expert"],
   ]);
 });
 

@@ -78,7 +78,7 @@ test("each kind of damage is found on any size of page, and a repair undoes it",
     ["UPDATE stats SET ranked = NOT ranked WHERE OWN", ["stats"]],
     ["DELETE FROM stats WHERE OWN AND cell = 'tank:weak'", ["elite", "stats"]],
     [
-      "INSERT INTO audits SELECT archive_id, 1, 'ffffffffffffffff', 'tank:weak', 1, 1, 0 FROM epochs WHERE OWN",
+      "INSERT INTO audits SELECT archive_id, 1, 'ffffffffffffffff', 'tank:weak', 1, 1, 0, 0 FROM epochs WHERE OWN",
       ["audits"],
     ],
     ["UPDATE audits SET m2 = m2 + 1 WHERE OWN", ["audits"]],

@@ -77,14 +77,7 @@ test("every route's answer fits its published schema", async () => {
 
 test("OpenAPI says which fields of a result are required", async () => {
   const { components } = (await call("GET", "/openapi.json", { key: "" })).body;
-  expect(components.schemas.Result.required).toEqual([
-    "epoch",
-    "cell",
-    "genome",
-    "seed",
-    "survival_s",
-    "finder",
-  ]);
+  expect(components.schemas.Result.required).toEqual(["epoch", "cell", "genome", "seed", "finder"]);
 });
 
 test("the key may come in the query or the body, and is never stored", async () => {

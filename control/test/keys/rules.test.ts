@@ -79,7 +79,7 @@ const CLOSED_TO_HELD_KEYS = [
   "POST /snapshots/:id/fork",
 ];
 const CONSOLE = Object.keys(files).map((name) => (name === "index.html" ? "" : name));
-const OPEN = ["health", "openapi.json", ...CONSOLE].map((name) => `GET /${name}`);
+const OPEN = ["health", "openapi.json", "spec.schema.json", ...CONSOLE].map((name) => `GET /${name}`);
 const BY_TICKET = "GET /live";
 /** A browser sends no key with it. */
 const PREFLIGHT = "OPTIONS /*";

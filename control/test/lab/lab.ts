@@ -34,7 +34,8 @@ export async function busyArchive(runs = 300) {
   await archive.result({ worker: "lost" });
   await archive.post("/personas/seeds", { seeds: [{ cell: "tank:weak", genome: genome(7) }] });
   await archive.post("/personas/pin", { cell: "tank:weak", genome: genome(8) });
-  await archive.claim(5);
+  const [failing] = await archive.claim(5);
+  await archive.post("/personas/jobs/release", { worker: "w", job_ids: [failing.job_id], error: "crashed" });
   return archive;
 }
 

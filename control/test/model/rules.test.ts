@@ -19,7 +19,7 @@ test.for([
 );
 
 test("a higher score wins, gold breaks a tie, and the last bits of a score do not", () => {
-  const elite = { score_s: 100, mean_gold: 5 };
+  const elite = { mean_s: 110, score_s: 100, mean_gold: 5 };
   const rivals = [
     [100.001, 0],
     [100, 6],
@@ -27,7 +27,7 @@ test("a higher score wins, gold breaks a tie, and the last bits of a score do no
     [100 + 1e-12, 4],
     [99, 50],
   ];
-  expect(rivals.map(([score_s, mean_gold]) => beats({ score_s, mean_gold }, elite))).toEqual([
+  expect(rivals.map(([score_s, mean_gold]) => beats(1, { ...elite, score_s, mean_gold }, elite))).toEqual([
     true,
     true,
     false,

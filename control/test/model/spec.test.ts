@@ -49,7 +49,11 @@ test.for([
   [{ genes: {} }, "spec.genes", "1 to 160"],
   [{ genes: genes(129) }, "spec.genes", "got 129"],
   [{ genes: genes(128), weapons: names(33) }, "spec.genes", "got 161"],
-  [{ genes: { a: { min: 0.0001, max: 1, default: 0.0003 } } }, "spec.genes.a.default", "(got 0)"],
+  [
+    { genes: { a: { min: 0.0001, max: 1, default: 0.0003 } } },
+    "spec.genes.a.default",
+    'rounds to 0, outside its range, since each value is a multiple of 0.001. Give a smaller "step"',
+  ],
   [{ genes: genes(128, 64) }, "spec.genes", "shorten"],
   [{ roles: names(86) }, "spec.roles", "got 258"],
   [{ roles: [] }, "spec.roles", "at least 1"],

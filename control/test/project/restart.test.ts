@@ -10,11 +10,11 @@ test("a replay goes on by itself after its Worker is killed and started again", 
   onTestFinished(() => worker.stop());
   const main = () => archiveAt(worker.url, "main");
   const { snapshot } = await main().post("/snapshots", { name: "start" });
-  for (let batch = 0; batch < 15; batch++) {
+  for (let batch = 0; batch < 30; batch++) {
     const run = (_, seed) => ({
       epoch: 1,
       cell: "tank:weak",
-      genome: { v: 1, genes: { w_tank: batch / 10 } },
+      genome: { v: 1, genes: { w_tank: batch / 20 } },
       seed,
       survival_s: seed,
       finder: "soak",

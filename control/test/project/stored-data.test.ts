@@ -16,6 +16,10 @@ describe.each(readdirSync(FIXTURES))("%s", (format) => {
   const { steps, filledCells, keys, exclusions } = HELD[format];
   const stored = (name) => storedFile(format, name);
   const personas = JSON.parse(stored("personas.json"));
+  // The released verified score left out the audits that played another role.
+  personas.elites = personas.elites.map(
+    ({ verified_s, verified_se, verified_samples, vs_default, ...elite }) => elite,
+  );
 
   let worker;
   let main;

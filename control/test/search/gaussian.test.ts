@@ -5,7 +5,12 @@ import { seededRandom } from "../../model/math/random.ts";
 import { gaussian } from "../../search/emitters/gaussian.ts";
 
 const AXES = 8;
-const start = (roles = 1) => gaussian.start(Array(roles).fill(Array(AXES).fill(0.3)));
+const genes = Object.fromEntries(
+  Array.from({ length: AXES }, (_, axis) => [`g${axis}`, { min: 0, max: 1, default: 0.3 }]),
+);
+const spec = { genes, weapons: [] };
+const start = (roles = 1) =>
+  gaussian.start({ ...spec, roles: Array(roles).fill("role") }, () => Array(AXES).fill(0.3));
 const distance = (point, to) => Math.hypot(...point.map((value) => value - to)) / Math.sqrt(AXES);
 const settled = (state, role = 0) => gaussian.nominate(state, "settled", { role }).point;
 
@@ -14,7 +19,7 @@ function evolve(state, generations, value, { roles = 1, centreLead } = {}) {
   const random = seededRandom("gaussian");
   for (let generation = 0; generation < generations; generation++) {
     const results = Array.from({ length: 16 }, (_, pair) => pair % roles).flatMap((role) =>
-      gaussian.ask(state, { role }, random.below(2 ** 31), random).map((trial) => ({
+      gaussian.ask(state, { spec, role }, random.below(2 ** 31), random).map((trial) => ({
         ...trial,
         role,
         advantage: value(trial, role, random),
@@ -22,7 +27,7 @@ function evolve(state, generations, value, { roles = 1, centreLead } = {}) {
         roleWeight: 0,
       })),
     );
-    gaussian.tell(state, { results, centreLead });
+    gaussian.tell(state, { spec, results, centreLead });
   }
   return state;
 }
@@ -70,7 +75,7 @@ test("twins that finish in different claims are paired, and a child with no twin
     playedItsCell: true,
     roleWeight: 0,
   });
-  gaussian.tell(state, { results: [child("minus", 1), child("plus", 2)] });
-  gaussian.tell(state, { results: [child("plus", 1)] });
+  gaussian.tell(state, { spec, results: [child("minus", 1), child("plus", 2)] });
+  gaussian.tell(state, { spec, results: [child("plus", 1)] });
   expect([state.pairs.map(({ seed }) => seed), state.singles.map(({ seed }) => seed)]).toEqual([[1], [2]]);
 });

@@ -31,9 +31,9 @@ test.for(["settled", "recent", "bred", "recheck"])(
   "the source %s gets the entries once its entrants do best",
   (source) => {
     const [planner, random] = [afterSeeing(source, 1.6), seededRandom(1)];
-    const draws = Array.from({ length: 100 }, () => drawSource(planner, random));
+    const draws = Array.from({ length: 100 }, () => drawSource(spec, planner, random));
     expect(draws.filter((drawn) => drawn === source).length).toBeGreaterThan(90);
-    const emitters = Array.from({ length: 4000 }, scheduleEmitters(planner, random));
+    const emitters = Array.from({ length: 4000 }, scheduleEmitters(spec, planner, random));
     const bredShare = emitters.filter(({ name }) => name === "breeding").length / emitters.length;
     expect(bredShare).toBeCloseTo(["bred", "recheck"].includes(source) ? 0.5 : 0.04, 1);
   },

@@ -1,0 +1,57 @@
+// Learns games with a known answer through the real Worker, and prints how often the answer was found.
+
+import { program } from "commander";
+import { z } from "zod";
+import { serveWorker } from "../cli/server/local-worker.ts";
+import { Api } from "../client/api.ts";
+import { cellsOf } from "../model/cell.ts";
+import { seededRandom } from "../model/math/random.ts";
+import { SpecAnswer } from "../protocol/spec.ts";
+import { GAMES } from "./goals/games.ts";
+import { learnGame } from "./goals/learn-game.ts";
+import { printTable } from "./shared/table.ts";
+
+const KEY = "bench";
+
+const options = program
+  .name("npm run bench:goals --")
+  .option("--only <pattern>", "play only the games whose name matches", "")
+  .option("--trials <count>", "how many times each is learned", Number, 20)
+  .option("--seeds <name>", "which set of seeds to use", "report")
+  .parse()
+  .opts<{ only: string; trials: number; seeds: string }>();
+
+const worker = await serveWorker({ key: KEY });
+const rows = [];
+let archives = 0;
+for (const [name, draw] of Object.entries(GAMES).filter(([name]) => new RegExp(options.only).test(name))) {
+  const misses: number[][] = [];
+  for (let trial = 0; trial < options.trials; trial++) {
+    const game = draw(seededRandom(options.seeds, trial));
+    const api = new Api(worker.url, KEY, `game-${++archives}`);
+    await api.post("/archives", { name: `game-${archives}`, spec: game.spec }, z.unknown());
+    const { spec } = await api.get("/personas/spec", SpecAnswer);
+    const elites = await learnGame(api, game);
+    misses.push(
+      cellsOf(spec).map(
+        (cell) => elites.filter((elite) => elite.cell === cell).map(game.miss)[0] ?? Infinity,
+      ),
+    );
+    console.error(
+      name,
+      trial,
+      misses
+        .at(-1)
+        ?.map((miss) => miss.toFixed(2))
+        .join(" "),
+    );
+  }
+  const isRight = (miss: number): boolean => miss <= 1;
+  rows.push([
+    name,
+    `${misses.filter((cells) => cells.every(isRight)).length} of ${misses.length}`,
+    `${misses.flat().filter(isRight).length} of ${misses.flat().length}`,
+  ]);
+}
+await worker.stop();
+printTable(["game", "trials with every cell right", "cells right"], rows);
