@@ -6,7 +6,9 @@ import { defineConfig } from "vitest/config";
 process.env.WRANGLER_SEND_METRICS = "false";
 process.env.CLOUDFLARE_CF_FETCH_ENABLED = "false";
 
-const IN_NODE = ["control/test/{model,search,arena,client,godot,cli,console,faults,project}/**/*.test.ts"];
+const IN_NODE = [
+  "control/test/{model,search,any-bot,arena,client,godot,cli,console,faults,project}/**/*.test.ts",
+];
 
 const MANY_MODULES = [
   "zod",

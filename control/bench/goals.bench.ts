@@ -1,4 +1,4 @@
-// Learns games with a known answer through the real Worker, and prints how often the answer was found.
+// Learns games with a known answer through the real Worker, and prints how often it was found, and how often intervals cover the truth.
 
 import { program } from "commander";
 import { z } from "zod";
@@ -7,6 +7,7 @@ import { Api } from "../client/api.ts";
 import { cellsOf } from "../model/cell.ts";
 import { seededRandom } from "../model/math/random.ts";
 import { SpecAnswer } from "../protocol/spec.ts";
+import { coverage, SOURCES } from "./goals/coverage.ts";
 import { GAMES } from "./goals/games.ts";
 import { learnGame } from "./goals/learn-game.ts";
 import { printTable } from "./shared/table.ts";
@@ -55,3 +56,12 @@ for (const [name, draw] of Object.entries(GAMES).filter(([name]) => new RegExp(o
 }
 await worker.stop();
 printTable(["game", "trials with every cell right", "cells right"], rows);
+
+const AUDITS = [10, 20, 50, 200];
+printTable(
+  ["results", ...AUDITS.map((audits) => `${audits} audits`)],
+  Object.entries(SOURCES).map(([name, source]) => [
+    name,
+    ...AUDITS.map((audits) => `${(100 * coverage(source, audits, 20_000)).toFixed(1)}%`),
+  ]),
+);

@@ -136,7 +136,11 @@ function evidenceRun(planner: PlannerState, target: PlannerCell, inFlight: InFli
 }
 
 /** An elite won partly by luck. While its score stands above what the centre scores, no entrant has a fair chance. */
-function eliteRun({ goal, cell, state, elite }: PlannerCell, inFlight: InFlight, ahead: number): Run | undefined {
+function eliteRun(
+  { goal, cell, state, elite }: PlannerCell,
+  inFlight: InFlight,
+  ahead: number,
+): Run | undefined {
   if (!elite) return undefined;
   const running = inFlight(cell, elite.genome_hash);
   const isContested = !state.entrants.every(isGiven) && state.centre.weight >= 2;

@@ -162,7 +162,9 @@ export function findEntrant(
     ? random.pick(sources.filter((name) => !isCentre(name)))
     : undefined;
   const drawn =
-    isLost || isOutstanding(planner, target) ? RECHECK : (homed ?? trial ?? drawSource(spec, planner, random));
+    isLost || isOutstanding(planner, target)
+      ? RECHECK
+      : (homed ?? trial ?? drawSource(spec, planner, random));
   if (drawn === RECHECK && candidate && candidate.mean_s !== null) {
     const { genome_hash, samples, mean_s, score_s } = candidate;
     return {

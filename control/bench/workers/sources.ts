@@ -64,7 +64,7 @@ function viewOf({ spec }: Task, archive: MemoryArchive, audits: Map<string, numb
     elites: archive.elites.map((elite) => ({
       ...figures(elite),
       name: elite.cell,
- measures: {},
+      measures: {},
       verified_samples: audits.get(elite.genome_hash + elite.cell) ?? 0,
     })),
     candidates: [...best.values()].map((member) => ({

@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from "node:util";
 import { ApiError, orFailure } from "../../protocol/errors.ts";
 import { type Order, RunOutcome } from "../../protocol/evaluator.ts";
 import { validate } from "../../protocol/validate.ts";
@@ -41,10 +40,15 @@ export function orderLine(order: Order): string {
   return `${JSON.stringify(order).replace(/[\u0080-\uffff]/gu, unicodeEscape)}\n`;
 }
 
+/** The sequences of ECMA-48. Node's own pattern misses a window title with spaces, and colours with colons. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes
+const TERMINAL_CODES = /(\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\].*?(\x07|\x1b\\)|\x1b[ -/]*[0-~]/g;
+
 /** The answer that a line holds, or nothing when it is the game's own logging. */
 export function parseAnswer(line: string): { jobId: string; answer: Answer } | undefined {
   // What a terminal would show of it. An engine may leave a colour code or a progress line in front of an answer.
-  const text = stripVTControlCharacters(line)
+  const text = line
+    .replace(TERMINAL_CODES, "")
     .trim()
     .replace(/^(.*\r)?[\p{Cc}\s]*/su, "");
   if (!text.startsWith("{")) return undefined;

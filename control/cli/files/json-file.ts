@@ -56,7 +56,8 @@ export function readJsonFile<T>(path: string, interpret: (value: unknown) => T):
 
 /** Other languages print these as if they were JSON, and quotation marks would not mend them. */
 function foreignWord(text: string): string | undefined {
-  const [word] = /^([+-]?(nan|inf(inity)?)|true|false|none|nil|null|undefined)\b/i.exec(text) ?? [];
+  if (/^([+.]\d|-\.\d|x[\da-f]|_\d)/i.test(text)) return CAUSES.InvalidNumberFormat;
+  const [word] = /^([+-]?(nan|inf(inity)?)|true|false|none|nil|null|undefined)\b(?!\s*:)/i.exec(text) ?? [];
   if (!word || /^(true|false|null)$/.test(word)) return undefined;
   if (/nan|inf/i.test(word)) return `${word} is not a number that JSON has; give a finite one`;
   return `JSON writes ${word} as ${/^[tf]/i.test(word) ? word.toLowerCase() : "null"}`;

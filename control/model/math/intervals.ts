@@ -36,7 +36,7 @@ export function mergeSkewed(a: SkewedAggregate, b: SkewedAggregate): SkewedAggre
   };
 }
 
-/** Both were chosen by simulation, over the distributions of test/model/intervals.test.ts. */
+/** Both were chosen by simulation, over the distributions of bench/goals/coverage.ts. */
 const SKEW_FROM_RANGE = 1.5;
 const SHORTEST_SIDE = 0.85 * Z;
 

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { expect, onTestFinished } from "vitest";
+import { SPECS } from "../any-bot/specs.ts";
 import { browserTest } from "../programs.ts";
 import { KEY, useWorker } from "../served.ts";
 import { useTabs } from "./browsing.ts";
@@ -160,3 +161,29 @@ browserTest(
     await tab.shows(/Live.*second life/s);
   },
 );
+
+browserTest("measures are the grid's axes, and an elite shows its typed genes and its interval", async () => {
+  const archive = await newArchive(SPECS["win targets with measures"]);
+  const run = {
+    epoch: 1,
+    cell: "shy-range1:hard",
+    genome: { v: 1, genes: { opening: "turtle" } },
+    finder: "soak",
+    measures: { fights: 0.9, range: 30 },
+    metrics: { kills: 7 },
+  };
+  await archive.post("/personas/results", {
+    results: Array.from({ length: 16 }, (_, seed) => ({
+      ...run,
+      seed,
+      value: seed % 4 > 0,
+      job: seed < 8 ? "mutate" : "audit",
+    })),
+  });
+  const tab = await openTab(archive);
+  await tab.shows(
+    /range →.*fights ↓.*0 to 20.*bold.*bold-range2:hard/s,
+    tab.role("table", "fights by range, hard, target 0.7"),
+  );
+  await tab.shows(/95%: 0\.409 to 0\.929, 8 audits.*Fidelity.*100\.0%.*kills.*7\.00.*opening.*turtle/s);
+});

@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { expect } from "vitest";
+import { SPECS } from "../any-bot/specs.ts";
 import { takePort } from "../processes.ts";
 import { godotTest as test } from "../programs.ts";
 import { useWorker } from "../served.ts";
@@ -109,4 +110,13 @@ test("a cell that the spec lacks is told of once, and an empty one is not", asyn
   expect(troubles.filter(({ code }) => code === "invalid")).toEqual([
     { code: "invalid", message: '"tnak:weak" is not a known cell, so it plays the default genome.' },
   ]);
+});
+
+test("a spec that is beyond the add-on is named as such, and nothing is posted", async () => {
+  const { game, archive } = await gameOn(await newArchive(SPECS["a cost with measures"]));
+  const { output } = await game.play(`
+  var run = yield(Personas.start_run(), "completed")
+  report("verdict", yield(run.finish({"survival_s": 1}), "completed"))`);
+  expect(output).toContain("which the Godot 3 add-on does not know");
+  expect((await archive.get("/personas")).recent).toEqual([]);
 });

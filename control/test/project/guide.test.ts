@@ -18,7 +18,7 @@ function blocksOf(page, language) {
 test.for([
   ["json", "spec.json"],
   ["python", "evaluator.py"],
-  ["gdscript", "evaluator.gd"],
+  ["gdscript", "godot3/evaluator.gd"],
 ])("the guide's %s is what init writes", ([language, file]) => {
   expect(blocksOf("own-game", language)[0]).toBe(readFileSync(`control/starter/${file}`, "utf8"));
 });

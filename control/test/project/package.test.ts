@@ -13,6 +13,12 @@ const run = await client.startRun();
 const verdict: Verdict = await run.finish({ survival_s: 5 });
 // @ts-expect-error The types are the schemas', and not \`any\`.
 const wrong: string = run.genome.v;
+const plain: number = run.genome.genes.kite;
+const typed = async () => {
+  const { genes } = await createClient<{ lead: "fast" | "bulky" }>({}).genomeFor("a:b");
+  const lead: "fast" | "bulky" = genes.lead;
+  await run.finish({ value: true, measures: { fights: 1 }, metrics: { kills: 2 } });
+};
 console.log(verdict.status);
 `;
 

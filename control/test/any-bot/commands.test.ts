@@ -1,0 +1,81 @@
+import { expect, test } from "vitest";
+import { z } from "zod";
+import { deskFor, SMALL_SPEC } from "../cli/personactl.ts";
+import { useWorker } from "../served.ts";
+import { SPECS } from "./specs.ts";
+
+const newArchive = useWorker();
+const NODE = ["--evaluator", `${process.execPath} evaluator.mjs`];
+
+async function starter() {
+  const archive = await newArchive();
+  const desk = deskFor(archive);
+  await desk.run("init", "--engine", "node");
+  expect(await desk.json("spec", "apply", "spec.json")).toMatchObject({ exit: 0 });
+  return { archive, desk };
+}
+
+test("the Node starter is checked, learned, shown, benchmarked and exported", async () => {
+  const { archive, desk } = await starter();
+  expect((await desk.run("evolve", "--dry-run", ...NODE)).output).toMatch(
+    /Repeatable.*standard deviation.*fights ran from .* inside its range/s,
+  );
+  expect((await archive.get("/personas")).recent).toEqual([]);
+
+  expect((await desk.run("evolve", "--runs", 600, ...NODE)).output).toContain("4 of 4 cells filled");
+  expect((await desk.run("status")).output).toMatch(/fights.*runner.*0 to 0\.5.*fighter/s);
+  expect((await desk.run("benchmark", ...NODE)).output).toMatch(/of 4 elites beat the default/);
+  expect((await desk.run("export", "--csv")).output).toMatch(/fights.*potions/);
+  const [{ genome_hash, verified_s, genome }] = (await archive.get("/personas")).elites;
+  expect(JSON.parse((await desk.run("export", "--bundle")).output).bots).toContainEqual(
+    expect.objectContaining({ genome_hash, verified_s, genome }),
+  );
+});
+
+test("a night offline with measures is uploaded", async () => {
+  const { archive, desk } = await starter();
+  expect(await desk.json("offline", "--runs", 300, ...NODE)).toMatchObject({ exit: 0, posted: 300 });
+  expect(await desk.json("upload")).toMatchObject({ exit: 0 });
+  const { elites } = await archive.get("/personas");
+  expect(elites.length).toBeGreaterThan(1);
+  expect(
+    elites.map(({ cell, measures }) => cell.startsWith("fighter") === measures.fights >= 0.5),
+  ).not.toContain(false);
+});
+
+test("a dry run warns of an unseeded game, a measure outside its range and a number that nothing keeps", async () => {
+  const desk = deskFor(
+    await newArchive({
+      skills: ["s"],
+      genes: SMALL_SPEC.genes,
+      measures: { far: { min: 0, max: 1, bins: 2 } },
+    }),
+  );
+  desk.write(
+    "evaluator.mjs",
+    `import { createInterface } from "node:readline";
+    for await (const line of createInterface({ input: process.stdin }))
+      console.log(JSON.stringify({ job_id: JSON.parse(line).job_id, value: Math.random(), kills: 3, measures: { far: 7 } }));`,
+  );
+  const { output } = await desk.run("evolve", "--dry-run", ...NODE);
+  for (const words of [
+    "same seed gave different results",
+    "fell outside its range of 0 to 1",
+    '"kills", which nothing keeps',
+  ])
+    expect(output).toContain(words);
+});
+
+test("the published schema takes specs that work, and refuses a slip", async () => {
+  const { archive, desk } = await starter();
+  const published = await (await fetch(`${archive.url}/spec.schema.json`)).json();
+  expect(JSON.parse(desk.read("spec.schema.json"))).toEqual(published);
+  const schema = z.fromJSONSchema(published);
+  for (const spec of [
+    JSON.parse(desk.read("spec.json")),
+    (await archive.get("/personas/spec")).spec,
+    ...Object.values(SPECS),
+  ])
+    expect(schema.safeParse(spec).error).toBeUndefined();
+  expect(schema.safeParse({ objective: { goal: "least" } }).success).toBe(false);
+});
