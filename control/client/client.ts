@@ -97,19 +97,19 @@ export class PersonaClient {
     return this.#device?.memory.archive?.spec ?? this.#ownSpec;
   }
 
-  /** A mistyped cell would otherwise play the default genome for ever, unnoticed. Each is told of once. */
+  /** A mistyped cell would otherwise play the default genome for ever, unnoticed. Each is reported once. */
   #warnIfUnknown(cell: string): void {
     const { bundle, spec } = this.#options;
     const shipped = bundle?.bots.map((bot) => bot.cell) ?? [];
-    const cells =
-      bundle && !spec && !this.#device?.memory.archive ? shipped : [...cellsOf(this.#spec), ...shipped];
-    if (cells.includes(cell) || this.#unknownCells.has(cell)) return;
+    const knowsSpec = Boolean(spec ?? this.#device?.memory.archive);
+    const cells = knowsSpec ? [...cellsOf(this.#spec), ...shipped] : shipped;
+    if (!(knowsSpec || bundle) || cells.includes(cell) || this.#unknownCells.has(cell)) return;
     this.#unknownCells.add(cell);
     const known = [...new Set(cells)].slice(0, 12).join(", ") || "none";
     this.#onError(
       invalid(
         "cell",
-        `${quote(cell)} is not a known cell, so it plays the default genome. Known cells: ${known}.`,
+        `${quote(cell)} ${knowsSpec ? "is not a known cell" : "has no bot in the bundle"}, so it plays the default genome. Known cells: ${known}.`,
       ),
     );
   }

@@ -9,7 +9,7 @@ export function describeSpecChanges(before: Spec, after: Spec): string[] {
       const names = namesIn(a).filter((name) => !namesIn(b).includes(name));
       return names.length > 0 ? `${verb} ${counted(names.length, noun)}: ${names.join(", ")}` : [];
     });
-  // Genes and lists that have gained or lost names are told of already.
+  // Genes and lists that have gained or lost names have their own lines, so only the names in both specs are compared.
   const shared = (own: Spec, other: Spec): object => {
     const { roles, skills, finders, weapons, genes, measures = {}, ...rest } = own;
     const kept = (names: string[], others: string[]): string =>

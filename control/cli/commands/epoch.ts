@@ -1,7 +1,12 @@
+import { isDeepStrictEqual } from "node:util";
 import { type Command, Option } from "commander";
 import type { Api } from "../../client/api.ts";
+import { DEFAULT_SPEC } from "../../model/default-spec.ts";
 import { describeSpecChanges } from "../../model/spec-changes.ts";
+import { counted } from "../../model/wording.ts";
 import { AcceptAnswer, EpochAnswer } from "../../protocol/epochs.ts";
+import { ExclusionsAnswer } from "../../protocol/exclusions.ts";
+import { Personas } from "../../protocol/personas.ts";
 import { type Spec, SpecAnswer } from "../../protocol/spec.ts";
 import { readSpecFile } from "../files/spec-file.ts";
 import { action, ask, connect } from "../terminal/command.ts";
@@ -52,9 +57,17 @@ export async function startEpoch(
 ): Promise<void> {
   const { note, build: builds = [], patchId: patch_ids = [] } = flags;
   const changes = spec ? describeSpecChanges(current.spec, spec) : [];
-  if (changes.length > 0) warn(`The spec changes:${changes.map((change) => `\n  ${change}`).join("")}`);
-  const question = `End epoch ${current.epoch} of ${api.archive}? Its elites must win their cells again.`;
-  if (!flags.yes && (await ask(question)) === false) throw new Error("Nothing changed.");
+  const { recent } = await api.get("/personas", Personas);
+  const isUnused = current.epoch === 1 && recent.length === 0;
+  // A newcomer's first spec replaces the arena's, which they never chose.
+  const isFirstSpec = isUnused && isDeepStrictEqual(current.spec, DEFAULT_SPEC);
+  if (changes.length > 0 && !isFirstSpec)
+    warn(`The spec changes:${changes.map((change) => `\n  ${change}`).join("")}`);
+  const { exclusions } = await api.get("/personas/exclusions", ExclusionsAnswer);
+  const active = exclusions.filter(({ status }) => status === "active").length;
+  const lapses = active > 0 ? `, and ${counted(active, "exclusion")} will lapse` : "";
+  const question = `End epoch ${current.epoch} of ${api.archive}? Its elites must win their cells again${lapses}.`;
+  if (!flags.yes && !isUnused && (await ask(question)) === false) throw new Error("Nothing changed.");
 
   const request = { note, spec, builds, patch_ids, expect_epoch: current.epoch };
   const answer = await api.post("/personas/epoch", request, EpochAnswer);

@@ -72,7 +72,7 @@ export function addReplay(program: Command): void {
         print(
           flags,
           page,
-          rows.length > 0 ? table(["seq", "act", "verdict", "recorded → replayed"], rows) : "No steps.",
+          rows.length > 0 ? table(["seq", "change", "verdict", "recorded → replayed"], rows) : "No steps.",
         );
       }),
     );

@@ -37,7 +37,7 @@ export function LedgerView({ overview: { seq, terms } }: { overview: Overview })
     <>
       <Heading
         title="Ledger"
-        about={`Every action, in order, and never changed. It holds ${counted(seq, "event")}.`}
+        about={`Every change, in order, and never edited. It holds ${counted(seq, "event")}.`}
       />
       <Card
         title={before ? `Before event ${before}` : "Latest events"}

@@ -7,7 +7,7 @@ export interface Invocation {
   db: Database;
   now: number;
   actor: string;
-  /** Of the rules. Only a replay has an earlier one. */
+  /** The revision of the rules to decide by. It is the latest, except in a replay of older events. */
   revision: number;
   /** The id of the one archive that its key may see, if the key is held to one. */
   heldTo?: number;

@@ -56,7 +56,7 @@ test("the ETag holds until something happens", async () => {
   const archive = await newArchive();
   const since = (etag) =>
     archive.request("GET", "/personas", undefined, { headers: { "If-None-Match": etag } });
-  const acts = [
+  const changes = [
     () => archive.result({ seed: 1 }),
     () => archive.post("/personas/pin", { cell: "tank:weak", genome: genome(2) }),
     () => archive.request("DELETE", "/personas/pin"),
@@ -65,7 +65,7 @@ test("the ETag holds until something happens", async () => {
     () => archive.newEpoch(),
   ];
   let etag = (await archive.request("GET", "/personas")).headers.get("ETag");
-  for (const change of acts) {
+  for (const change of changes) {
     const unchanged = await since(`"other", W/${etag}`);
     expect([unchanged.status, unchanged.body, unchanged.headers.get("ETag")]).toEqual([304, undefined, etag]);
     await change();

@@ -81,6 +81,8 @@ test.for([
   ["NaN", "NaN is not a number that JSON has; give a finite one."],
   ["-Infinity", "-Infinity is not a number that JSON has; give a finite one."],
   ["inf", "inf is not a number that JSON has; give a finite one."],
+  [".5", "this is not a number as JSON writes it."],
+  ["+1", "this is not a number as JSON writes it."],
   ["True", "JSON writes True as true."],
   ["None", "JSON writes None as null."],
 ])("%s in a file is named as the fault", ([word, cause]) => {

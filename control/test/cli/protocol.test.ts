@@ -24,15 +24,21 @@ test("an order with accents reads the same in any encoding", () => {
   expect(JSON.parse(Buffer.from(orderLine(order)).toString("latin1"))).toEqual(order);
 });
 
-test.for(["\x1b[0m", "\x1b[1;32m\x1b[K", "\x1b]0;title\x07", "loading 99%\r", "\x07\uFEFF"])(
-  "an answer counts after %j",
-  (prefix) => {
-    expect(parseAnswer(`${prefix}{"job_id": "j", "survival_s": 3}\x1b[0m\r`)).toMatchObject({
-      jobId: "j",
-      answer: { outcome: { survival_s: 3 } },
-    });
-  },
-);
+test.for([
+  "\x1b[0m",
+  "\x1b[1;32m\x1b[K",
+  "\x1b]0;title\x07",
+  "\x1b]0;my game\x07",
+  "\x1b[38:5:1m",
+  "\x1b[2 q",
+  "loading 99%\r",
+  "\x07\uFEFF",
+])("an answer counts after %j", (prefix) => {
+  expect(parseAnswer(`${prefix}{"job_id": "j", "survival_s": 3}\x1b[0m\r`)).toMatchObject({
+    jobId: "j",
+    answer: { outcome: { survival_s: 3 } },
+  });
+});
 
 test("a line that was meant as an answer is quoted with its unseen characters spelt out", async () => {
   const game = new GameProcess(`printf '\\033[31mready\\n\\033[0mgot {"job_id": "j"}\\n'`);

@@ -38,8 +38,21 @@ pythonTest.for([
 ])("spec apply asks at a terminal, and %j leaves the archive at epoch %i", async ([keys, epoch]) => {
   const archive = await newArchive();
   const desk = deskFor(archive);
+  await archive.crown("tank:weak", {});
+  await archive.post("/personas/exclusions", { worker: "w", reason: "slow" });
   const { output } = await desk.startUnder(typing(keys), "spec", "apply", desk.write("s.json", SMALL_SPEC))
     .ended;
-  expect(output).toMatch(/removes 15 genes: w_base.*End epoch 1 of/s);
+  expect(output).toMatch(/removes 15 genes: w_base.*End epoch 1 of.*1 exclusion will lapse/s);
   expect((await archive.get("/personas")).epoch).toBe(epoch);
+});
+
+pythonTest("the first spec of an archive with no runs is applied without a question", async () => {
+  const desk = deskFor(await newArchive());
+  const { code, output } = await desk.startUnder(
+    typing(""),
+    "spec",
+    "apply",
+    desk.write("s.json", SMALL_SPEC),
+  ).ended;
+  expect([code, output]).toEqual([0, expect.stringMatching(/^Epoch 2 of/)]);
 });

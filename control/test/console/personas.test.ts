@@ -55,7 +55,7 @@ browserTest(
   },
 );
 
-browserTest("a pin and a new epoch are acts in the ledger, which another tab sees", async () => {
+browserTest("a pin and a new epoch are events in the ledger, which another tab sees", async () => {
   const archive = await newArchive();
   await archive.crown("support:weak", { kite: 1.5 });
   const [tab, other] = [await openTab(archive), await openTab(archive)];

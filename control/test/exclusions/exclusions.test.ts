@@ -54,11 +54,11 @@ test("each affected cell goes to its best eligible genome or empties, in the his
   const before = await archive.personas();
 
   const made = await exclude(archive, BAD);
-  const heir = { cell: "tank:strong", name: "Tank-Strong #3", genome_hash: second.genome_hash };
-  expect(made).toMatchObject({ samples: 8, promoted: [heir], vacated: ["tank:weak"] });
+  const successor = { cell: "tank:strong", name: "Tank-Strong #3", genome_hash: second.genome_hash };
+  expect(made).toMatchObject({ samples: 8, promoted: [successor], vacated: ["tank:weak"] });
   const { elites, history, candidates, recent } = await archive.personas();
-  expect(elites).toMatchObject([{ ...heir, mean_s: 50, samples: 4, build: "1.0" }]);
-  expect(history).toMatchObject([...before.history, heir]);
+  expect(elites).toMatchObject([{ ...successor, mean_s: 50, samples: 4, build: "1.0" }]);
+  expect(history).toMatchObject([...before.history, successor]);
   expect(candidates).toMatchObject([{ genome_hash: third.genome_hash }]);
   expect(recent).toEqual(before.recent.slice(8));
   expect(await archive.events("last=2")).toMatchObject([
@@ -67,7 +67,7 @@ test("each affected cell goes to its best eligible genome or empties, in the his
       actor: "control",
       data: { id: 1, ...BAD, reason: "a test", vacated: ["tank:weak"] },
     },
-    { kind: "promotion", data: { ...heir, score_s: 50 } },
+    { kind: "promotion", data: { ...successor, score_s: 50 } },
   ]);
   expect(await archive.get(`/personas/genomes/${fake.genome_hash}`)).toMatchObject({
     stats: [],

@@ -41,7 +41,7 @@ test("a fork of a fork shows the history that it shares, and nothing later", asy
   for (const archive of [grandchild, child, source]) await succeed("DELETE", `/archives/${archive.name}`);
 });
 
-test("neither side's later acts touch the other", async () => {
+test("neither side's later changes touch the other", async () => {
   const source = await busyArchive();
   const copy = await fork(await snapshotOf(source));
   for (const [actor, bystander] of [

@@ -81,7 +81,7 @@ test("real learning, from a snapshot taken under load, is exact at every step an
   await expect.poll(archiveCount).toBe(archives);
 });
 
-test("a Worker that keeps dying does each act once, and cron leaves the sandbox alone", async () => {
+test("a Worker that keeps dying makes each change once, and cron leaves the sandbox alone", async () => {
   vi.spyOn(console, "error").mockImplementation(() => {});
   const { id } = await start({ snapshot_id: snapshot.id }, NO_RUNNER);
   for (let step = 0; step < 2; step++) await advanceStudy(new Database(env.DB), id);
@@ -90,7 +90,7 @@ test("a Worker that keeps dying does each act once, and cron leaves the sandbox 
   expect((await ended("replay", id)).summary).toMatchObject({ steps: events, exact: events });
 });
 
-test("acts before from_seq are applied and not reported, and each step has both digests", async () => {
+test("changes before from_seq are applied and not reported, and each step has both digests", async () => {
   const [from_seq, to_seq] = [snapshot.event_seq + 200, snapshot.event_seq + 260];
   const done = await replay({ snapshot_id: snapshot.id, from_seq, to_seq });
   expect(done.summary).toMatchObject({ steps: 61, exact: 61 });
@@ -125,7 +125,7 @@ test.for([
   ["another score", "$.survival_s", 30, { diverged: 1 }, { mean_s: 30 }],
   ["another cell", "$.cell", "bard:weak", { diverged: 1 }, null],
   ["a score off by a hair", "$.survival_s", 20.000001, { approximate: 1 }, { mean_s: 20.000001 }],
-])("an act altered to %s shows at its own step", async ([, path, value, summary, replayed]) => {
+])("a change altered to %s shows at its own step", async ([, path, value, summary, replayed]) => {
   const original = await newArchive();
   const archive = await fork(await snapshotOf(original));
   const { id: snapshot_id, event_seq } = await snapshotOf(archive);

@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test, vi } from "vitest";
 import { seededRandom } from "../../model/math/random.ts";
 import { genome, newArchive } from "../harness.ts";
 
-test("every act is an event, numbered from 1 in each archive", async () => {
+test("every change is an event, numbered from 1 in each archive", async () => {
   await (await newArchive()).result();
   const archive = await newArchive();
   await archive.play([1, 2, 3, 4, 5]);
@@ -50,7 +50,7 @@ test("a result event can be fed in again, and holds every digit of what was deci
   );
 });
 
-test("an act whose event cannot be written has no effect", async () => {
+test("a change whose event cannot be written has no effect", async () => {
   vi.spyOn(console, "error").mockImplementation(() => {});
   const archive = await newArchive();
   await env.DB.exec(

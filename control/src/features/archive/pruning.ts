@@ -30,7 +30,7 @@ const OLD_SAMPLES = `SELECT 1 FROM samples WHERE archive_id = @archive AND ${OLD
 
 const PRUNED = ["samples", "stats", "audits", "bases", "failures"] as const;
 
-/** No table has more old rows than `samples`, but for a few of `bases` and `failures`, so all are empty once it is. */
+/** `samples` has the most old rows, give or take a few of `bases` and `failures`. So pruning is over once it has none. */
 const deleteOld = PRUNED.map((table) => query("archive")(deleteChunkSql(table, STATE_TABLES[table], OLD)));
 
 const appendPrune = query("archive now actor")<{ seq: number }>(

@@ -39,7 +39,7 @@ function inRangeSql(relearnUntil: string): string {
     UNION ALL ${backlogSql(`seq <= coalesce(@until, seq) AND ${relearnUntil} = ${CURSOR}`)}`;
 }
 
-/** In ledger events from an epoch's first sample. By then its judges have settled, and full chunks are much faster. */
+/** For this many events of an epoch, relearning takes small chunks. After that the judges have settled, and full chunks are much faster. */
 const EARLY_EVENTS = 10_000;
 /** For outcomes that were calibrated before a fork or an import, of which the archive has no record. */
 const USUAL_STRETCH = DEFAULT_SPEC.rules.calibrate_every;
