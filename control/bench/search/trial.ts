@@ -105,19 +105,20 @@ async function runGuided(trial: Trial, task: Task): Promise<TrialResult> {
 }
 
 function checkClaims(task: Task, found: Elite[][]): Claimed[][] {
-  // The default genome's true mean at a skill depends on the mix of roles that it plays.
-  const plain = defaultGenome(task.spec);
-  const baselineOf = (cell: string): number => {
-    const played = Array.from({ length: 1000 }, (_, n) => task.play(plain, cell, FRESH_SEEDS + n).cell);
-    return aggregateOf(played.map((actual) => task.truth(plain, actual))).mean;
+  // What a genome scores at a skill depends on the mix of roles that it plays.
+  const shipped = (genome: Elite["genome"], cell: string): number => {
+    const played = Array.from({ length: 1000 }, (_, n) => task.play(genome, cell, FRESH_SEEDS + n).cell);
+    return aggregateOf(played.map((actual) => task.truth(genome, actual))).mean;
   };
-  const baselines = new Map(cellsOf(task.spec).map((cell) => [cell, baselineOf(cell)]));
+  const baselines = new Map(
+    cellsOf(task.spec).map((cell) => [cell, shipped(defaultGenome(task.spec), cell)]),
+  );
   return found.map((elites) =>
     elites.map(({ genome, cell, mean_s, verified_s, vs_default }) => {
-      const truth = task.truth(genome, cell);
+      const truth = shipped(genome, cell);
       const gain = truth - (baselines.get(cell) ?? 0);
       return {
-        meanError: mean_s / truth - 1,
+        meanError: mean_s / task.truth(genome, cell) - 1,
         verifiedError: verified_s === null ? null : verified_s / truth - 1,
         covered: vs_default && vs_default.low <= gain && gain <= vs_default.high,
       };
