@@ -6,13 +6,24 @@ import { serveWorker } from "../cli/server/local-worker.ts";
 import { Api } from "../client/api.ts";
 import { cellsOf } from "../model/cell.ts";
 import { seededRandom } from "../model/math/random.ts";
+import { type Elite, Personas } from "../protocol/personas.ts";
 import { SpecAnswer } from "../protocol/spec.ts";
 import { coverage, SOURCES } from "./goals/coverage.ts";
-import { GAMES } from "./goals/games.ts";
-import { learnGame } from "./goals/learn-game.ts";
+import { GAMES, type Game } from "./goals/games.ts";
+import { playJobs } from "./shared/play-jobs.ts";
+
 import { printTable } from "./shared/table.ts";
 
 const KEY = "bench";
+
+const CLAIM = 20;
+
+/** Plays all of a game's runs in an archive that has its spec, and gives the elites. */
+async function learnGame(api: Api, game: Game): Promise<Elite[]> {
+  for (let left = game.runs; left > 0; )
+    left -= await playJobs(api, "learner", Math.min(CLAIM, left), game.play);
+  return (await api.get("/personas", Personas)).elites;
+}
 
 const options = program
   .name("npm run bench:goals --")

@@ -22,7 +22,7 @@ test("the Node starter is checked, learned, shown, benchmarked and exported", as
   );
   expect((await archive.get("/personas")).recent).toEqual([]);
 
-  expect((await desk.run("evolve", "--runs", 600, ...NODE)).output).toContain("4 of 4 cells filled");
+  expect((await desk.run("evolve", "--runs", 1000, ...NODE)).output).toContain("4 of 4 cells filled");
   expect((await desk.run("status")).output).toMatch(/fights.*runner.*0 to 0\.5.*fighter/s);
   expect((await desk.run("benchmark", ...NODE)).output).toMatch(/of 4 elites beat the default/);
   expect((await desk.run("export", "--format", "csv")).output).toMatch(/fights.*potions/);
@@ -34,7 +34,7 @@ test("the Node starter is checked, learned, shown, benchmarked and exported", as
 
 test("a night offline with measures is uploaded", async () => {
   const { archive, desk } = await starter();
-  expect(await desk.json("offline", "--runs", 300, ...NODE)).toMatchObject({ exit: 0, posted: 300 });
+  expect(await desk.json("offline", "--runs", 500, ...NODE)).toMatchObject({ exit: 0, posted: 500 });
   expect(await desk.json("upload", "--apply")).toMatchObject({ exit: 0 });
   const { elites } = await archive.get("/personas");
   expect(elites.length).toBeGreaterThan(1);

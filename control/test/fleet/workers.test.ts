@@ -197,3 +197,23 @@ test("calibrating and listing cost the same after 12,000 samples as after 200", 
   for (const [index, { read }] of late.entries()) expect(read).toBeLessThan(1.1 * early[index].read);
   expect((await read(archive)).workers.map(({ samples }) => samples)).toEqual(Array(5).fill(2448));
 });
+
+test.for([
+  ["a cost", { goal: "min", min: 0, max: 1e6 }, (isBad, random) => (isBad ? 300 : 100) * usualNoise(random)],
+  ["wins", { kind: "win" }, (isBad, random) => Number(isBad || random.chance(0.3))],
+])("with measures and %s, a skewed worker is flagged, and no other", async ([, objective, result]) => {
+  const random = seededRandom("skewed");
+  const results = runs(600, (n) => ({
+    cell: "far1:s",
+    genome: { v: 1, genes: { g: (n % 3) / 10 } },
+    survival_s: result(n % 5 === 0, random),
+    measures: { far: random.uniform() },
+  }));
+  const spec = {
+    skills: ["s"],
+    genes: { g: { min: 0, max: 1, default: 0 } },
+    measures: { far: { min: 0, max: 1, bins: 2 } },
+    objective,
+  };
+  expect(flaggedIn(await calibrated(await played(results, spec)))).toEqual(["w0"]);
+});

@@ -1,10 +1,13 @@
 import { expect, test } from "vitest";
+import { GAMES } from "../../bench/goals/games.ts";
 import { MemoryArchive } from "../../bench/search/memory-archive.ts";
 import { makeWorld, WORLDS } from "../../bench/search/worlds.ts";
+import { cellsOf } from "../../model/cell.ts";
 import { DEFAULT_SPEC } from "../../model/default-spec.ts";
 import { seededRandom } from "../../model/math/random.ts";
 import { classicPick } from "../../search/classic/classic-picker.ts";
 import { claimJobs } from "../../src/features/jobs/claim.ts";
+import { faultsOf } from "../doctor/faults.ts";
 import { invocationAt, newArchive } from "../harness.ts";
 
 /** Plays `runs` leased jobs with seeded planning, and gives them all. */
@@ -104,3 +107,13 @@ test.for([
     expect(share(jobs.slice(-200), (job) => isPeak(job.genome))).toBeGreaterThan(0.3);
   },
 );
+
+test.for(Object.keys(GAMES))("the search finds the answer to %s", async (name) => {
+  const game = GAMES[name](seededRandom("test"));
+  const archive = await newArchive(game.spec);
+  await learn(archive, game.runs, (job) => ({ survival_s: undefined, ...game.play(job) }));
+  const { elites } = await archive.personas();
+  expect(elites).toHaveLength(cellsOf((await archive.get("/personas/spec")).spec).length);
+  expect(elites.filter((elite) => game.miss(elite) > 1)).toEqual([]);
+  expect(await faultsOf(archive)).toEqual([]);
+});
