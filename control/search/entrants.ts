@@ -45,16 +45,22 @@ function placeEvidence(spec: Spec, { scatter }: PlannerState, bins: number): num
   return Math.ceil((spec.measures ? (scatter?.mean ?? 0) : TUNING.roleScatter) / bins ** 2);
 }
 
-/** How many an elite should have. The nearer it lies to another cell, the more it takes to be sure of its own. */
-export function evidenceWanted(planner: PlannerState, target: PlannerCell): number {
+/** How many bins the elite lies from the nearest other cell. */
+function roomInCell(target: PlannerCell): number {
   const { spec, role } = target;
-  const bins = spec.measures ? binsOf(spec, spec.roles[role] ?? "") : [];
+  const [bins, offsets] = [binsOf(spec, spec.roles[role] ?? ""), eliteOffsets(target)];
   const rooms = measuresOf(spec).map(({ labels }, measure) => {
-    const [bin, offset = 0] = [bins[measure], eliteOffsets(target)[measure]];
+    const [bin, offset = 0] = [bins[measure], offsets[measure]];
     // Beyond an end of the range there is no other cell.
     return Math.min(bin === 0 ? Infinity : 0.5 + offset, bin === labels.length - 1 ? Infinity : 0.5 - offset);
   });
-  const room = spec.measures ? Math.min(...rooms) : 0.25;
+  return Math.min(...rooms);
+}
+
+/** How many an elite should have. The nearer it lies to another cell, the more it takes to be sure of its own. */
+export function evidenceWanted(planner: PlannerState, target: PlannerCell): number {
+  const { spec } = target;
+  const room = spec.measures ? roomInCell(target) : 0.25;
   const placing = placeEvidence(spec, planner, (room + TUNING.edge) / TUNING.placeErrors);
   return Math.max(scoreEvidence(spec, planner), Math.min(placing, 3 * affordable(planner)));
 }

@@ -57,17 +57,12 @@ export async function startEpoch(
 ): Promise<void> {
   const { note, build: builds = [], patchId: patch_ids = [] } = flags;
   const changes = spec ? describeSpecChanges(current.spec, spec) : [];
-  const { recent } = await api.get("/personas", Personas);
-  const isUnused = current.epoch === 1 && recent.length === 0;
+  const isUnused = current.epoch === 1 && (await api.get("/personas", Personas)).recent.length === 0;
   // A newcomer's first spec replaces the arena's, which they never chose.
   const isFirstSpec = isUnused && isDeepStrictEqual(current.spec, DEFAULT_SPEC);
   if (changes.length > 0 && !isFirstSpec)
     warn(`The spec changes:${changes.map((change) => `\n  ${change}`).join("")}`);
-  const { exclusions } = await api.get("/personas/exclusions", ExclusionsAnswer);
-  const active = exclusions.filter(({ status }) => status === "active").length;
-  const lapses = active > 0 ? `, and ${counted(active, "exclusion")} will lapse` : "";
-  const question = `End epoch ${current.epoch} of ${api.archive}? Its elites must win their cells again${lapses}.`;
-  if (!flags.yes && !isUnused && (await ask(question)) === false) throw new Error("Nothing changed.");
+  if (!flags.yes && !isUnused) await confirmEnd(api, current.epoch);
 
   const request = { note, spec, builds, patch_ids, expect_epoch: current.epoch };
   const answer = await api.post("/personas/epoch", request, EpochAnswer);
@@ -83,6 +78,14 @@ export async function startEpoch(
     ...(answer.warnings ?? []),
   ];
   print(flags, { ...answer, changed: true, changes }, lines.join("\n"));
+}
+
+async function confirmEnd(api: Api, epoch: number): Promise<void> {
+  const { exclusions } = await api.get("/personas/exclusions", ExclusionsAnswer);
+  const active = exclusions.filter(({ status }) => status === "active").length;
+  const lapses = active > 0 ? `, and ${counted(active, "exclusion")} will lapse` : "";
+  const question = `End epoch ${epoch} of ${api.archive}? Its elites must win their cells again${lapses}.`;
+  if ((await ask(question)) === false) throw new Error("Nothing changed.");
 }
 
 async function accept(api: Api, flags: EpochFlags): Promise<void> {

@@ -20,7 +20,8 @@ function curveOf(spec: Spec, coefficients: number[], gene: Gene): number[] {
   const curve = places.map(
     (place) => direction * place.reduce((sum, at, axis) => sum + effectOf(coefficients, first + axis, at), 0),
   );
-  return gene.options ? curve.map((effect) => effect - aggregateOf(curve).mean) : curve;
+  const level = gene.options ? aggregateOf(curve).mean : 0;
+  return curve.map((effect) => effect - level);
 }
 
 /** One small curve for each gene, all on one scale: what the judges expect as the gene goes from its least to its most. */
@@ -39,9 +40,9 @@ export function Effects({
       judge ? { status: judge.status, coefficients: toCoefficients(spec, judge.weights) } : [],
     )
     .filter(({ coefficients }) => coefficients.some((weight) => weight !== 0));
-  const [lead] = judges;
+
   const title = "Which genes matter";
-  if (!lead) {
+  if (judges.length === 0) {
     return (
       <Card title={title}>
         <p class="muted">No judge has found a gene that matters yet. It takes a few hundred runs.</p>
@@ -50,13 +51,11 @@ export function Effects({
   }
 
   const genes = genesOf(spec)
-    .map((gene) => ({
-      gene,
-      signal: Math.sqrt(
-        aggregateOf(curveOf(spec, lead.coefficients, gene)).m2 / (gene.options ?? STEPS).length,
-      ),
-      curves: judges.map(({ coefficients }) => curveOf(spec, coefficients, gene)),
-    }))
+    .map((gene) => {
+      const curves = judges.map(({ coefficients }) => curveOf(spec, coefficients, gene));
+      const { m2, samples } = aggregateOf(curves[0] ?? []);
+      return { gene, curves, signal: Math.sqrt(m2 / samples) };
+    })
     .sort((a, b) => b.signal - a.signal);
   const reach = 1.1 * Math.max(...genes.flatMap(({ curves }) => curves.flat().map(Math.abs)));
   const heightOf = (effect: number): number => ((1 - effect / reach) * BOX.height) / 2;
