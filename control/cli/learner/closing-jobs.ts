@@ -86,38 +86,45 @@ export class ClosingJobs extends LeasedJobs {
   }
 
   override async fetch(count: number, most: number): Promise<Assignment[]> {
-    const { runs, finished, subjects, untilPlateau, notice } = this.#options;
     if (this.#auditsLeft !== undefined) return this.#fetchAudits(count, most, this.#auditsLeft);
-
-    this.#plateauRuns ??= untilPlateau ? await this.#lookForPlateau(finished()) : undefined;
-    const inTime = this.#runsInTime();
-    const all = this.#plateauRuns ?? Math.min(runs, finished() + inTime);
-    const size = this.#mayClose ? closingSize(all, subjects()) : 0;
-    const room = size === 0 ? most : Math.min(most, Math.ceil(inTime) - this.held) - size;
+    const { size, room } = await this.#budget(most);
     const racing = Math.floor(RACE * size);
     if (room > racing && !this.hasPlateau && this.#raceLeft === undefined) {
       this.#learnedAt = performance.now();
       return super.fetch(count, room - racing);
     }
-    this.#raceLeft = Math.min(this.#raceLeft ?? racing, room);
-    // Results that come in may call for more of it.
-    const wasWaiting = this.held > 0;
-    const race = this.#raceLeft > 0 ? await super.fetch(count, this.#raceLeft, "race") : [];
-    this.#raceLeft -= race.length;
-    if (race.length > 0) {
-      this.#learnedAt = performance.now();
-      return race;
-    }
+    const race = await this.#fetchRace(count, Math.min(this.#raceLeft ?? racing, room));
+    return race ?? this.#fetchAudits(count, most, this.#beginAudits(size, most));
+  }
 
+  /** The size of the closing audits, and the room that they leave for other runs. */
+  async #budget(most: number): Promise<{ size: number; room: number }> {
+    const { runs, finished, subjects, untilPlateau } = this.#options;
+    this.#plateauRuns ??= untilPlateau ? await this.#lookForPlateau(finished()) : undefined;
+    const inTime = this.#runsInTime();
+    const all = this.#plateauRuns ?? Math.min(runs, finished() + inTime);
+    const size = this.#mayClose ? closingSize(all, subjects()) : 0;
+    return { size, room: size === 0 ? most : Math.min(most, Math.ceil(inTime) - this.held) - size };
+  }
+
+  /** It gives nothing once the race is over. Until its results are in, they may call for more of it. */
+  async #fetchRace(count: number, left: number): Promise<Assignment[] | undefined> {
+    const wasWaiting = this.held > 0;
+    this.#raceLeft = left;
+    const jobs = left > 0 ? await super.fetch(count, left, "race") : [];
+    this.#raceLeft -= jobs.length;
+    if (jobs.length > 0) this.#learnedAt = performance.now();
     const waitsUntil = this.#learnedAt + Math.max(LEAST_WAIT_MS, 2 * this.longestHoldMs);
-    if (wasWaiting && performance.now() < waitsUntil) return [];
-    // A limit of runs is met exactly, so audits also stand in for any that fail from here on.
-    const audits = this.hasPlateau ? size : size + Math.max(0, this.#raceLeft);
+    return jobs.length > 0 || (wasWaiting && performance.now() < waitsUntil) ? jobs : undefined;
+  }
+
+  /** Gives how many to claim. A limit of runs is met exactly, so audits also stand in for any that fail from here on. */
+  #beginAudits(size: number, most: number): number {
+    const audits = this.hasPlateau ? size : size + Math.max(0, this.#raceLeft ?? 0);
+    const reason = this.hasPlateau ? "The search has levelled off. " : "";
+    this.#options.notice(`${reason}Closing with ${Math.min(most, audits)} audits.`);
     this.#auditsLeft = most <= audits ? Infinity : audits;
-    notice(
-      `${this.hasPlateau ? "The search has levelled off. " : ""}Closing with ${Math.min(most, audits)} audits.`,
-    );
-    return this.fetch(count, most);
+    return this.#auditsLeft;
   }
 
   async #lookForPlateau(finished: number): Promise<number | undefined> {
