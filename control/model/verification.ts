@@ -27,15 +27,15 @@ export function hasAuditedReadings({ verified_samples, capped_share }: Elite): b
   return verified_samples >= AUDITS_TO_VERIFY && capped_share !== null;
 }
 
-/** By cell, 1 for an elite that is shown to beat the default genome and -1 for one that is worse, allowing for how many are compared. */
-export function verdictsOnDefault({ objective }: Spec, elites: Elite[]): Map<string, number> {
-  const gains = elites.flatMap(({ cell, verified_s: mean, verified_samples: samples, vs_default }) =>
-    mean !== null && vs_default ? { ...vs_default, cell, mean, samples } : [],
-  );
-  const widen = allowingFor(gains);
-  return new Map(
-    gains.map((gain) => [gain.cell, verdictOnGain(goalOf(objective, gain.cell), gain.mean, widen(gain))]),
-  );
+/** Gives 1 for one of `elites` that is shown to beat the default genome and -1 for one that is worse, allowing for how many are compared. */
+export function verdictAmong({ objective }: Spec, elites: Elite[]): (elite: Elite) => number {
+  const gainOf = ({ verified_s: mean, verified_samples: samples, vs_default }: Elite) =>
+    mean !== null && vs_default ? { ...vs_default, mean, samples } : undefined;
+  const widen = allowingFor(elites.flatMap((elite) => gainOf(elite) ?? []));
+  return (elite) => {
+    const gain = gainOf(elite);
+    return gain ? verdictOnGain(goalOf(objective, elite.cell), gain.mean, widen(gain)) : 0;
+  };
 }
 
 export function verificationOf(spec: Spec, elites: Elite[]): Verification {
@@ -43,7 +43,7 @@ export function verificationOf(spec: Spec, elites: Elite[]): Verification {
     cells_filled: elites.length,
     cells_verified: elites.filter(({ verified_samples }) => verified_samples >= AUDITS_TO_VERIFY).length,
     cells_compared: elites.filter(({ vs_default }) => vs_default !== null).length,
-    cells_beating_default: [...verdictsOnDefault(spec, elites).values()].filter((sign) => sign > 0).length,
+    cells_beating_default: elites.map(verdictAmong(spec, elites)).filter((sign) => sign > 0).length,
   };
 }
 

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { geneChanges } from "../../model/genes/gene-space.ts";
 import { defaultGenome } from "../../model/genes/genome.ts";
-import { hasAuditedReadings, verdictsOnDefault } from "../../model/verification.ts";
+import { hasAuditedReadings, verdictAmong } from "../../model/verification.ts";
 import { counted, gainRange, gainSize, percentText, rangeText } from "../../model/wording.ts";
 import type { Overview } from "../../protocol/live.ts";
 import { type Elite, GenomeAnswer } from "../../protocol/personas.ts";
@@ -88,7 +88,7 @@ export function Detail({ overview, standing }: { overview: Overview; standing: S
       {isDefault ? (
         <Badge>This is the default genome</Badge>
       ) : (
-        elite && <Belief verdict={verdictsOnDefault(spec, overview.personas.elites).get(cell)} />
+        elite && <Belief verdict={verdictAmong(spec, overview.personas.elites)(elite)} />
       )}
       <Means title={`Measures${source}`} means={elite?.measures ?? {}} />
       <Means title={`Metrics${source}`} means={elite?.metrics ?? {}} />
@@ -155,7 +155,7 @@ function auditFacts(spec: Spec, elite: Elite, isDefault: boolean): Fact[] {
   ];
 }
 
-function Belief({ verdict = 0 }: { verdict?: number }): JSX.Element {
+function Belief({ verdict }: { verdict: number }): JSX.Element {
   if (verdict > 0) return <Badge tone="good">Audits show that it beats the default genome</Badge>;
   if (verdict < 0) return <Badge tone="bad">Audits show that it is worse than the default genome</Badge>;
   return <Badge tone="warn">Audits have not yet shown that it beats the default genome</Badge>;
