@@ -68,3 +68,20 @@ test("the tick limit that an epoch took from its first learner is shown, exporte
   });
   expect(JSON.parse((await desk.run("export", "--epoch", 1)).output)).toMatchObject(limited);
 });
+
+test.for([[["--bundle"]], [[]]])(
+  "a partly learned epoch replaces a fuller export %s only by force",
+  async ([flags]) => {
+    const archive = await newArchive(SMALL_SPEC);
+    for (const cell of ["a:s", "b:s"]) await archive.crown(cell, { g: 0.5 });
+    const desk = deskFor(archive);
+    const exported = (...more) => desk.json("export", ...flags, "--out", "bots.json", ...more);
+    await exported();
+    const full = desk.read("bots.json");
+    await archive.post("/personas/epoch");
+    await archive.crown("a:s", { g: 0.6 }, 100, 2);
+    expect(await exported()).toMatchObject({ exit: 2, error: expect.stringContaining("b:s") });
+    expect(desk.read("bots.json")).toBe(full);
+    expect(await exported("--force")).toMatchObject({ exit: 0, elites: 1 });
+  },
+);
