@@ -6,6 +6,11 @@ import type { Store } from "./store.ts";
 
 export * from "./exports.ts";
 
+/** The client is checked without the types of a browser. */
+declare const indexedDB: { databases(): Promise<{ name?: string }[]> };
+
+const PREFIX = "persona-control ";
+
 /** An IndexedDB database of that name. Tabs may share it. */
 export function browserStore(name: string): Store {
   const database = createStore(name, "records");
@@ -22,7 +27,11 @@ export function createClient<Genes = Numbers>(options: ClientOptions): PersonaCl
   return withGenes(
     new Client(options, {
       finder: "web",
-      storeFor: (url) => browserStore(`persona-control ${url}`),
+      storeFor: (url) => browserStore(PREFIX + url),
+      storedUrls: async () =>
+        (await indexedDB.databases()).flatMap(({ name }) =>
+          name?.startsWith(`${PREFIX}http`) ? name.slice(PREFIX.length) : [],
+        ),
     }),
   );
 }

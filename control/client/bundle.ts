@@ -21,6 +21,6 @@ export interface Bundle {
         | "capped_share"
       >
     >)[];
-  /** For `benchmark` and `balance`. An older bundle has none. */
+  /** For `benchmark` and `balance`, and for its tick limit. An older bundle has none. */
   spec?: object;
 }

@@ -1,3 +1,4 @@
+import * as z from "zod";
 import { cellsOf } from "../model/cell.ts";
 import { DEFAULT_SPEC } from "../model/default-spec.ts";
 import { defaultGenome, identify } from "../model/genes/genome.ts";
@@ -7,13 +8,15 @@ import { invalid, quote } from "../protocol/errors.ts";
 import type { Genome } from "../protocol/genome.ts";
 import { SEED_RANGE } from "../protocol/jobs.ts";
 import type { ProgressAnswer } from "../protocol/progress.ts";
-import { type Spec, SpecChanges } from "../protocol/spec.ts";
+import { type Spec, SpecChanges, TickLimit } from "../protocol/spec.ts";
 import { validate } from "../protocol/validate.ts";
 import type { ArchiveView } from "./archive-view.ts";
 import { uniqueId } from "./assignment.ts";
 import { Device } from "./device.ts";
 import { type ClientOptions, checkOptions, type Platform } from "./options.ts";
 import { Run, type RunPlan, type Verdict } from "./run.ts";
+
+const Limited = z.object({ rules: z.object({ max_ticks: TickLimit }) });
 
 /** A game's link to Persona Control. Bad options throw at once; after that, no trouble stops the game. */
 export class PersonaClient {
@@ -133,8 +136,11 @@ export class PersonaClient {
     const cell = this.#random.pick(shipped.length > 0 ? shipped : cellsOf(this.#spec));
     const { name, genome } = this.#bestKnown(cell);
     const lineage = { genome, genome_hash: identify(genome).hash, parent_id: null, generation: 0 };
-    const max_ticks =
-      this.#options.maxTicks ?? this.#device?.memory.archive?.max_ticks ?? this.#spec.rules.max_ticks;
+    const { maxTicks, bundle } = this.#options;
+    const archive = this.#device?.memory.archive;
+    const shippedLimit =
+      this.#ownSpec.rules.max_ticks ?? Limited.safeParse(bundle?.spec).data?.rules.max_ticks;
+    const max_ticks = maxTicks ?? archive?.max_ticks ?? shippedLimit;
     return { ...lineage, max_ticks, job: "elite", cell, label: name, seed: this.#random.below(SEED_RANGE) };
   }
 }

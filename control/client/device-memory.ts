@@ -25,8 +25,9 @@ export class DeviceMemory {
     });
   }
 
-  async remember({ epoch, spec, max_ticks, elites, candidates, pinned }: ArchiveView): Promise<ArchiveView> {
-    const archive = { epoch, spec, max_ticks, elites, candidates, pinned };
+  async remember(view: ArchiveView): Promise<ArchiveView> {
+    const { epoch, spec, max_ticks, started_ms, elites, candidates, pinned } = view;
+    const archive = { epoch, spec, max_ticks, started_ms, elites, candidates, pinned };
     this.archive = archive;
     const record = JSON.stringify({ format: 1, worker: this.worker, archive });
     await this.#store.set(this.#key, record).catch(this.#onError);

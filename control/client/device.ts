@@ -13,6 +13,7 @@ import { inBackground } from "./backoff.ts";
 import { DeviceMemory } from "./device-memory.ts";
 import type { ClientOptions, Platform } from "./options.ts";
 import { type Delivery, Outbox } from "./outbox.ts";
+import { ResultQueue } from "./result-queue.ts";
 import { Run, type Verdict } from "./run.ts";
 
 const LEASE_S = 600;
@@ -34,6 +35,7 @@ export class Device {
   readonly #listeners = new Map<string, (delivery: Delivery) => void>();
   readonly #warnOfDropped = droppedNumbersWarning((text) => this.#options.onError(new Error(text)));
   #agreedEpoch?: number;
+  #adoption?: Promise<void>;
 
   constructor(options: Options, platform: Platform) {
     const { url = "", key = "", archive, timeoutMs = 10_000, queueLimit = 50, onError, onVerdict } = options;
@@ -94,7 +96,29 @@ export class Device {
 
   async #refresh(): Promise<ArchiveView> {
     await this.memory.opened;
-    return this.memory.remember(await readArchive(this.#api));
+    const view = await this.memory.remember(await readArchive(this.#api));
+    if (!this.#options.store) this.#adoption ??= this.#adopt(view).catch(this.#options.onError);
+    await this.#adoption;
+    return view;
+  }
+
+  /** Takes over the results that wait under another url, if their epoch began when this one did. A restore keeps that time. */
+  async #adopt({ epoch, started_ms }: ArchiveView): Promise<void> {
+    for (const url of await this.#platform.storedUrls()) {
+      const store = this.#platform.storeFor(url);
+      for (const key of url === this.#api.url ? [] : await store.keys()) {
+        const [, archive] = /^(.+)\.device$/.exec(key) ?? [];
+        if (!archive) continue;
+        const memory = new DeviceMemory(store, archive, () => {});
+        await memory.opened;
+        if (memory.archive?.started_ms !== started_ms) continue;
+        const queue = new ResultQueue(store, archive, this.#options);
+        await queue.opened;
+        for (const entry of await queue.oldest(Infinity))
+          if (entry.result?.epoch === epoch) await this.outbox.queue.adopt(queue, entry);
+        this.outbox.flushIn(0);
+      }
+    }
   }
 
   async #claim(): Promise<Assignment | undefined> {

@@ -32,7 +32,7 @@ export function fileStore(dir: string, { fsync = true } = {}): Store {
   };
 }
 
-function unlessMissing<T>(read: () => T): T | undefined {
+export function unlessMissing<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {

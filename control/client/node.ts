@@ -1,5 +1,6 @@
+import { readdirSync } from "node:fs";
 import { PersonaClient as Client } from "./client.ts";
-import { fileStore, userFolder } from "./file-store.ts";
+import { fileStore, unlessMissing, userFolder } from "./file-store.ts";
 import type { ClientOptions } from "./options.ts";
 import { type Numbers, type PersonaClient, withGenes } from "./public-types.ts";
 
@@ -13,6 +14,10 @@ export function createClient<Genes = Numbers>(options: ClientOptions): PersonaCl
     new Client(options, {
       finder: FINDERS[process.platform] ?? process.platform,
       storeFor: (url) => fileStore(userFolder("client", encodeURIComponent(url))),
+      storedUrls: async () =>
+        (unlessMissing(() => readdirSync(userFolder("client"))) ?? [])
+          .filter((name) => name.startsWith("http"))
+          .map(decodeURIComponent),
     }),
   );
 }

@@ -84,4 +84,6 @@ export interface Platform {
   finder: string;
   /** The default store for the Worker at `url`. */
   storeFor(url: string): Store;
+  /** The urls that have a default store. */
+  storedUrls(): Promise<string[]>;
 }

@@ -79,6 +79,13 @@ export class ResultQueue {
     return entries;
   }
 
+  /** Takes over a result that waits for the archive which this one was restored from. */
+  async adopt(other: ResultQueue, entry: Waiting): Promise<void> {
+    // A restored archive gives the ids of jobs that were leased after the backup to other jobs.
+    if (entry.result) await this.add(entry.runId, { ...entry.result, job_id: undefined });
+    if (this.unsaved === 0) await other.remove(entry);
+  }
+
   moveToBack({ key }: Waiting): void {
     this.#keys.delete(key);
     this.#keys.add(key);

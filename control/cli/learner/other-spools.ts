@@ -44,12 +44,8 @@ export async function adoptResults(
     if (waiting.length === 0) continue;
     const isOurs = await isRestoredFrom(api, epoch, archive, createdMs).catch(() => false);
     const target = queueIn(own, api.archive);
-    for (const entry of isOurs ? waiting : []) {
-      if (entry.result?.epoch !== epoch) continue;
-      // The restored archive gives out the ids of jobs that were leased after the backup again, to other jobs.
-      await target.add(entry.runId, { ...entry.result, job_id: undefined });
-      if (target.unsaved === 0) await queue.remove(entry);
-    }
+    for (const entry of isOurs ? waiting : [])
+      if (entry.result?.epoch === epoch) await target.adopt(queue, entry);
     if (queue.size > 0)
       notice(
         `${dir} holds ${counted(queue.size, "result")} of another archive or epoch. They stay there for a learner on the archive ${archive} that they were played for.`,

@@ -2,7 +2,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { memoryStore } from "../../client/store.ts";
-import { useWorker } from "../served.ts";
+import { deskFor } from "../cli/personactl.ts";
+import { scratchDir } from "../processes.ts";
+import { archiveAt, useWorker } from "../served.ts";
 import { deviceFor, play } from "./devices.ts";
 
 const newArchive = useWorker();
@@ -31,6 +33,23 @@ test("the queue keeps its order when the clock is set back between starts", asyn
   device.setOnline(true);
   await device.start().flush();
   expect(await scoresIn(archive)).toEqual([1, 2]);
+});
+
+test("the default store's queue follows a restore to another url, and goes to no other archive", async () => {
+  vi.stubEnv("XDG_DATA_HOME", scratchDir());
+  onTestFinished(() => vi.unstubAllEnvs());
+  const { archive, client } = await offlineWith([1, 2], { store: undefined });
+  await client.close();
+  const [stranger, restored] = [await newArchive(), archiveAt(archive.url, `${archive.name}-restored`)];
+  const desk = deskFor(archive);
+  await desk.run("backup", "saved");
+  await desk.run("restore", "saved", restored.name);
+  for (const target of [stranger, restored]) {
+    const moved = (await deviceFor(target)).start({ store: undefined });
+    await moved.archive();
+    await moved.flush();
+  }
+  expect([await scoresIn(stranger), await scoresIn(restored)]).toEqual([[], [1, 2]]);
 });
 
 test("a score that is not finite costs only its own result", async () => {

@@ -190,3 +190,11 @@ test("a cell that the spec lacks is told of once, and an empty one is not", asyn
     'cell "typo:s" is not a known cell, so it plays the default genome. Known cells: a:s, b:s.',
   ]);
 });
+
+test("a device that has never seen the archive keeps to the tick limit of its spec, or else of its bundle", async () => {
+  const shipped = { enabled: false, bundle: { ...bundle, spec: { rules: { max_ticks: 600 } } } };
+  const limits = [{}, { spec: SPEC }, { spec: { rules: { max_ticks: 900 } } }].map(
+    async (options) => (await createClient({ ...shipped, ...options }).startRun()).maxTicks,
+  );
+  expect(await Promise.all(limits)).toEqual([600, 600, 900]);
+});

@@ -13,6 +13,7 @@ const BUNDLE = {
   format: "persona-control/bundle",
   version: 1,
   epoch: 3,
+  spec: { rules: { max_ticks: 600 } },
   default_genome: genomeOf(0.1),
   bots: [{ name: "Tank-Strong #2", cell: "tank:strong", genome: genomeOf(0.2) }],
 };
@@ -64,6 +65,7 @@ test("without a readable cache the bundle plays, and that is no learning run", a
   expect(run).toMatchObject({
     source: "fallback",
     persona: "Tank-Strong #2",
+    max_ticks: 600,
     verdict: { status: "skipped" },
   });
   expect([learning, run.learning]).toEqual([false, false]);

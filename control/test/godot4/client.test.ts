@@ -205,6 +205,7 @@ describe("offline", () => {
       version: 1,
       default_genome: genomeOf(1),
       bots,
+      spec: { rules: { max_ticks: 600 } },
     });
     await archive.crown("a:s", { depth: 3 });
     const LOOK = `  report("depths", ["a:s", "b:s", "c:s", "typo:s", "typo:s"].map(func(cell): return str(Personas.genome_for(cell).genes.depth)))`;
@@ -224,6 +225,7 @@ describe("offline", () => {
       source: "fallback",
       learning: false,
       persona: "Shipped",
+      max_ticks: 600,
       verdict: { status: "skipped" },
     });
     expect(troubles).toMatchObject([

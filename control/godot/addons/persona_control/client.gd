@@ -118,7 +118,8 @@ func start_run() -> Run:
 		plan = yield(_device.next_plan(), "completed")
 	if "reason" in plan:
 		plan = _fallback.plan(_view(), plan.reason)
-		plan.max_ticks = max_ticks if max_ticks > 0 else _view().get("max_ticks", 0)
+		if max_ticks > 0:
+			plan.max_ticks = max_ticks
 	var run := _keeper.start(plan)
 	latest_run = run
 	emit_signal("run_started", run)

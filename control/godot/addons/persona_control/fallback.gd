@@ -13,6 +13,7 @@ const Wire := preload("wire.gd")
 var problems := []
 
 var _bundle := {"bots": []}
+var _max_ticks := 0
 var _own_spec := {"genome_version": 1, "roles": [""], "skills": [""], "genes": {}}
 var _dice := Dice.new()
 
@@ -59,6 +60,7 @@ func plan(view: Dictionary, reason: String) -> Dictionary:
 		"genome": bot.genome,
 		"genome_hash": Genome.hash_of(bot.genome),
 		"generation": 0,
+		"max_ticks": view.max_ticks if view.get("max_ticks") else _max_ticks,
 		"seed": _dice.below(Dice.SEED_RANGE),
 	}
 
@@ -67,8 +69,14 @@ func _load_bundle(path: String) -> void:
 	var bundle = Json.parse_object(Store.read_file(path))
 	if Wire.fits(bundle, Wire.BUNDLE) and bundle.format == "persona-control/bundle" and bundle.version == 1:
 		_bundle = bundle
+		_note_limit(bundle.get("spec"))
 	else:
 		problems.append("bundle_path must name a version 1 bundle of number genes that is exported with the game (got %s)" % path)
+
+
+func _note_limit(spec) -> void:
+	if Wire.fits(spec, {"rules": {"max_ticks": TYPE_REAL}}):
+		_max_ticks = int(spec.rules.max_ticks)
 
 
 func _load_spec(path: String) -> void:
@@ -79,6 +87,7 @@ func _load_spec(path: String) -> void:
 	if not Wire.fits(spec, Wire.OWN_SPEC):
 		problems.append("spec_path must name a spec in plain JSON that is exported with the game (got %s)" % path)
 		return
+	_note_limit(spec)
 	for field in _own_spec:
 		var value = spec.get(field)
 		if value != null and not (value is Array and value.empty()):

@@ -102,7 +102,8 @@ func start_run() -> Run:
 		plan = await _device.next_plan()
 	if "reason" in plan:
 		plan = _shipped.plan(_view(), plan.reason)
-		plan.max_ticks = max_ticks if max_ticks > 0 else _view().get("max_ticks", 0)
+		if max_ticks > 0:
+			plan.max_ticks = max_ticks
 	var run := _keeper.start(plan)
 	latest_run = run
 	run_started.emit(run)

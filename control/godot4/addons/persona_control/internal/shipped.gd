@@ -19,6 +19,7 @@ var problems: Array[String]
 var own_spec := {"genome_version": 1, "roles": [""], "skills": [""], "genes": {}}
 
 var _bundle := {"bots": []}
+var _max_ticks := 0
 
 
 func _init(spec_path: String, bundle_path: String) -> void:
@@ -67,6 +68,7 @@ func plan(view: Dictionary, reason: String) -> Dictionary:
 		"label": bot.name,
 		"persona": bot.name,
 		"generation": 0,
+		"max_ticks": view.max_ticks if view.get("max_ticks") else _max_ticks,
 		"seed": Ids.new_seed(),
 	})
 
@@ -75,8 +77,14 @@ func _load_bundle(path: String) -> void:
 	var bundle := _read(path)
 	if Wire.fits(bundle, Wire.BUNDLE) and bundle.format == "persona-control/bundle" and bundle.version == 1:
 		_bundle = bundle
+		_note_limit(bundle.get("spec"))
 	else:
 		problems.append("bundle_path must name a version 1 bundle that ships with the game (got %s)" % path)
+
+
+func _note_limit(spec: Variant) -> void:
+	if Wire.fits(spec, {"rules": {"max_ticks": TYPE_FLOAT}}):
+		_max_ticks = int(spec.rules.max_ticks)
 
 
 func _load_spec(path: String) -> void:
@@ -84,6 +92,7 @@ func _load_spec(path: String) -> void:
 	if not spec or not Wire.fits(spec, Wire.OWN_SPEC):
 		problems.append("spec_path must name a spec, in UTF-8, that ships with the game (got %s)" % path)
 		return
+	_note_limit(spec)
 	for field: String in own_spec:
 		if spec.get(field):
 			own_spec[field] = spec[field]
