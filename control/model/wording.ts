@@ -1,8 +1,7 @@
 /** How the command and the console both write figures. A win rate is in percent, and an interval is one of 95%. */
 import type { Elite } from "../protocol/personas.ts";
-import type { Spec } from "../protocol/spec.ts";
+import type { Scale } from "../protocol/spec.ts";
 
-type Scale = Pick<Spec["objective"], "kind" | "unit">;
 type Ends = Record<"low" | "high", number | null>;
 
 /** A sentence names no more cells or skills than this. */
@@ -31,10 +30,6 @@ export function sizeOf(bytes: number): string {
 
 export const NONE = "–";
 
-export function signedAmount(value: number): string {
-  return `${value > 0 ? "+" : ""}${amount(value)}`.replace("-", "−");
-}
-
 /** Whole numbers, but for the small ones, which would all read as 0 or 1, and those of a narrow interval. It drops the sign. */
 export function hundredths(share: number, isNarrow = false): string {
   const size = Math.abs(100 * share);
@@ -51,6 +46,11 @@ export function scoreText({ kind }: Pick<Scale, "kind">, score: number | null): 
 
 export function scoreInUnit(scale: Scale, score: number | null): string {
   return `${scoreText(scale, score)} ${score === null || scale.kind === "win" ? "" : scale.unit}`.trim();
+}
+
+/** One run's result, which in a game of wins is a word. */
+export function runText(scale: Scale, value: number): string {
+  return (scale.kind === "win" && ["loss", "draw", "win"][2 * value]) || scoreInUnit(scale, value);
 }
 
 /** Such as "301.0 to 336.0". It is empty without an interval. */
@@ -84,6 +84,14 @@ export function gainText(scale: Scale, gain: Ends & { diff: number }): string {
   const range = gainRange(scale, gain);
   return `${gainSize(scale, gain.diff)}${range && ` (${range})`}`;
 }
+
+/** Between the elites that two archives have in one cell. */
+export function gapText(scale: Scale, { score_s: diff, noise }: Record<"score_s" | "noise", number>): string {
+  return gainText(scale, { diff, low: diff - noise, high: diff + noise });
+}
+
+export const GAP_NOTE =
+  "Intervals are of 95%, and a verdict also allows for how many cells are compared. Each elite won its cell partly by luck.";
 
 function signedScore(scale: Scale, diff: number): string {
   return `${diff > 0 ? "+" : ""}${scoreText(scale, diff).replace("%", "")}`;

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { ArchiveName, answer, Cell } from "./fields.ts";
 import { Elite } from "./personas.ts";
+import { Scale } from "./spec.ts";
 
 function both<Value extends z.ZodType>(value: Value) {
   return z.object({ a: value, b: value });
@@ -18,7 +19,7 @@ export const CellComparison = both(Elite.nullable()).extend({
     .object({
       score_s: z.number().describe("b's score less a's"),
       noise: z.number().describe("Half the 95% interval of the difference between their means"),
-      exceeds_noise: z.boolean(),
+      exceeds_noise: z.boolean().describe("Allowing for how many cells are compared"),
     })
     .nullable(),
 });
@@ -37,6 +38,7 @@ export const Comparison = answer({
   counts: z.record(z.string(), both(z.int())),
   statistics: z.object({ differing: z.int().describe("Aggregates that differ, or that only one has") }),
   cells: z.array(CellComparison),
+  objective: both(Scale),
   spec: z.object({ same: z.boolean(), differences: Differences }),
   judge: both(JudgeStanding).extend({ same: z.boolean(), differences: Differences }),
   events: z.record(z.string(), both(z.int())).describe("How many of each kind"),

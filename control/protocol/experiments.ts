@@ -2,7 +2,7 @@ import * as z from "zod";
 import { answer, Cell, Note, optional, queryInteger, Title, withDefault } from "./fields.ts";
 import { LIMITS } from "./limits.ts";
 import { resultFields } from "./results.ts";
-import { RuleChanges } from "./spec.ts";
+import { RuleChanges, Scale } from "./spec.ts";
 import { studyFields } from "./studies.ts";
 
 const GivenResult = z.strictObject({
@@ -136,6 +136,7 @@ export const ExperimentResults = z
       }),
     ),
     epoch: z.int(),
+    objective: Scale.optional().describe("Results from an earlier release lack it"),
     metrics: z.record(z.enum(ARCHIVE_METRICS), z.number().nullable()),
     cells: z.array(CellResult),
   })

@@ -58,6 +58,10 @@ const Objective = z.strictObject({
   ),
 });
 
+/** As much of an objective as it takes to write a score. */
+export const Scale = z.object({ kind: Objective.shape.kind, unit: Objective.shape.unit });
+export type Scale = z.infer<typeof Scale>;
+
 export const TickLimit = z.int().min(1).max(Number.MAX_SAFE_INTEGER);
 
 const Rules = z.strictObject({

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { amount, counted } from "../../model/wording.ts";
+import { counted, GAP_NOTE, gapText, scoreInUnit } from "../../model/wording.ts";
 import { type CellComparison, Comparison } from "../../protocol/compare.ts";
 import { ArchiveName } from "../../protocol/fields.ts";
 import { connect, type GlobalFlags } from "../terminal/command.ts";
@@ -18,7 +18,8 @@ export function addCompare(program: Command): void {
     });
 }
 
-function describe({ a, b, identical, counts, statistics, cells, spec, judge, events }: Comparison): string {
+function describe(comparison: Comparison): string {
+  const { a, b, identical, counts, statistics, cells, objective, spec, judge, events } = comparison;
   const sideBySide = (title: string, figures: Comparison["counts"]): string =>
     table(
       [title, a, b],
@@ -29,7 +30,12 @@ function describe({ a, b, identical, counts, statistics, cells, spec, judge, eve
   return lines(
     sideBySide("count", counts),
     sideBySide("events", events),
-    unlike.length > 0 && table(["cell", a, b, "gap in score", "genes that differ"], unlike.map(rowOf)),
+    unlike.length > 0 &&
+      table(
+        ["cell", a, b, "gap in score", "genes that differ"],
+        unlike.map((cell) => rowOf(objective, cell)),
+      ),
+    unlike.some(({ gap }) => gap) && GAP_NOTE,
     !spec.same &&
       table(
         ["spec", a, b],
@@ -42,12 +48,15 @@ function describe({ a, b, identical, counts, statistics, cells, spec, judge, eve
   );
 }
 
-function rowOf({ cell, a, b, gap, genes }: CellComparison): string[] {
-  const holder = (elite: CellComparison["a"]): string =>
-    elite ? `${elite.name}: ${amount(elite.score_s)}` : "empty";
-  const verdict =
-    gap && `${amount(gap.score_s)}, ${gap.exceeds_noise ? "beyond" : "within"} ±${amount(gap.noise)}`;
-  return [cell, holder(a), holder(b), verdict ?? "", gap ? String(genes.length) : ""];
+function rowOf(
+  objective: Comparison["objective"],
+  { cell, gap, genes, ...elites }: CellComparison,
+): string[] {
+  const holders = (["a", "b"] as const).map((side) =>
+    elites[side] ? `${elites[side].name}: ${scoreInUnit(objective[side], elites[side].score_s)}` : "empty",
+  );
+  const verdict = gap && `${gapText(objective.b, gap)}, ${gap.exceeds_noise ? "beyond" : "within"} noise`;
+  return [cell, ...holders, verdict ?? "", gap ? String(genes.length) : ""];
 }
 
 function shown(value: unknown): string {

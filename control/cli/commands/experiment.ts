@@ -2,8 +2,13 @@ import type { Command } from "commander";
 import type { Api } from "../../client/api.ts";
 import { csvText } from "../../client/csv.ts";
 import { commandLine } from "../../model/command-line.ts";
-import { expectationText, experimentTable, NOTHING_FED } from "../../model/lab/experiment-table.ts";
-import { amount } from "../../model/wording.ts";
+import {
+  expectationText,
+  experimentTable,
+  metricText,
+  NOTHING_FED,
+} from "../../model/lab/experiment-table.ts";
+import { scoreText } from "../../model/wording.ts";
 import { ApiError } from "../../protocol/errors.ts";
 import {
   Definition,
@@ -92,11 +97,12 @@ function describe({ hypothesis, results }: Experiment): { text: string } {
   return { text: lines(hypothesis && `Hypothesis: ${hypothesis}`, results && resultsText(results), nothing) };
 }
 
-function resultsText({ cells, metrics, verdicts }: ExperimentResults): string {
+function resultsText(results: ExperimentResults): string {
+  const { cells, metrics, verdicts } = results;
   const shown = (holder: Holder | null): string =>
-    holder ? `${holder.name}: ${amount(holder.score_s)} (${holder.samples})` : "empty";
-  const figure = (value: number | string | null): string | number =>
-    typeof value === "number" && !Number.isInteger(value) ? amount(value) : (value ?? "none");
+    holder
+      ? `${holder.name}: ${scoreText(results.objective ?? {}, holder.score_s)} (${holder.samples})`
+      : "empty";
   return lines(
     tableOf(cells, ({ cell, before, after, recorded }) => ({
       cell,
@@ -106,11 +112,11 @@ function resultsText({ cells, metrics, verdicts }: ExperimentResults): string {
         recorded && recorded.genome_hash === after?.genome_hash ? "the same" : (recorded?.name ?? ""),
     })),
     Object.entries(metrics)
-      .map(([name, value]) => `${name} ${figure(value)}`)
+      .map(([name, value]) => `${name} ${metricText(results, name, value)}`)
       .join(", "),
     tableOf(verdicts, (verdict) => ({
-      expectation: expectationText(verdict),
-      actual: figure(verdict.actual),
+      expectation: expectationText(results, verdict),
+      actual: metricText(results, verdict.metric, verdict.actual),
       verdict: metOrNot(verdict.passed),
     })),
   );

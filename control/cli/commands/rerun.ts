@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { limitIn } from "../../client/tick-limit.ts";
-import { amount } from "../../model/wording.ts";
+import { runText } from "../../model/wording.ts";
 import { PlayedRunAnswer } from "../../protocol/findings.ts";
 import { SpecAnswer } from "../../protocol/spec.ts";
 import { type GameFlags, gameOf, withGameFlags } from "../evaluator/game.ts";
@@ -32,10 +32,12 @@ async function rerun(job_id: string, flags: GameFlags & GlobalFlags): Promise<vo
   const ending = new Ending().onSignals(warn);
   // The error is told once, at the end.
   const answer = (await playAll(game, [job], ending, () => {})).get(job);
-  const first = value === null ? "It has no earlier result." : `The first time, it scored ${amount(value)}.`;
+  const scored = (result: number): string =>
+    `scored ${spec.objective.kind === "win" ? "a " : ""}${runText(spec.objective, result)}`;
+  const first = value === null ? "It has no earlier result." : `The first time, it ${scored(value)}.`;
   if (answer && "outcome" in answer && !ending.error) {
     const { outcome } = answer;
-    const now = `It scored ${amount(outcome.survival_s)}, and played ${outcome.role}.`;
+    const now = `It ${scored(outcome.survival_s)}, and played ${outcome.role}.`;
     return printOutcome(flags, { ...run, outcome }, `${now} ${first}`);
   }
   const error = answer && "error" in answer ? new EvaluatorFailed(answer.error) : ending.error;

@@ -7,9 +7,9 @@ import { defaultGenome } from "../../model/genes/genome.ts";
 import { aggregateOf, standardDeviation } from "../../model/math/statistics.ts";
 import { measuresOf } from "../../model/measures.ts";
 import type { RunReport } from "../../model/report.ts";
-import { amount } from "../../model/wording.ts";
+import { amount, scoreText } from "../../model/wording.ts";
 import { SEED_RANGE } from "../../protocol/jobs.ts";
-import { SpecAnswer } from "../../protocol/spec.ts";
+import { type Scale, SpecAnswer } from "../../protocol/spec.ts";
 import type { Game } from "../evaluator/game.ts";
 import { type CheckedOutcome, playAll } from "../evaluator/slots.ts";
 import type { Ending } from "../terminal/ending.ts";
@@ -67,15 +67,15 @@ export async function checkEvaluator(
   };
 }
 
-export function describeCheck({ repeatable, noise, measures }: EvaluatorCheck): string[] {
+export function describeCheck(scale: Scale, { repeatable, noise, measures }: EvaluatorCheck): string[] {
   const { runs, mean, sd } = noise;
   return [
     repeatable === true && "Repeatable: the same seed gave the same result.",
     repeatable === false &&
       "warning: The same seed gave different results. Seed all of the game's chance with the job's seed, or learning takes more runs.",
-    sd === 0 && `Noise: none. The default genome gave ${amount(mean)} on all ${runs} seeds.`,
+    sd === 0 && `Noise: none. The default genome gave ${scoreText(scale, mean)} on all ${runs} seeds.`,
     sd &&
-      `Noise: over ${runs} seeds the default genome gave a mean of ${amount(mean)}, with a standard deviation of ${amount(sd)}.`,
+      `Noise: over ${runs} seeds the default genome gave a mean of ${scoreText(scale, mean)}, with a standard deviation of ${scoreText(scale, sd)}.`,
     ...measures.map(({ name, min, max, lowest, highest, outside, runs }) => {
       const seen = `The measure ${name} ran from ${amount(lowest)} to ${amount(highest)}`;
       return outside > 0

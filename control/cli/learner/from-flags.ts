@@ -7,7 +7,7 @@ import type { Place } from "../../model/command-line.ts";
 import { summariseFindings } from "../../model/findings/wording.ts";
 import { SOAK_FINDER } from "../../model/spec.ts";
 import { verificationOf, verificationText } from "../../model/verification.ts";
-import { amount } from "../../model/wording.ts";
+import { runText } from "../../model/wording.ts";
 import { ApiError } from "../../protocol/errors.ts";
 import { Label } from "../../protocol/fields.ts";
 import { LIMITS } from "../../protocol/limits.ts";
@@ -147,11 +147,13 @@ export function learnerOf(flags: LearnerFlags): Learner {
     const error =
       ending.error ??
       (!dryRun && learned.waiting > 0 ? new ApiError("unavailable", unpostedText(learned)) : undefined);
+    const latest = error ? undefined : await lastRead(readArchive(api));
+    const archive = dryRun ? undefined : latest;
+    const scale = latest?.spec.objective ?? { unit: "" };
     const played = results.map(
       ({ target_cell, cell, seed, survival_s }) =>
-        `${target_cell} on seed ${seed} played ${cell}: ${amount(survival_s)}`,
+        `${target_cell} on seed ${seed} played ${cell}: ${runText(scale, survival_s)}`,
     );
-    const archive = dryRun || error ? undefined : await lastRead(readArchive(api));
     // The learner hears neither of a cell that an elite has left, nor of one that others have filled.
     const summary =
       archive?.epoch === learned.epoch ? { ...learned, cells_filled: archive.elites.length } : learned;
@@ -161,7 +163,7 @@ export function learnerOf(flags: LearnerFlags): Learner {
     const text = lines(
       played,
       summaryText(summary, dryRun),
-      check && describeCheck(check),
+      check && describeCheck(scale, check),
       verification && verificationText(verification, place),
       summariseFindings(findings ?? [], place),
     );

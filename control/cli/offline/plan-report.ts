@@ -1,4 +1,4 @@
-import { amount, counted } from "../../model/wording.ts";
+import { counted, scoreInUnit } from "../../model/wording.ts";
 import { tableOf } from "../terminal/output.ts";
 import type { Plan } from "./plan.ts";
 import type { Contest } from "./source.ts";
@@ -17,7 +17,7 @@ export function planReport({ winners, record }: Plan, { against }: Contest): obj
   };
 }
 
-export function planText({ winners, record }: Plan, { against }: Contest): string {
+export function planText({ winners, record, objective }: Plan, { against }: Contest): string {
   const rivals =
     against === "live" ? "the live archive" : "the live archive as it was when this state started";
   if (winners.length === 0) return `No local elite beats ${rivals}.`;
@@ -27,8 +27,8 @@ export function planText({ winners, record }: Plan, { against }: Contest): strin
   const table = tableOf(winners, ({ cell, name, score_s, live_score_s, unsent }) => ({
     cell,
     "local elite": name,
-    score: amount(score_s),
-    "live score": live_score_s === null ? "empty" : amount(live_score_s),
+    score: scoreInUnit(objective, score_s),
+    "live score": live_score_s === null ? "empty" : scoreInUnit(objective, live_score_s),
     samples: unsent.length || "sent already",
   }));
   return `${heading}\n${table}`;

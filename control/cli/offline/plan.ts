@@ -5,9 +5,9 @@
  */
 import * as z from "zod";
 import type { Api } from "../../client/api.ts";
+import { readArchive } from "../../client/archive-view.ts";
 import { counted } from "../../model/wording.ts";
-import { Personas } from "../../protocol/personas.ts";
-import { SpecAnswer } from "../../protocol/spec.ts";
+import { type Scale, SpecAnswer } from "../../protocol/spec.ts";
 import { Poster, spoolOf } from "../learner/poster.ts";
 import { warn } from "../terminal/output.ts";
 import type { Rival } from "./source.ts";
@@ -34,6 +34,7 @@ const RECORD_FILE: StateFile<UploadRecord> = {
 
 export interface Plan {
   winners: Winner[];
+  objective: Scale;
   /** That of the newest local sample. */
   lastSeq: number;
   /** As it stood when the plan was made. */
@@ -43,13 +44,14 @@ export interface Plan {
 export async function planUpload(folder: StateFolder, local: Api, rivals: Rival[]): Promise<Plan> {
   const record = folder.read(RECORD_FILE) ?? { format: 1, sent: [] };
   const { sent, pending } = record;
-  const { elites, recent } = await local.get("/personas", Personas);
+  const { elites, recent, spec } = await readArchive(local);
   const lastSeq = recent[0]?.seq ?? 0;
-  if (!pending) return { winners: await findWinners(local, elites, rivals, new Set(sent)), lastSeq, record };
+  const facts = { objective: spec.objective, lastSeq, record };
+  if (!pending) return { winners: await findWinners(local, elites, rivals, new Set(sent)), ...facts };
   // Only a night since then adds to a pending plan.
   const planned = new Set([...sent, ...unsentSeqs(pending.winners)]);
   const later = lastSeq > pending.last_seq ? await findWinners(local, elites, rivals, planned) : [];
-  return { winners: [...pending.winners, ...later.filter(hasUnsent)], lastSeq, record };
+  return { winners: [...pending.winners, ...later.filter(hasUnsent)], ...facts };
 }
 
 /** Plans an upload from a state that is not being served, once the results that a night left on disk are in it. */

@@ -21,7 +21,7 @@ export function Skews({ seq, spec }: { seq: number; spec: Spec }): JSX.Element {
       columns={[
         ["Worker", ({ worker }) => worker, "name"],
         ["Verdict", (report) => <Verdict {...report} />],
-        ["Against others", (report) => skewText(report)?.replaceAll("-", "−") ?? NONE, "number"],
+        ["Against others", (report) => skewText(spec.objective, report) ?? NONE, "number"],
         ["Comparisons", ({ comparisons }) => whole(comparisons), "number"],
         ["Samples", ({ samples }) => whole(samples), "number"],
         ["Excluded", ({ excluded_samples }) => whole(excluded_samples), "number"],

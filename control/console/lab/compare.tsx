@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { counted } from "../../model/wording.ts";
+import { counted, GAP_NOTE, gapText, scoreInUnit } from "../../model/wording.ts";
 import { type CellComparison, Comparison } from "../../protocol/compare.ts";
 import type { Elite } from "../../protocol/personas.ts";
+import type { Scale } from "../../protocol/spec.ts";
 import { Choice } from "../parts/fields.tsx";
-import { figure, NONE, signed, whole } from "../parts/format.ts";
+import { NONE, whole } from "../parts/format.ts";
 import { Awaited, Badge, Card, Heading } from "../parts/layout.tsx";
 import { type Column, Table, TableCard } from "../parts/table.tsx";
 import { adjust, archiveName, param, queryOf } from "../state/address.ts";
@@ -48,7 +49,7 @@ export function View(): JSX.Element {
 }
 
 function Report(comparison: Comparison): JSX.Element {
-  const { a, b, identical, cells, counts, events, spec, judge, statistics } = comparison;
+  const { a, b, identical, cells, counts, events, objective, spec, judge, statistics } = comparison;
   const differenceColumns: Column<Differences[number]>[] = [
     ["What", ({ path }) => inWords(path), "wide"],
     [`In ${a}`, (difference) => valueInWords(difference.a), "wide"],
@@ -81,13 +82,13 @@ function Report(comparison: Comparison): JSX.Element {
       </p>
       <TableCard
         title="Cells"
-        about={`A gap is the score in ${b} less the score in ${a}.`}
+        about={`A gap is the score in ${b} less the score in ${a}. ${GAP_NOTE}`}
         rows={cells}
         columns={[
           ["Cell", ({ cell }) => cell, "name"],
-          [`In ${a}`, (cell) => eliteText(cell.a), "wide"],
-          [`In ${b}`, (cell) => eliteText(cell.b), "wide"],
-          ["Gap in score", (cell) => <Gap {...cell} />, "wide"],
+          [`In ${a}`, (cell) => eliteText(objective.a, cell.a), "wide"],
+          [`In ${b}`, (cell) => eliteText(objective.b, cell.b), "wide"],
+          ["Gap in score", (cell) => <Gap {...cell} scale={objective.b} />, "wide"],
           ["Genes", (cell) => (cell.genes.length > 0 ? genesOf(cell) : NONE), "rest"],
         ]}
       />
@@ -116,22 +117,22 @@ function Report(comparison: Comparison): JSX.Element {
   );
 }
 
-function eliteText(elite: Elite | null): string {
-  return elite ? `${elite.name}, score ${figure(elite.score_s)}` : "empty";
+function eliteText(scale: Scale, elite: Elite | null): string {
+  return elite ? `${elite.name}, score ${scoreInUnit(scale, elite.score_s)}` : "empty";
 }
 
 /** A gap below this share of the score comes from rounding. */
 const ROUNDING = 1e-9;
 
-function Gap({ same, gap, a, b }: CellComparison): JSX.Element {
+function Gap({ same, gap, a, b, scale }: CellComparison & { scale: Scale }): JSX.Element {
   if (!same && gap && Math.abs(gap.score_s) <= ROUNDING * Math.abs(a?.score_s ?? 0))
     return <>the same score</>;
   if (same || !gap) return <>{same ? "the same" : a && b ? "scored in other units" : NONE}</>;
   return (
     <>
-      {signed(gap.score_s)}{" "}
+      {gapText(scale, gap)}{" "}
       <Badge tone={gap.exceeds_noise ? "warn" : "plain"}>
-        {gap.exceeds_noise ? "beyond" : "within"} noise of {figure(gap.noise)}
+        {gap.exceeds_noise ? "beyond" : "within"} noise
       </Badge>
     </>
   );

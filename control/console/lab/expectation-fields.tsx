@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { cellsOf } from "../../model/cell.ts";
+import { TESTS } from "../../model/lab/experiment-table.ts";
 import { CELL_METRICS, type Expectation } from "../../protocol/experiments.ts";
 import { Choice, Field } from "../parts/fields.tsx";
 import type { Values } from "../parts/form.tsx";
 import { overview } from "../state/live.ts";
 import { numberIn } from "./stored.tsx";
-import { METRICS, TESTS } from "./words.ts";
+import { METRICS } from "./words.ts";
 
 interface Row extends Pick<Expectation, "metric" | "cell"> {
   id: number;

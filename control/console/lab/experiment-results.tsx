@@ -1,10 +1,9 @@
 import type { JSX } from "preact";
 import { csvText } from "../../client/csv.ts";
-import { experimentTable, NOTHING_FED } from "../../model/lab/experiment-table.ts";
-import { counted } from "../../model/wording.ts";
+import { experimentTable, metricText, NOTHING_FED, testsText } from "../../model/lab/experiment-table.ts";
+import { counted, scoreText } from "../../model/wording.ts";
 import {
   ARCHIVE_METRICS,
-  type Expectation,
   type Experiment,
   ExperimentAnswer,
   type ExperimentResults,
@@ -13,14 +12,14 @@ import {
 } from "../../protocol/experiments.ts";
 import type { Snapshot } from "../../protocol/snapshots.ts";
 import { Button } from "../parts/form.tsx";
-import { figure, NONE, percent, shortHash, whole } from "../parts/format.ts";
+import { NONE, percent, shortHash } from "../parts/format.ts";
 import { Awaited, Badge, Card, Facts, Problem } from "../parts/layout.tsx";
 import { Table } from "../parts/table.tsx";
 import { useReading } from "../state/reading.ts";
 import { api } from "../state/session.ts";
 import { ChangeExperiment } from "./experiment-form.tsx";
 import { Download } from "./files.tsx";
-import { inWords, METRICS, TESTS, valueInWords } from "./words.ts";
+import { inWords, METRICS, valueInWords } from "./words.ts";
 
 export function ExperimentDetail(props: ExperimentSummary & { snapshots: Snapshot[] }): JSX.Element {
   const { id, name, hypothesis, status, finished_ms, error, snapshots } = props;
@@ -71,28 +70,8 @@ function definitionText({ definition: { overrides, stimuli }, snapshot_id, archi
   return `It starts from snapshot ${snapshot_id} of ${archive}, and takes ${runs}. ${rules.length > 0 ? `It changes ${rules.join("; ")}` : "It changes no rule"}.`;
 }
 
-function expectationText({ metric, cell, at_least, at_most, equals }: Expectation): string {
-  const tests = Object.entries({
-    [TESTS.at_least]: at_least,
-    [TESTS.at_most]: at_most,
-    [TESTS.equals]: equals,
-  }).flatMap(([text, value]) => (value === undefined ? [] : `${text} ${value}`));
-  return `${METRICS[metric]}${cell ? ` (${cell})` : ""}: ${tests.join(" and ")}`;
-}
-
 export function Met({ passed }: { passed: boolean }): JSX.Element {
   return <Badge tone={passed ? "good" : "bad"}>{passed ? "met" : "not met"}</Badge>;
-}
-
-function valueText(value: number | string | null): string {
-  if (typeof value === "string") return value;
-  return value !== null && Number.isInteger(value) ? whole(value) : figure(value);
-}
-
-function holderText(holder: Holder | null): string {
-  return holder
-    ? `${holder.name} (${shortHash(holder.genome_hash)}), score ${figure(holder.score_s)} over ${counted(holder.samples, "run")}`
-    : "empty";
 }
 
 type CellResult = ExperimentResults["cells"][number];
@@ -108,18 +87,32 @@ function realLifeOf({ after, recorded }: CellResult): JSX.Element | string {
   return <Badge tone="warn">{`${recorded.name}, ${shortHash(recorded.genome_hash)}`}</Badge>;
 }
 
-function Results({ metrics, verdicts, cells }: ExperimentResults): JSX.Element {
+function Results(results: ExperimentResults): JSX.Element {
+  const { metrics, verdicts, cells, objective = {} } = results;
+  const holderText = (holder: Holder | null): string =>
+    holder
+      ? `${holder.name} (${shortHash(holder.genome_hash)}), score ${scoreText(objective, holder.score_s)} over ${counted(holder.samples, "run")}`
+      : "empty";
   return (
     <>
       {metrics.runs === 0 && <p class="banner">{NOTHING_FED}</p>}
-      <Facts facts={ARCHIVE_METRICS.map((metric) => [METRICS[metric], valueText(metrics[metric])])} />
+      <Facts
+        facts={ARCHIVE_METRICS.map((metric) => [
+          METRICS[metric],
+          metricText(results, metric, metrics[metric]),
+        ])}
+      />
       <Table
         label="Expectations"
         rows={verdicts}
         empty="It had no expectations."
         columns={[
-          ["Expectation", expectationText, "wide"],
-          ["Actual", ({ actual }) => valueText(actual)],
+          [
+            "Expectation",
+            (one) => `${METRICS[one.metric]}${one.cell ? ` (${one.cell})` : ""}: ${testsText(results, one)}`,
+            "wide",
+          ],
+          ["Actual", ({ metric, actual }) => metricText(results, metric, actual)],
           ["Verdict", ({ passed }) => <Met passed={passed} />],
         ]}
       />

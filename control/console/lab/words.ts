@@ -16,8 +16,6 @@ export const METRICS: Record<Expectation["metric"], string> = {
   samples: "A cell's runs",
 };
 
-export const TESTS = { at_least: "at least", at_most: "at most", equals: "is" };
-
 const NAMES: Record<string, string> = {
   min_samples: "runs needed to win a cell",
   candidate_max_samples: "most runs for a candidate",

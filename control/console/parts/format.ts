@@ -1,7 +1,7 @@
-import { amount, listed, NONE, scoreInUnit, signedAmount } from "../../model/wording.ts";
+import { amount, listed, NONE, runText, scoreInUnit } from "../../model/wording.ts";
 import type { Spec, SpecAnswer } from "../../protocol/spec.ts";
 
-export { NONE, signedAmount as signed };
+export { NONE };
 
 export function figure(value: number | null | undefined): string {
   return value === null || value === undefined ? NONE : amount(value).replace("-", "−");
@@ -24,7 +24,7 @@ export function inUnit({ objective }: Spec, value: number | null): string {
 
 /** One run's result. */
 export function resultText(spec: Spec, value: number): string {
-  return (spec.objective.kind === "win" && ["loss", "draw", "win"][2 * value]) || inUnit(spec, value);
+  return spec.objective.kind === "win" ? runText(spec.objective, value) : inUnit(spec, value);
 }
 
 export function percent(share: number): string {

@@ -1,32 +1,49 @@
 import type { CellComparison } from "../../protocol/compare.ts";
 import type { Elite } from "../../protocol/personas.ts";
 import type { Spec } from "../../protocol/spec.ts";
+import { cellsOf } from "../cell.ts";
 import { differences } from "../differences.ts";
 import { shareObjective } from "../epoch-changes.ts";
-import { difference } from "../math/intervals.ts";
-import { aggregateBehind, goalOf } from "../objective.ts";
+import { allowingFor, type Comparison } from "../math/comparisons.ts";
+import { intervalAround } from "../math/intervals.ts";
+import { errorBehind, goalOf } from "../objective.ts";
 
-export function compareCell(
-  cell: string,
-  [specA, specB]: [Spec, Spec],
-  a: Elite | null,
-  b: Elite | null,
-): CellComparison {
-  const same = differences(a && figuresOf(a), b && figuresOf(b)).length === 0;
-  if (!a || !b) return { cell, same, a, b, genes: [], gap: null };
-  const means = difference(
-    aggregateBehind(goalOf(specB.objective, cell), b),
-    aggregateBehind(goalOf(specA.objective, cell), a),
+type Side = { spec: Spec; elites: Elite[] };
+
+export function compareCells(sideA: Side, sideB: Side): CellComparison[] {
+  const rows = [...new Set([sideA, sideB].flatMap(({ spec }) => cellsOf(spec)))].map((cell) => {
+    const [a = null, b = null] = [sideA, sideB].map(({ elites }) =>
+      elites.find((elite) => elite.cell === cell),
+    );
+    const same = differences(a && figuresOf(a), b && figuresOf(b)).length === 0;
+    const means =
+      a && b && shareObjective(sideA.spec, sideB.spec) ? meansOf(sideA.spec, a, sideB.spec, b) : null;
+    return { cell, same, a, b, means };
+  });
+  const widen = allowingFor(rows.flatMap(({ same, means }) => (means && !same ? means : [])));
+  return rows.map(({ means, ...row }) => {
+    const { a, b } = row;
+    if (!a || !b) return { ...row, genes: [], gap: null };
+    const genes = differences(a.genome, b.genome).map(({ path, ...values }) =>
+      // A genome leaves out a preference of 0.
+      path.startsWith("weapon_pref.") ? { path, a: values.a ?? 0, b: values.b ?? 0 } : { path, ...values },
+    );
+    if (!means) return { ...row, genes, gap: null };
+    const score_s = b.score_s - a.score_s;
+    // Scores also differ when one elite has merely had more runs, so the means must differ too.
+    const exceeds_noise = Math.min(Math.abs(score_s), Math.abs(means.diff)) > widen(means).high - means.diff;
+    return { ...row, genes, gap: { score_s, noise: means.high - means.diff, exceeds_noise } };
+  });
+}
+
+/** It takes the errors that the scores use, since those of a few wins in a row are not zero. */
+function meansOf(specA: Spec, a: Elite, specB: Spec, b: Elite): Comparison {
+  const error = Math.hypot(
+    errorBehind(goalOf(specA.objective, a.cell), a),
+    errorBehind(goalOf(specB.objective, b.cell), b),
   );
-  const [score_s, noise] = [b.score_s - a.score_s, means ? means.high - means.diff : 0];
-  const genes = differences(a.genome, b.genome).map(({ path, ...values }) =>
-    // A genome leaves out a preference of 0.
-    path.startsWith("weapon_pref.") ? { path, a: values.a ?? 0, b: values.b ?? 0 } : { path, ...values },
-  );
-  const gap = shareObjective(specA, specB)
-    ? { score_s, noise, exceeds_noise: Math.abs(score_s) > noise }
-    : null;
-  return { cell, same, a, b, genes, gap };
+  const samples = Math.min(a.samples, b.samples);
+  return { ...intervalAround(b.mean_s - a.mean_s, error, Math.max(1, samples - 1)), samples };
 }
 
 function figuresOf({

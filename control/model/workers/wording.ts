@@ -1,12 +1,11 @@
 import type { WorkerReport, WorkersAnswer } from "../../protocol/fleet.ts";
-import { amount, counted } from "../wording.ts";
+import type { Scale } from "../../protocol/spec.ts";
+import { counted, gainText } from "../wording.ts";
 
 /** How a worker's results stand against the others': a ratio where there is one, and else a difference. */
-export function skewText({ ratio, difference }: WorkerReport): string | undefined {
+export function skewText(scale: Scale, { ratio, difference }: WorkerReport): string | undefined {
   if (ratio) return `${ratio.times.toFixed(2)}× (${ratio.low.toFixed(2)} to ${ratio.high.toFixed(2)})`;
-  if (!difference) return undefined;
-  const { diff, low, high } = difference;
-  return `${diff > 0 ? "+" : ""}${amount(diff)} (${amount(low)} to ${amount(high)})`;
+  return difference ? gainText(scale, difference) : undefined;
 }
 
 /** What the list leaves out, in sentences. */

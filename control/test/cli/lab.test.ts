@@ -26,7 +26,7 @@ test("a snapshot is taken, downloaded, saved again as UTF-16, imported, forked a
 
   await archive.crown("a:s", { g: 0.9 }, 200);
   expect((await desk.run("compare", "forked", archive.name)).output).toMatch(
-    /a:s .* 100\.0, beyond ±0\.0 +│ 1 /,
+    /a:s .* \+100\.0 .*\(\+100\.0 to \+100\.0\), beyond noise +│ 1 /,
   );
   await desk.run("snapshot", "delete", snapshot.id);
   expect(await desk.json("snapshot", "download", snapshot.id, "--out", "t.json")).toMatchObject({ exit: 5 });
@@ -86,4 +86,18 @@ test("a download that ends early or is damaged fails, and leaves an older file a
     });
     expect(desk.read("s.json")).toBe("older");
   }
+});
+
+test("a game of wins is told in percent by compare and by an experiment, and JSON keeps its unit", async () => {
+  const spec = { ...SMALL_SPEC, objective: { kind: "win" } };
+  const [archive, other] = [await newArchive(spec), await newArchive(spec)];
+  const { snapshot } = await archive.post("/snapshots", { name: "start" });
+  await archive.crown("a:s", { g: 0.5 }, 1);
+  await other.crown("a:s", { g: 0.5 }, 0);
+  const desk = deskFor(archive);
+  expect((await desk.run("compare", other.name, archive.name)).output).toMatch(/: 81% .* \+100 points \(/);
+  const expectations = [{ metric: "mean_s", cell: "a:s", at_least: 0.555 }];
+  const { id } = (await archive.post("/experiments", { snapshot_id: snapshot.id, expectations })).experiment;
+  expect((await desk.run("experiment", "run", id)).output).toMatch(/: 81% \(4\).*at least 55\.5% +│ 100% /s);
+  expect((await archive.get(`/experiments/${id}`)).experiment.results.verdicts[0].actual).toBe(1);
 });

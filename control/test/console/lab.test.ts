@@ -42,7 +42,7 @@ browserTest(
     await archive.crown("tank:weak", { kite: 2 }, 150);
     await tab.open("Compare");
     await tab.page.getByLabel("Second archive").selectOption("what-if");
-    await tab.shows(/differ in 1 cell.*−50\.0 beyond noise.*1 differ/s);
+    await tab.shows(/differ in 1 cell.*−50\.0 s \(−50\.0 to −50\.0\) beyond noise.*1 differ/s);
     await tab.page.getByLabel("First archive").selectOption("copy");
     await tab.shows("copy and what-if are identical");
 

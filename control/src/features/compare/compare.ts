@@ -1,8 +1,8 @@
-import { cellsOf } from "../../../model/cell.ts";
 import { differences } from "../../../model/differences.ts";
 import { toWeights } from "../../../model/judge/judge.ts";
-import { compareCell } from "../../../model/lab/cell-comparison.ts";
+import { compareCells } from "../../../model/lab/cell-comparison.ts";
 import type { Comparison } from "../../../protocol/compare.ts";
+import { Scale } from "../../../protocol/spec.ts";
 import { type ArchiveContext, IN_EPOCH, loadContext, scopeOf } from "../../store/archive-context.ts";
 import { type Database, only, type Rows } from "../../store/database.ts";
 import type { Invocation } from "../../store/invocation.ts";
@@ -24,9 +24,7 @@ export async function compareArchives(
   const rows = await invocation.db.batch([...sideA.statements, ...sideB.statements, unlike]);
   const [a, b] = [await sideA.finish(rows), await sideB.finish(rows)];
 
-  const cells = [...new Set([...cellsOf(contextA.spec), ...cellsOf(contextB.spec)])].map((cell) =>
-    compareCell(cell, [contextA.spec, contextB.spec], a.eliteOf(cell), b.eliteOf(cell)),
-  );
+  const cells = compareCells(a, b);
   const [spec, judge] = [differences(contextA.spec, contextB.spec), differences(a.judge, b.judge)];
   const { differing } = only(rows(unlike));
   return {
@@ -37,6 +35,7 @@ export async function compareArchives(
     counts: sideBySide(a.counts, b.counts),
     statistics: { differing },
     cells,
+    objective: { a: Scale.parse(a.spec.objective), b: Scale.parse(b.spec.objective) },
     spec: { same: spec.length === 0, differences: spec },
     judge: { same: judge.length === 0, a: a.standing, b: b.standing, differences: judge },
     events: sideBySide(a.events, b.events),
@@ -68,7 +67,8 @@ function planSide(db: Database, context: ArchiveContext) {
         },
       ]);
       return {
-        eliteOf: (cell: string) => listed.find((elite) => elite.cell === cell) ?? null,
+        spec: context.spec,
+        elites: listed,
         counts: { epoch: context.epoch, ...only(rows(counts)) },
         standing: only(rows(standing)),
         judge: { ...Object.fromEntries(reigning), n1_cv_prior: only(rows(standing)).n1_cv_prior },

@@ -12,7 +12,7 @@ import {
 } from "../../../model/findings/standouts.ts";
 import { addToTail, isFar, newTail, type Tail } from "../../../model/findings/tail.ts";
 import { aggregateOf } from "../../../model/math/statistics.ts";
-import { amount, counted } from "../../../model/wording.ts";
+import { counted, scoreInUnit } from "../../../model/wording.ts";
 import type { Finding } from "../../../protocol/findings.ts";
 import type { Spec } from "../../../protocol/spec.ts";
 import { type ArchiveContext, IN_EPOCH, type Plan, scopeOf, transact } from "../../store/archive-context.ts";
@@ -104,7 +104,9 @@ function planStandouts(context: ArchiveContext, { bySkill }: Tails): Plan<Findin
         const [values, middle] = [runs.map(({ value }) => Number(value)), runs[runs.length >> 1]];
         if (!middle || found.has(skill) || !standsOut(spec, suspect, values)) continue;
         const { build, last_ms, ...run } = middle;
-        const [mean, usual] = [aggregateOf(values).mean, rest.usual].map((value) => scoreIn(spec, value));
+        const [mean, usual] = [aggregateOf(values).mean, rest.usual].map((value) =>
+          scoreInUnit(spec.objective, value),
+        );
         const message = `A genome averaged ${mean} over ${counted(runs.length, "run")} at skill ${skill}, where ${rest.runs} runs of others averaged ${usual}.`;
         found.set(skill, {
           kind: "outlier",
@@ -153,12 +155,8 @@ function planFarRuns(context: ArchiveContext, { byCell }: Tails): Plan<Finding[]
   };
 }
 
-function scoreIn({ objective }: Spec, value: number): string {
-  return `${amount(value)} ${objective.unit}`.trim();
-}
-
 function scoreText(spec: Spec, cell: string, { far, best, runs, farRuns }: Tail): string {
-  const [score, usual] = [far, best].map(([[value] = [0]]) => scoreIn(spec, value));
+  const [score, usual] = [far, best].map(([[value] = [0]]) => scoreInUnit(spec.objective, value));
   const who =
     farRuns > 1 ? `${counted(farRuns, "run")} in ${cell} scored as much as` : `A run in ${cell} scored`;
   return `${spec.objective.goal === "min" ? who.replace("much", "little") : who} ${score}, and the best of the other ${(runs - farRuns).toLocaleString("en")} scored ${usual}.`;

@@ -7,6 +7,7 @@ import {
   type ExperimentResults,
   Holder,
 } from "../../../protocol/experiments.ts";
+import { Scale } from "../../../protocol/spec.ts";
 import { loadContext, transact } from "../../store/archive-context.ts";
 import { only } from "../../store/database.ts";
 import { eventsAfter } from "../../store/ledger.ts";
@@ -56,7 +57,14 @@ export async function reportOn(
     n1_cv_prior: overrides?.rules?.n1_cv_prior ?? n1_cv_prior ?? spec.rules.n1_cv_prior,
   };
   const verdicts = expectations.map((expectation) => verdictOf(expectation, metrics, cells));
-  return { passed: verdicts.every(({ passed }) => passed), verdicts, epoch, metrics, cells };
+  return {
+    passed: verdicts.every(({ passed }) => passed),
+    verdicts,
+    epoch,
+    objective: Scale.parse(spec.objective),
+    metrics,
+    cells,
+  };
 }
 
 interface Counts {
