@@ -11,7 +11,15 @@ import { addScaled, blend, median, quantile, scaled, tally } from "../../model/m
 import { fitnessOf } from "../../model/objective.ts";
 import { SEED_RANGE } from "../../protocol/jobs.ts";
 import type { Spec } from "../../protocol/spec.ts";
-import { distributionSchema, evolve, newDistribution, pointAt, widthsOf } from "./covariance.ts";
+import {
+  directionTo,
+  distributionSchema,
+  evolve,
+  newDistribution,
+  pointAt,
+  reflected,
+  widthsOf,
+} from "./covariance.ts";
 import { type Cell, type Emitter, MOST_ON_A_SEED, type Result, type Search } from "./emitter.ts";
 import { evolveUnplayed, surrogateSchema, train } from "./surrogate.ts";
 
@@ -44,6 +52,8 @@ function stateSchema(spec: Spec) {
     settled: Point,
     /** `miss` is 0 for a child that played its cell. It grows with the distance from there, and is largest for a failure. */
     ended: z.array(z.strictObject({ point: Point, fitness: Figure, miss: Size, seed: Count })),
+    /** For children in flight that were reflected: the way back to where each was drawn, which is what the search learns from. */
+    shifts: z.array(z.strictObject({ id: z.string(), shift: Point })).prefault([]),
     surrogate: surrogateSchema(axes),
     /** The median fitness of each of the latest generations, and the upper quartile of the last few. */
     medians: z.array(Figure),
@@ -63,6 +73,7 @@ function begin(index: number, restarts: number, mean: number[], step: number): C
     distribution: newDistribution(mean, step),
     settled: mean,
     ended: [],
+    shifts: [],
     surrogate: { recent: [], trust: 0 },
     medians: [],
     high: newTrend(),
@@ -83,8 +94,15 @@ export const cma: Emitter<CmaState> = {
     const { distribution, seed, restarts, index } = state;
     const cell = cells[index] ?? random.pick(cells);
     return [1, 2].map(() => {
-      const point = pointAt(distribution, distribution.mean.map(random.gaussian));
-      return { cell, point, seed, sharesSeed: true, tag: `${restarts}`, parent: cell.leader };
+      const drawn = pointAt(distribution, distribution.mean.map(random.gaussian));
+      // Noise makes steps long, and long steps that are reflected land anywhere. There, the planner clamps them.
+      const [point, id] = [
+        cell.noise > 0 ? drawn : reflected(drawn),
+        `${restarts}-${random.below(SEED_RANGE)}`,
+      ];
+      const shift = rounded(addScaled(drawn, point, -1), 6);
+      if (shift.some(Boolean)) state.shifts = [...state.shifts, { id, shift }].slice(-MOST_CHILDREN);
+      return { cell, point, seed, sharesSeed: true, tag: id, parent: cell.leader };
     });
   },
 
@@ -95,7 +113,9 @@ export const cma: Emitter<CmaState> = {
       Object.assign(state, restart(state, search));
       return;
     }
-    state.ended.push(...results.filter(({ tag }) => tag === `${state.restarts}`).map(playedOf));
+    const own = results.filter(({ tag }) => tag?.startsWith(`${state.restarts}-`));
+    state.ended.push(...own.map((result) => playedOf(result, state)));
+    state.shifts = state.shifts.filter(({ id }) => !own.some(({ tag }) => tag === id));
     // Each restart has larger generations, which see further through noise and ripples.
     const enough =
       1.5 * (4 + 3 * Math.log(state.settled.length)) * Math.min(4, 1 + state.restarts / 2 / cells.length);
@@ -103,7 +123,7 @@ export const cma: Emitter<CmaState> = {
     advance(state, search, cell);
     const { leader, goal } = cell;
     const level = leader && leader.samples >= 3 ? fitnessOf(goal, leader.value) : state.level;
-    if (leader && isOutdone(state, level, cell.noise))
+    if (leader && isOutdone(state, leader.point, level, cell.noise))
       Object.assign(state, begin(state.index, state.restarts + 1, leader.point, STEP.nearby), { level });
     else if (hasStalled(state)) Object.assign(state, restart(state, search));
     else state.level = level;
@@ -117,10 +137,13 @@ export const cma: Emitter<CmaState> = {
   },
 };
 
-function playedOf({ cell, point, value, seed, playedItsCell, place }: Result): Played {
+function playedOf(
+  { cell, point, value, seed, tag, playedItsCell, place }: Result,
+  { shifts }: CmaState,
+): Played {
   const miss = playedItsCell ? 0 : Math.hypot(...(place ? addScaled(place, cell.middle, -1) : [1]));
   return {
-    point: rounded(point, 6),
+    point: rounded(addScaled(point, shifts.find(({ id }) => id === tag)?.shift ?? [], 1), 6),
     seed,
     ...(value === null ? { fitness: 0, miss: FAILED } : { fitness: fitnessOf(cell.goal, value), miss }),
   };
@@ -148,7 +171,7 @@ function advance(state: CmaState, { spec, random }: Search, { noise }: Cell): vo
     .sample(state.ended, MOST_CHILDREN)
     .map((child) => ({ ...child, group: groupOf(child.seed) }));
   const inCell = children.filter(({ miss }) => miss === 0);
-  const lessons = inCell.map(({ point, fitness, group }) => ({ point, fitness, group }));
+  const lessons = inCell.map(({ point, fitness, group }) => ({ point: reflected(point), fitness, group }));
   train(state.surrogate, state.distribution, inCell.length === children.length ? lessons : []);
   state.distribution = evolve(state.distribution, ranked(children), least);
   state.distribution = evolveUnplayed(state.surrogate, state.distribution, least, random);
@@ -164,13 +187,11 @@ function advance(state: CmaState, { spec, random }: Search, { noise }: Cell): vo
   state.dealt = 0;
 }
 
-/** Whether the leader has leapt clear of all that this search knows, as when a device finds a better region. */
-function isOutdone(
-  { level: before, high, medians }: CmaState,
-  level: number | undefined,
-  noise: number,
-): boolean {
+/** Whether the leader lies far from this search and has leapt clear of all that it knows, as when a device finds a better region. */
+function isOutdone(state: CmaState, at: number[], level: number | undefined, noise: number): boolean {
+  const { level: before, high, medians, distribution } = state;
   if (before === undefined || level === undefined) return false;
+  if (Math.hypot(...directionTo(distribution, at)) < 2 * Math.sqrt(at.length)) return false;
   return level - Math.max(before, high.mean) > 3 * (noise + Math.abs(high.mean - (medians.at(-1) ?? 0)));
 }
 

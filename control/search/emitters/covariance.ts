@@ -6,8 +6,8 @@ import { symmetric } from "../../model/math/ridge.ts";
 import { Figure, listOf, rounded, Size } from "../../model/math/stored.ts";
 import { addScaled, clampUnit, dot, scaled, sum, type Vector, zeros } from "../../model/math/vector.ts";
 
-/** As a share of a range. */
-const LONGEST_STEP = 0.5;
+/** As shares of a range. */
+const [LONGEST_STEP, MARGIN] = [0.5, 0.05];
 
 /** The worst children push the mean away this much as hard as the best pull it (after Arnold, 2006), which gets more from noisy ranks. At 1 it loses its way. */
 const PUSH = 0.4;
@@ -32,6 +32,14 @@ export function newDistribution(mean: number[], step: number): Distribution {
 
 export function pointAt({ mean, step, root }: Distribution, direction: Vector): number[] {
   return root.map((row, axis) => (mean[axis] ?? 0) + step * dot(row, direction));
+}
+
+/**
+ * Mirrors a point into the unit cube, at `MARGIN` beyond its faces, so that a bound itself is played often. Learning from clamped
+ * points would push the mean inward, and it would never reach a best that lies in a corner.
+ */
+export function reflected(point: Vector): number[] {
+  return point.map((at) => clampUnit(Math.min(Math.max(at, -2 * MARGIN - at), 2 + 2 * MARGIN - at)));
 }
 
 /** The direction that `pointAt` would take to this point. */

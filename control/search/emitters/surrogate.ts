@@ -9,8 +9,8 @@ import * as z from "zod";
 import type { Random } from "../../model/math/random.ts";
 import { addProducts, solveRidge } from "../../model/math/ridge.ts";
 import { Figure, listOf } from "../../model/math/stored.ts";
-import { clampTo, clampUnit, dot, quantile, sum, type Vector } from "../../model/math/vector.ts";
-import { type Distribution, directionTo, evolve, pointAt } from "./covariance.ts";
+import { clampTo, dot, quantile, sum, type Vector } from "../../model/math/vector.ts";
+import { type Distribution, directionTo, evolve, pointAt, reflected } from "./covariance.ts";
 
 /** With more axes a quadratic has too many terms to fit from recent runs. */
 const MOST_AXES = 16;
@@ -112,15 +112,14 @@ export function evolveUnplayed(
   let distribution = from;
   for (let generation = 0; predict && generation < generations; generation++) {
     const ranked = Array.from({ length: UNPLAYED.children }, () =>
-      pointAt(distribution, least.map(random.gaussian)).map(clampUnit),
+      pointAt(distribution, least.map(random.gaussian)),
     )
-      .map((point) => ({ point, fitness: predict(point) }))
-      .sort((a, b) => b.fitness - a.fitness);
-    distribution = evolve(
-      distribution,
-      ranked.map(({ point }) => point),
-      least,
-    );
+      .map((point) => ({ point, fitness: predict(reflected(point)) }))
+      .sort((a, b) => b.fitness - a.fitness)
+      .map(({ point }) => point);
+    distribution = evolve(distribution, ranked, least);
+    // The fit says nothing of what lies beyond the children that were played.
+    distribution.step = Math.min(distribution.step, from.step);
   }
   return distribution;
 }
