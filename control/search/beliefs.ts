@@ -11,7 +11,7 @@ import type { PlannerCell } from "./cells.ts";
 import { NOMINEE } from "./emitters/emitter.ts";
 import { likelyPlace, type MeasureModel } from "./emitters/measure-model.ts";
 import { purposeOf, splitPurpose } from "./jobs.ts";
-import { isNominee, type Member } from "./members.ts";
+import { isNominee, type Member, pointOf } from "./members.ts";
 
 export interface Belief {
   member: Member;
@@ -97,6 +97,7 @@ function rank(cell: PlannerCell, model: MeasureModel): void {
   cell.leader = best && {
     ...best.member,
     cell: cell.cell,
+    point: pointOf(best.member),
     value: best.value,
     error: best.error,
     place: best.place,
@@ -142,7 +143,7 @@ function beliefIn(member: Member, cell: PlannerCell, model: MeasureModel): Belie
   const value = runs > 0 ? mean + ((prior - mean) * priorRuns) / runs : prior;
   const error = noise / Math.sqrt(runs || 1);
 
-  const likely = member.place ? likelyPlace(model, member.point, member.place, samples) : [];
+  const likely = member.place ? likelyPlace(model, pointOf(member), member.place, samples) : [];
   const playsItsRole = member.misses > samples + 1 ? 0.5 : 1;
   const inside = likely.reduce((chance, { at, blur }, measure) => {
     const { min = 0, max = 0 } = edges[measure] ?? {};

@@ -92,12 +92,8 @@ function nominate(round: Round, cell: PlannerCell): { member: Member; child: Chi
       if (known.source === purpose) known.since = runs;
       continue;
     }
-    const member = newMember(
-      { ...child, genome_hash: child.hash },
-      toPoint(spec, child.genome),
-      purpose,
-      runs,
-    );
+    const { hash: genome_hash, generation, genome } = child;
+    const member = newMember({ genome_hash, generation }, toPoint(spec, genome), purpose, runs);
     members.push(member);
     return { member, child };
   }

@@ -13,11 +13,15 @@ import { splitPurpose } from "./jobs.ts";
 /** How many coordinates all members together may have, so that the state fits a row. The largest spec gets three members a cell. */
 const MOST_COORDINATES = 125_000;
 
+export const pointOf = ({ point }: { point: string }): number[] => point.split(" ").map(Number);
+
 export function memberSchema(spec: Spec) {
+  const Point = listOf(Figure, axesOf(spec).length);
   return z.strictObject({
     genome_hash: GenomeHash,
     generation: z.int().min(0),
-    point: listOf(Figure, axesOf(spec).length),
+    /** As text, since most are never read, and parsing and printing them all was a sixth of a claim's time. */
+    point: z.string().refine((point) => Point.safeParse(pointOf({ point })).success, "must fit the spec"),
     /** The purpose of the job that brought it in, and the planner's `runs` then. */
     source: z.string(),
     since: Count,
@@ -45,14 +49,7 @@ export function newMember(
   since: number,
 ): Member {
   const unplayed = { ...NO_SAMPLES, prior: 0, priorRuns: 0, misses: 0, failed: 0 };
-  return {
-    genome_hash,
-    generation,
-    point: brief(point),
-    source,
-    since,
-    ...unplayed,
-  };
+  return { genome_hash, generation, point: brief(point).join(" "), source, since, ...unplayed };
 }
 
 export function brief(values: Vector): number[] {

@@ -14,7 +14,7 @@ import { modelSchema } from "./emitters/measure-model.ts";
 import { memberSchema, newMember } from "./members.ts";
 import { Steering } from "./steering.ts";
 
-const VERSION = 4;
+const VERSION = 5;
 
 function cellSchema(spec: Spec) {
   return z.strictObject({
@@ -72,7 +72,7 @@ function currentSchema(spec: Spec) {
 export type PlannerState = z.infer<ReturnType<typeof currentSchema>>;
 
 /** Of an earlier version only the count of runs is kept. The emitters then start again from the elites. */
-const Earlier = z.looseObject({ version: z.literal([1, 2, 3]), runs: Count });
+const Earlier = z.looseObject({ version: z.literal([1, 2, 3, 4]), runs: Count });
 
 /** Checks a stored state of any version, and gives it in the current one. */
 export function plannerSchema(spec: Spec): z.ZodType<PlannerState> {

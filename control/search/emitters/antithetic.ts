@@ -147,17 +147,9 @@ function inCell(
   point: number[],
   widths: Vector,
 ): number[] {
-  const bounds = cellBounds(
-    search,
-    cell,
-    roles[cell.role]?.seen ?? newWhereabouts(point),
-    hitSlopesOf(surface, cell.role),
-  );
-  return project(
-    point,
-    bounds,
-    widths.map((width) => (width / WIDTH.first) ** 2),
-  );
+  const seen = roles[cell.role]?.seen ?? newWhereabouts(point);
+  const freedoms = widths.map((width) => (width / WIDTH.first) ** 2);
+  return project(point, cellBounds(search, cell, seen, hitSlopesOf(surface, cell.role)), freedoms);
 }
 
 /** A result's rank among others, as a normal score: a scale that all cells share, and that one huge penalty cannot bend. */
@@ -183,10 +175,8 @@ function advance(state: State, search: Search, pairs: (Pair & { role: number })[
   );
   // Along an axis that moves the measures, the top may lie in another cell.
   const free = widths.map((width, axis) => width * Math.max(0, 1 - (shifts[axis] ?? 0)));
-  const tops = topsOf(
-    surface,
-    roles.map(({ centre }) => centre),
-  );
+  const centres = roles.map(({ centre }) => centre);
+  const tops = topsOf(surface, centres);
   for (const [index, role] of roles.entries()) {
     const cell = cells[index * spec.skills.length];
     if (!cell) continue;

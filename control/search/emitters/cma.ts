@@ -53,7 +53,7 @@ function stateSchema(spec: Spec) {
     /** `miss` is 0 for a child that played its cell. It grows with the distance from there, and is largest for a failure. */
     ended: z.array(z.strictObject({ point: Point, fitness: Figure, miss: Size, seed: Count })),
     /** For children in flight that were reflected: the way back to where each was drawn, which is what the search learns from. */
-    shifts: z.array(z.strictObject({ id: z.string(), shift: Point })).prefault([]),
+    shifts: z.array(z.strictObject({ id: z.string(), shift: Point })),
     surrogate: surrogateSchema(axes),
     /** The median fitness of each of the latest generations, and the upper quartile of the last few. */
     medians: z.array(Figure),

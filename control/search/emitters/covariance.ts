@@ -72,35 +72,23 @@ export function evolve(from: Distribution, ranked: Vector[], least: Vector): Dis
   const negative = Math.min(1 + cOne / cMany, (1 - cOne - cMany) / (n * cMany));
 
   // A child that was clamped, rounded or drawn long ago may lie far out, and is brought in (Hansen, 2011).
-  const directions = ranked.map((point) => {
-    const direction = directionTo(from, point);
-    return scaled(
-      direction,
-      Math.min(1, (Math.sqrt(n) + (2 * n) / (n + 2)) / (Math.sqrt(dot(direction, direction)) || 1)),
-    );
-  });
+  const furthest = Math.sqrt(n) + (2 * n) / (n + 2);
+  const directions = ranked
+    .map((point) => directionTo(from, point))
+    .map((direction) => scaled(direction, Math.min(1, furthest / Math.sqrt(dot(direction, direction)))));
   const stepOf = (direction: Vector): number[] => from.root.map((row) => dot(row, direction));
   const pulls = raw.map(
     (weight, rank) =>
       (Math.max(0, weight) - PUSH * Math.max(0, raw[count - 1 - rank] ?? 0)) / good / (1 + PUSH),
   );
   const pullMass = 1 / dot(pulls, pulls);
-  const drift = directions.reduce(
-    (total, direction, rank) => addScaled(total, direction, pulls[rank]),
-    zeros(n),
-  );
-  const stepPath = addScaled(
-    scaled(from.stepPath, 1 - cStep),
-    drift,
-    Math.sqrt(cStep * (2 - cStep) * pullMass),
-  );
+  const drift = directions.reduce((total, way, rank) => addScaled(total, way, pulls[rank]), zeros(n));
+  const cumulate = (path: Vector, move: Vector, rate: number): number[] =>
+    addScaled(scaled(path, 1 - rate), move, Math.sqrt(rate * (2 - rate) * pullMass));
+  const stepPath = cumulate(from.stepPath, drift, cStep);
   const length = Math.sqrt(dot(stepPath, stepPath)) / (Math.sqrt(n) * (1 - 1 / (4 * n) + 1 / (21 * n * n)));
   const isSteady = length < 1.4 + 2 / (n + 1);
-  const shapePath = addScaled(
-    scaled(from.shapePath, 1 - cPath),
-    stepOf(drift),
-    Number(isSteady) * Math.sqrt(cPath * (2 - cPath) * pullMass),
-  );
+  const shapePath = cumulate(from.shapePath, isSteady ? stepOf(drift) : zeros(n), cPath);
   const step = from.step * Math.exp(Math.min(1, (cStep / damping) * (length - 1)));
 
   const kept = 1 - cOne - cMany * (1 - negative);
@@ -117,11 +105,9 @@ export function evolve(from: Distribution, ranked: Vector[], least: Vector): Dis
   stretch(shapePath, cOne);
   for (const [rank, direction] of directions.entries()) {
     const weight = raw[rank] ?? 0;
-    stretch(
-      stepOf(direction),
-      cMany *
-        (weight > 0 ? weight / good : ((weight / bad) * negative * n) / (dot(direction, direction) || n)),
-    );
+    const share =
+      weight > 0 ? weight / good : ((weight / bad) * negative * n) / (dot(direction, direction) || n);
+    stretch(stepOf(direction), cMany * share);
   }
 
   const size = sum(covariance.map((row) => row.at(-1) ?? 0)) / n;

@@ -46,19 +46,13 @@ function predictorOf(recent: Observation[], around: Distribution): ((point: Vect
   const axes = around.mean.length;
   if (recent.length < CHILDREN.least * termsIn(axes)) return undefined;
   const groups = [...new Set(recent.map(({ group }) => group))];
-  const highs = groups.map((own) =>
-    quantile(
-      recent.flatMap(({ group, fitness }) => (group === own ? fitness : [])),
-      0.9,
-    ),
-  );
+  const fitnessesIn = (own: number): number[] => recent.flatMap((at) => (at.group === own ? at.fitness : []));
+  const highs = groups.map((own) => quantile(fitnessesIn(own), 0.9));
   const gaps = recent.map(({ group, fitness }) => fitness - (highs[groups.indexOf(group)] ?? 0));
   const scale = -quantile(gaps, 0.5) || 1;
   // The last row has the products with the target.
-  const products = Array.from(
-    { length: termsIn(axes) + groups.length },
-    (_, row) => new Float64Array(row + 1),
-  );
+  const rows = termsIn(axes) + groups.length;
+  const products = Array.from({ length: rows }, (_, row) => new Float64Array(row + 1));
   for (const [index, { point, group }] of recent.entries()) {
     const [direction, target] = [directionTo(around, point), clampTo(TARGETS, (gaps[index] ?? 0) / scale)];
     const weight = 1 / (1 + target ** 2) / (1 + (dot(direction, direction) / axes / 4) ** 2);
@@ -89,16 +83,10 @@ export function train(surrogate: Surrogate, around: Distribution, children: Obse
   const axes = around.mean.length;
   if (axes > MOST_AXES) return;
   const predict = children.length > 0 ? predictorOf(surrogate.recent, around) : undefined;
-  const foretold = predict
-    ? agreement(
-        children,
-        children.map(({ point }) => predict(point)),
-      )
-    : 0;
-  surrogate.trust += 0.6 * (foretold - surrogate.trust);
-  surrogate.recent = [...surrogate.recent, ...children].slice(
-    -Math.max(40, Math.round(CHILDREN.most * termsIn(axes))),
-  );
+  const foretold = predict && children.map(({ point }) => predict(point));
+  surrogate.trust += 0.6 * ((foretold ? agreement(children, foretold) : 0) - surrogate.trust);
+  const remembered = Math.max(40, Math.round(CHILDREN.most * termsIn(axes)));
+  surrogate.recent = [...surrogate.recent, ...children].slice(-remembered);
 }
 
 export function evolveUnplayed(
