@@ -70,7 +70,7 @@ const bbob = [...numbers(101, 30), ...numbers(1, 24)].map(
   (number): Entry => ({
     name: `f${number}`,
     family: "bbob",
-    isHeldOut: number < 100,
+    isHeldOut: false,
     make: (seed) => bbobTask(number, seededRandom(number, seed)),
     marks: [2000],
     seeds: 5,

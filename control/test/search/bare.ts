@@ -35,5 +35,5 @@ export function bare(emitter, roles = ["bot"]) {
     for (let generation = 0; generation < generations; generation++) tell(ask(), resultOf);
     return cells.map((cell) => emitter.recommend(state, search, cell));
   };
-  return { state, ask, tell, evolve };
+  return { state, cells, ask, tell, evolve };
 }

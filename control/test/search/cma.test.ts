@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { seededRandom } from "../../model/math/random.ts";
 import { cma } from "../../search/emitters/cma.ts";
-import { bare, distance } from "./bare.ts";
+import { AXES, bare, distance } from "./bare.ts";
 
 test("after a restart, it learns nothing from the children of the search before", () => {
   const { state, ask, tell } = bare(cma);
@@ -24,4 +24,25 @@ test("the luck of a generation's seed does not blind its surrogate", () => {
   });
   expect(lucky.trust).toBeGreaterThan(0.8);
   expect(lucky.miss).toBeCloseTo(plain.miss, 3);
+});
+
+test("without noise, it reaches a best that lies in a corner, though some genes matter ten times less", () => {
+  const { cells, evolve } = bare(cma);
+  cells[0].noise = 0;
+  const [top] = evolve(20, ({ point }) =>
+    point.reduce((total, at, axis) => total + at * 10 ** (axis / 7), 0),
+  );
+  expect(distance(top, 1)).toBeLessThan(0.1);
+});
+
+test.each([
+  { where: "among its own children", at: 0.35, restarts: 0 },
+  { where: "far from them", at: 1, restarts: 1 },
+])("a leader that leaps ahead $where restarts it $restarts times", ({ at, restarts }) => {
+  const { state, cells, evolve } = bare(cma);
+  for (const value of [0, 0, 100]) {
+    cells[0].leader = { samples: 5, value, point: Array(AXES).fill(at) };
+    evolve(1, ({ point }) => -distance(point, 0.3));
+  }
+  expect(state.restarts).toBe(restarts);
 });
