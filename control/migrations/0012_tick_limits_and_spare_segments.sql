@@ -47,3 +47,13 @@ CREATE TABLE names (
 ) STRICT, WITHOUT ROWID;
 
 CREATE TRIGGER promotions_take_names AFTER INSERT ON promotions BEGIN INSERT INTO names VALUES (NEW.archive_id, NEW.epoch, NEW.name, NEW.genome_hash) ON CONFLICT DO NOTHING; END;
+
+-- The genomes that have a run without measures which missed its target. Like names, it lacks those from before it.
+CREATE TABLE wanderers (
+  archive_id INTEGER NOT NULL,
+  epoch INTEGER NOT NULL,
+  genome_hash TEXT NOT NULL,
+  PRIMARY KEY (archive_id, epoch, genome_hash)
+) STRICT, WITHOUT ROWID;
+
+CREATE TRIGGER samples_mark_wanderers AFTER INSERT ON samples WHEN NEW.cell <> NEW.target_cell AND NEW.measure_1 IS NULL BEGIN INSERT INTO wanderers VALUES (NEW.archive_id, NEW.epoch, NEW.genome_hash) ON CONFLICT DO NOTHING; END;

@@ -25,6 +25,8 @@ function correctionsAt(revision: number) {
     keeps_lists_open: revision >= 5,
     /** No two bots of an epoch share a name. */
     unique_names: revision >= 5,
+    /** A genome that mostly plays other cells yields its cell to one that does not. */
+    counts_strays: revision >= 5,
   };
 }
 

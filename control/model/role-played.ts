@@ -1,3 +1,5 @@
+import { normalBelow } from "./math/normal.ts";
+
 /** Cards by role tag. A card with two tags counts once under each. */
 export type RoleCounts = Readonly<Record<string, number>>;
 
@@ -22,4 +24,13 @@ export function rolePlayed(
   const most = Math.max(...roles.map(excess));
   const tied = roles.filter((role) => excess(role) === most);
   return tied.includes(target) ? target : (tied[0] ?? target);
+}
+
+/** A genome that is aimed at a role is taken to have played it so often already. */
+const TRUSTED_RUNS = 2;
+
+/** The chance that a genome mostly plays a role, from its runs that did and its `misses`. Until it misses, there is no doubt. */
+export function playsItsRole({ samples, misses }: { samples: number; misses: number }): number {
+  const hits = samples + TRUSTED_RUNS;
+  return misses > 0 ? normalBelow((hits - misses) / Math.sqrt(hits + misses)) : 1;
 }

@@ -7,6 +7,7 @@ import { normalBelow } from "../model/math/normal.ts";
 import { median, sum } from "../model/math/vector.ts";
 import { fitnessOf } from "../model/objective.ts";
 import { failsOften } from "../model/promotion.ts";
+import { playsItsRole } from "../model/role-played.ts";
 import type { PlannerCell } from "./cells.ts";
 import { NOMINEE } from "./emitters/emitter.ts";
 import { likelyPlace, type MeasureModel } from "./emitters/measure-model.ts";
@@ -144,11 +145,10 @@ function beliefIn(member: Member, cell: PlannerCell, model: MeasureModel): Belie
   const error = noise / Math.sqrt(runs || 1);
 
   const likely = member.place ? likelyPlace(model, pointOf(member), member.place, samples) : [];
-  const playsItsRole = member.misses > samples + 1 ? 0.5 : 1;
   const inside = likely.reduce((chance, { at, blur }, measure) => {
     const { min = 0, max = 0 } = edges[measure] ?? {};
     return blur > 0 ? chance * (normalBelow((max - at) / blur) - normalBelow((min - at) / blur)) : chance;
-  }, playsItsRole);
+  }, playsItsRole(member));
   // A mean that may lie on either side of its target is further from it than it looks.
   const fitness = goal.target === null ? fitnessOf(goal, value) : -Math.hypot(value - goal.target, error);
   const favour =

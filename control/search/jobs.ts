@@ -7,7 +7,7 @@ import type { JobKind } from "../protocol/results.ts";
 
 /** What the planner reads of the archive. */
 export interface PlannerView {
-  elites: Pick<
+  elites: (Pick<
     Elite,
     | "cell"
     | "genome"
@@ -20,7 +20,7 @@ export interface PlannerView {
     | "verified_samples"
     | "failed_runs"
     | "measures"
-  >[];
+  > & { strays?: boolean })[];
   /** Each cell's best. */
   candidates: Candidate[];
   /** Whether `candidates` leaves out the cells that were not played since the last claim. */

@@ -23,7 +23,7 @@ function memberOf({ state }: PlannerCell, genomeHash: string): Member | undefine
 export function followElites(cells: PlannerCell[], runs: number): void {
   for (const cell of cells) {
     const { spec, goal, elite, state } = cell;
-    if (!elite) continue;
+    if (!elite || elite.strays) continue;
     let member = memberOf(cell, elite.genome_hash);
     if (!member) {
       const moved = isPlacedByGenome(spec)

@@ -1,9 +1,10 @@
 /** Who leaves a cell's members. */
 
 import { failsOften } from "../model/promotion.ts";
+import { playsItsRole } from "../model/role-played.ts";
 import type { Belief } from "./beliefs.ts";
 import type { PlannerCell } from "./cells.ts";
-import { isNominee, isOwed, type Member, mostMembers } from "./members.ts";
+import { isOwed, type Member, mostMembers } from "./members.ts";
 
 /** In runs: the least wait before a seed genome that failed is tried again. */
 const RETRY_AFTER = 50;
@@ -11,20 +12,19 @@ const RETRY_AFTER = 50;
 const DEPTH = 6;
 
 /** Whether it crashes, or plays other cells, too often to hold this one. */
-function isUnfit({ spec, state, elite, walls }: PlannerCell, member: Member): boolean {
-  const [{ samples, misses, failed, source }, { min_samples }] = [member, spec.rules];
-  // It must mostly play the role. For an empty cell that is hard to reach a steered genome may miss twice for each hit.
-  const lenient = min_samples + (source === "default" ? 0 : 2 * samples);
-  const allowed =
-    elite || state.reach > 0.5 ? (isNominee(member) ? 3 + samples / 2 : 2 + samples / 4) : lenient;
+function isUnfit({ spec, walls }: PlannerCell, member: Member): boolean {
+  const [{ samples, failed }, { min_samples }] = [member, spec.rules];
   // Where genes are known to cause crashes, a newcomer gets no second chance.
   const hasCrashed = failed > 0 && samples < min_samples && walls.standing.length > 0;
-  return hasCrashed || failsOften({ failed, played: samples }) || misses >= allowed;
+  return hasCrashed || failsOften({ failed, played: samples }) || playsItsRole(member) < 0.5;
 }
 
 export function dropUnfit(cell: PlannerCell, runs: number): void {
   const { spec, state, elite } = cell;
-  const unfit = state.members.filter((own) => own.genome_hash !== elite?.genome_hash && isUnfit(cell, own));
+  // An elite that strays leaves too, so its cell is contested as an empty one is.
+  const unfit = state.members.filter((own) =>
+    own.genome_hash === elite?.genome_hash ? elite.strays : isUnfit(cell, own),
+  );
   for (const member of unfit.filter((member) => isOwed(spec, member) && member.failed > 0)) {
     // The fault may have been a worker's, so it is tried again, each time after twice as long.
     state.entered = state.entered.filter((hash) => hash !== member.genome_hash);

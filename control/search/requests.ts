@@ -114,14 +114,14 @@ function handOver(
 
 /** A holder is played again at once if its cell, its soundness or its score is in doubt. */
 function checkHolder(cell: PlannerCell, holder: Belief, isGrown: boolean): Request[] {
-  const { spec, goal, stake, elite, walls } = cell;
+  const { goal, stake, elite, walls } = cell;
   const { samples } = holder.member;
   // In a game that crashes, a few clean runs do not show that a genome never does.
   const mayFail = samples < ELITE_RUNS.probation && ((elite?.failed_runs ?? 0) > 0 || hasSeenFailures(walls));
   const luck = goal.sign * (elite?.score_s ?? 0) - fitnessOf(goal, holder.value);
   const gain = Math.max(
     // An elite whose very cell is in doubt may be hiding that the cell is empty.
-    spec.measures && holder.inside < SURELY_INSIDE ? (stake * (1 - holder.inside)) / (2 * samples) : 0,
+    holder.inside < SURELY_INSIDE ? (stake * (1 - holder.inside)) / (2 * samples) : 0,
     mayFail ? stake / samples ** 3 : 0,
     isGrown && holder.doubt > 0 && luck > LUCKY * holder.error ? luck / samples ** 2 : 0,
   );

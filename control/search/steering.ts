@@ -14,7 +14,7 @@ export const Steering = z.strictObject({
 export type Steering = z.infer<typeof Steering>;
 
 /** The share of a nominee's runs that should play its role. Asking for more costs score. */
-const HIT_RATE = 0.8;
+const HIT_RATE = 0.9;
 /** At −1 nothing is bent, which suits a game that plays the role that it is given. */
 const MARGIN = { min: -1, max: 0.8 };
 const MARGIN_STEP = 0.015;

@@ -71,7 +71,11 @@ export class MemoryServer {
     const member =
       job.job === "audit"
         ? undefined
-        : this.archive.add({ genome, genome_hash, parent_id, generation, cell }, survival_s, measures);
+        : this.archive.add(
+            { genome, genome_hash, parent_id, generation, cell, target_cell: job.cell },
+            survival_s,
+            measures,
+          );
     this.#end(job, {
       played: cell,
       survival_s,
@@ -97,6 +101,7 @@ export class MemoryServer {
       elites: this.archive.elites.map((elite) => ({
         ...elite,
         name: elite.cell,
+        strays: this.archive.strays(elite),
         verified_samples: this.#audits.get(keyOf(elite.genome_hash, elite.cell)) ?? 0,
         failed_runs: this.#failures.get(keyOf(elite.genome_hash, elite.cell)) ?? 0,
       })),

@@ -1,9 +1,9 @@
-import { cellOf, isPlacedByGenome, poolOf, splitCell } from "../../model/cell.ts";
+import { cellOf, isPlacedByGenome, poolOf, splitCell, subjectKey } from "../../model/cell.ts";
 import type { Random } from "../../model/math/random.ts";
 import { type Aggregate, merge, NO_SAMPLES } from "../../model/math/statistics.ts";
 import { type Readings, roleAt } from "../../model/measures.ts";
 import { errorOf, fitnessOf, goalOf, hopefulScore, signOf } from "../../model/objective.ts";
-import { beats } from "../../model/promotion.ts";
+import { beats, type Landing, strays } from "../../model/promotion.ts";
 import type { Pinned } from "../../protocol/personas.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import { classicPick } from "../../search/classic/classic-picker.ts";
@@ -25,7 +25,7 @@ export class MemoryArchive {
   readonly #members = new Map<string, Member>();
   readonly #eligible = new Set<Member>();
   readonly #elites = new Map<string, Member>();
-
+  readonly #landings = new Map<string, Landing[]>();
   readonly #fails: (member: Member) => boolean;
 
   /** `fails` says whether a genome fails often. */
@@ -51,8 +51,11 @@ export class MemoryArchive {
     return classicPick(this.#spec, { elites, candidates: best, pinned: null }, random);
   }
 
-  add(entry: Pinned, value: number, measures: Readings = {}): Member {
+  add({ target_cell, ...entry }: Pinned & Landing, value: number, measures: Readings = {}): Member {
     const spec = this.#spec;
+    const landings = this.#landings.get(subjectKey(entry)) ?? [];
+    landings.push({ cell: entry.cell, target_cell });
+    if (!isPlacedByGenome(spec)) this.#landings.set(subjectKey(entry), landings);
     const key = `${entry.genome_hash} ${poolOf(spec, entry.cell)}`;
     const member = this.#members.get(key) ?? { ...entry, ...NO_SAMPLES, ...UNSCORED, measures: {} };
     this.#members.set(key, member);
@@ -77,8 +80,13 @@ export class MemoryArchive {
     return member;
   }
 
+  strays(member: Member): boolean {
+    return strays(member.cell, this.#landings.get(subjectKey(member)) ?? []);
+  }
+
   #beats(a: Member, b: Member): boolean {
-    return this.#fails(a) === this.#fails(b) ? beats(signOf(this.#spec.objective), a, b) : this.#fails(b);
+    if (this.#fails(a) !== this.#fails(b)) return this.#fails(b);
+    return this.strays(a) === this.strays(b) ? beats(signOf(this.#spec.objective), a, b) : this.strays(b);
   }
 
   /** An elite that moves out leaves its cell to the best genome there. */

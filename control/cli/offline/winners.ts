@@ -1,9 +1,9 @@
 import * as z from "zod";
 import type { Api } from "../../client/api.ts";
-import { poolOf } from "../../model/cell.ts";
+import { isPlacedByGenome, poolOf, shareSkill } from "../../model/cell.ts";
 import { countsToward } from "../../model/counting.ts";
 import { signOf } from "../../model/objective.ts";
-import { beats, failsOften } from "../../model/promotion.ts";
+import { beats, failsOften, strays } from "../../model/promotion.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { Elite, GenomeAnswer, Sample } from "../../protocol/personas.ts";
 import { SpecAnswer } from "../../protocol/spec.ts";
@@ -47,6 +47,8 @@ export async function findWinners(
     );
     // With no local sample in this cell it came from the live archive, so there is nothing new to send.
     if (!samples.some(({ cell }) => poolOf(spec, cell) === poolOf(spec, elite.cell))) continue;
+    const atSkill = samples.filter(({ cell }) => shareSkill(cell, elite.cell));
+    if (rival && !isPlacedByGenome(spec) && strays(elite.cell, atSkill)) continue;
     const unsent = samples.filter(({ seq }) => !sent.has(seq));
     winners.push(tolerant(Winner).parse({ ...elite, live_score_s: rival?.score_s ?? null, unsent }));
   }

@@ -12,8 +12,8 @@ export function plainNameSql(cell: string, generation: string, title = memberSql
 
 const markOf = (genomeHash: string): string => `'-' || substr(${genomeHash}, 1, 6) || ' #'`;
 
-/** Whether `names` has all of the epoch's promotions. It came with the lists of metrics, which an earlier release's epoch lacks. */
-const IS_INDEXED = `(SELECT metric_names IS NOT NULL FROM epochs WHERE ${IN_EPOCH})`;
+/** Whether `names` and `wanderers` cover all of the epoch. They came with the lists of metrics, which an earlier release's epoch lacks. */
+export const IS_INDEXED = `(SELECT metric_names IS NOT NULL FROM epochs WHERE ${IN_EPOCH})`;
 
 /** Where one statement may give a name twice, `unstored` is the genome that it gave this one to first. */
 export function uniqueNameSql(plainName: string, genomeHash: string, unstored = "NULL"): string {

@@ -15,7 +15,8 @@ export const PLACEMENT =
   "by_genome has_measures roles min_1 max_1 bins_1 slack_1 min_2 max_2 bins_2 slack_2 min_3 max_3 bins_3 slack_3 min_4 max_4 bins_4 slack_4";
 const GOAL = "sign is_win targets";
 const OF_SPEC = `min_samples candidate_max_samples titles ${GOAL} ${PLACEMENT}` as const;
-export const RULES = `${OF_SPEC} revision scales_tiny counts_failures keeps_chosen unique_names` as const;
+export const RULES =
+  `${OF_SPEC} revision scales_tiny counts_failures counts_strays keeps_chosen unique_names` as const;
 
 export type Rules = ValuesFor<typeof RULES>;
 

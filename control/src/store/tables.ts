@@ -28,11 +28,12 @@ export const STATE_TABLES = {
 /** What has been worked out from the current epoch's samples, and can be again. */
 export const DERIVED_TABLES = { rosters: [], comparisons: [], trails: [], tails: [] };
 
-/** All of an archive's tables. No snapshot holds the extra ones. A trigger fills `names`. */
+/** All of an archive's tables. No snapshot holds the extra ones. Triggers fill `names` and `wanderers`. */
 export const ARCHIVE_TABLES = {
   ...STATE_TABLES,
   ...DERIVED_TABLES,
   names: ["epoch", "name", "genome_hash"],
+  wanderers: ["epoch", "genome_hash"],
   segments: ["last_seq"],
 };
 

@@ -45,7 +45,7 @@ test("GET /personas reads at most 600 rows in one trip, and a 304 at most 5", as
   expect(again.cost.read).toBeLessThanOrEqual(5);
 });
 
-test("any result takes one trip, reads at most 42 rows and writes at most 15", async () => {
+test("any result takes one trip, reads at most 46 rows and writes at most 15", async () => {
   const star = { genome: genome(7000), cell: CELLS[0], target_cell: CELLS[1], survival_s: 9000 };
   const job = (await archive.claim(20)).find(({ job }) => job === "mutate");
   const runs = {
@@ -68,7 +68,7 @@ test("any result takes one trip, reads at most 42 rows and writes at most 15", a
     const { body, cost } = await archive.request("POST", "/personas/result", archive.run(run));
     expect(body.promoted, what).toBe(what.startsWith("a promotion"));
     expect(cost.trips, what).toBe(1);
-    expect(cost.read, what).toBeLessThanOrEqual(42);
+    expect(cost.read, what).toBeLessThanOrEqual(46);
     expect(cost.written, what).toBeLessThanOrEqual(15);
   }
 });

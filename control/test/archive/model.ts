@@ -34,6 +34,16 @@ export class Model {
     };
   }
 
+  strays(genome, cell) {
+    const runs = this.samples.filter(
+      (s) => s.genome === genome && s.job !== "audit" && s.cell.split(":")[1] === cell.split(":")[1],
+    );
+    const here = runs.filter((s) => s.cell === cell);
+    const hits = here.filter((s) => (s.target_cell ?? cell) === cell).length;
+    const misses = runs.filter((s) => s.cell !== cell && s.target_cell === cell).length;
+    return runs.length > 2 * here.length && misses + here.length - hits > hits;
+  }
+
   post(run) {
     if (run.epoch !== this.epoch) return { ok: false, code: "stale_epoch", epoch: this.epoch };
     const { genome, cell } = run;
@@ -65,7 +75,9 @@ export class Model {
     if (holder !== undefined) {
       const theirs = this.statistics(holder, cell);
       const tied = Math.abs(own.score_s - theirs.score_s) < 1e-9;
-      if (tied ? own.mean_gold <= theirs.mean_gold : own.score_s < theirs.score_s) return false;
+      const isWorse = tied ? own.mean_gold <= theirs.mean_gold : own.score_s < theirs.score_s;
+      const [isStray, holderStrays] = [genome, holder].map((one) => this.strays(one, cell));
+      if (isStray === holderStrays ? isWorse : isStray) return false;
     }
     this.elites.set(cell, genome);
     this.history.push({ cell, genome, mean_s: own.mean_s, samples: own.samples });

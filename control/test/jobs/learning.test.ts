@@ -75,7 +75,11 @@ test("devices that pick their own jobs keep working beside leased ones, and rank
     const pick = classicPick(DEFAULT_SPEC, await archive.personas(), random);
     const leased = await archive.claim(2);
     const orders = [...Array.from({ length: 5 }, () => ({ ...pick, seed: random.below(1e9) })), ...leased];
-    const runs = orders.map((order) => ({ ...order, ...world.play(order.genome, order.cell, order.seed) }));
+    const runs = orders.map((order) => ({
+      ...order,
+      target_cell: order.cell,
+      ...world.play(order.genome, order.cell, order.seed),
+    }));
     await archive.results(runs);
     for (const run of runs.filter(({ job }) => job !== "audit")) memory.add(run, run.survival_s);
   }

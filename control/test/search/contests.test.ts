@@ -33,17 +33,35 @@ test("a race makes no new bots, ends by itself, and leaves each cell to the one 
   );
 });
 
-test("where straying from a role scores more, the nominees for it still play it", async () => {
+test("where straying from a role scores more, its nominees and its elites still play it", async () => {
   // The higher its first gene, the more it scores, and the more often it plays "a".
   const task = taskOf(spec, (job) => {
     const { g0 } = job.genome.genes;
     const role = seededRandom(job.seed, "role").chance(g0 ** 2) ? "a" : job.cell[0];
     return { cell: role + job.cell.slice(1), survival_s: 5 * g0 + luckOf(job) };
   });
-  const { played } = await search(task, 4000);
+  const { played, server } = await search(task, 4000);
   const strays = played
     .filter(({ cell, purpose }) => cell[0] !== "a" && purpose === "antithetic:best")
     .map(({ genome }) => genome.genes.g0 ** 2);
   expect(strays.length).toBeGreaterThan(100);
   expect(aggregateOf(strays).mean).toBeLessThan(0.35);
+  const held = server.archive.elites.filter(({ cell }) => cell[0] !== "a");
+  expect(held.map(({ genome }) => genome.genes.g0 ** 2 < 0.5)).toEqual([true, true, true, true]);
+});
+
+test("a stray that scores far more loses its cell within a few claims, and is not played there again", async () => {
+  const task = taskOf(spec, luckOf);
+  const { server } = await search(task, 1000);
+  const stray = { ...server.archive.elites.find(({ cell }) => cell === "b:x") };
+  const aimed = { ...stray, target_cell: "b:x" };
+  for (let run = 0; run < 50; run++) server.archive.add(aimed, 90);
+  for (let run = 0; run < 500; run++) server.archive.add({ ...aimed, cell: "c:x" }, -90);
+  const { played } = await search(task, 200, server);
+  expect(server.archive.elites.map(({ genome_hash }) => genome_hash)).not.toContain(stray.genome_hash);
+  // The first claim may hand out jobs that were queued before it strayed.
+  const replays = played
+    .slice(32)
+    .filter(({ job, genome_hash }) => job !== "audit" && genome_hash === stray.genome_hash);
+  expect(replays).toEqual([]);
 });

@@ -12,7 +12,9 @@ export const classic: Method = (task, random) => {
       const runs = await task.play(
         Array.from({ length }, () => ({ ...pick, seed: random.below(FRESH_SEEDS) })),
       );
-      for (const run of runs) if (run) archive.add({ ...pick, cell: run.cell }, run.survival_s, run.measures);
+      for (const run of runs)
+        if (run)
+          archive.add({ ...pick, cell: run.cell, target_cell: pick.cell }, run.survival_s, run.measures);
       return length;
     },
     elites: async () => archive.elites,

@@ -1,4 +1,4 @@
-import { cellsOf, subjectKey } from "../../../model/cell.ts";
+import { cellsOf, isPlacedByGenome, subjectKey } from "../../../model/cell.ts";
 import { identifiedDefault } from "../../../model/genes/genome.ts";
 import { sum } from "../../../model/math/vector.ts";
 import { unpackMetrics } from "../../../model/metrics.ts";
@@ -18,6 +18,7 @@ import { failedJobsSql } from "../../store/failure-sql.ts";
 import { parseGenome, parseGenomeLater } from "../../store/genome-sql.ts";
 import { query } from "../../store/query.ts";
 import { type MeasureColumns, splitMeasures } from "../../store/sample-sql.ts";
+import { genomeStraysSql } from "../../store/stray-sql.ts";
 
 /** A genome's audits that played one cell. */
 export type AuditRow = CellAudits & { genome_hash: string };
@@ -64,7 +65,11 @@ export function planContenders(context: ArchiveContext): Plan<Pick<PlannerView, 
   const { spec } = context;
   const genome_hash = identifiedDefault(spec).hash;
   const [elites, audits] = [
-    selectContenders(scopeOf(context)),
+    selectContenders({
+      ...scopeOf(context),
+      by_genome: isPlacedByGenome(spec),
+      has_measures: Boolean(spec.measures),
+    }),
     countAudits({ ...scopeOf(context), genome_hash }),
   ];
   return {
@@ -78,6 +83,7 @@ export function planContenders(context: ArchiveContext): Plan<Pick<PlannerView, 
           return parseGenomeLater({
             ...elite,
             measures,
+            strays: Boolean(row.strays),
             verified_samples: sum(own.map(({ samples }) => samples)),
           });
         }),
@@ -94,7 +100,7 @@ function inOrder<Row extends { cell: string }>(spec: Spec, rows: Row[]): Row[] {
 
 const MEANS = MEASURES.map((measure) => `mean_${measure} AS ${measure}`);
 
-function elitesSql(moreColumns = ""): string {
+function elitesSql(moreColumns: string): string {
   return `
     SELECT e.cell, e.name, e.genome_hash, g.genome, e.generation, e.mean_s, e.score_s, e.samples, ${MEANS},
       ${failedJobsSql("e.genome_hash", "e.cell")} AS failed_runs ${moreColumns}
@@ -109,7 +115,9 @@ type Stored<Field extends keyof Elite> = MeasureColumns & { genome: string } & P
     "cell" | "name" | "genome_hash" | "generation" | "mean_s" | "score_s" | "samples" | "failed_runs" | Field
   >;
 
-const selectContenders = query("archive epoch")<Stored<never>>(elitesSql());
+const selectContenders = query("archive epoch by_genome has_measures")<Stored<never> & { strays: number }>(
+  elitesSql(`, iif(@by_genome, 0, ${genomeStraysSql("e.genome_hash", "e.cell")}) AS strays`),
+);
 
 const ELITE_HASHES = `SELECT genome_hash FROM elites WHERE ${IN_EPOCH}`;
 

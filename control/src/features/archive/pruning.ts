@@ -4,7 +4,7 @@ import { CHUNK_ROWS } from "../../store/database.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { appendSql } from "../../store/ledger.ts";
 import { query } from "../../store/query.ts";
-import { deleteChunkSql, STATE_TABLES } from "../../store/tables.ts";
+import { ARCHIVE_TABLES, deleteChunkSql } from "../../store/tables.ts";
 
 /** How much a request tidies before it answers. The 15-minute cron does the rest. */
 export const CHUNKS_PER_REQUEST = 20;
@@ -40,6 +40,7 @@ const selectOldEpochs = query("archive")<{ epoch: number; spec: string }>(`
 /** `samples` has the most old rows, give or take a few of `bases` and `failures`. So pruning is over once it has none. */
 const deleteOld = Object.entries({
   samples: OLD,
+  wanderers: OLD,
   stats: `${OLD} AND ${NOT_OF_AN_ELITE}`,
   bases: `${OLD} AND ${NOT_OF_AN_ELITE}`,
   failures: `${OLD} AND ${NOT_OF_AN_ELITE}`,
@@ -47,7 +48,7 @@ const deleteOld = Object.entries({
   audits: `${OLD} AND epoch >= @first_epoch AND ${NOT_OF_AN_ELITE} AND NOT instr(@defaults, genome_hash)`,
 }).map(([table, condition]) =>
   query("archive defaults first_epoch?")(
-    deleteChunkSql(table, STATE_TABLES[table as keyof typeof STATE_TABLES], condition),
+    deleteChunkSql(table, ARCHIVE_TABLES[table as keyof typeof ARCHIVE_TABLES], condition),
   ),
 );
 

@@ -17,11 +17,16 @@ export const INSERT_RECOUNTS = "INSERT INTO recounts (genome_hash, cell, samples
 const IS_LISTED = `genome_hash IN (SELECT genome_hash FROM recounts)
   AND (genome_hash, ${poolSql("cell")}) IN (SELECT genome_hash, ${poolSql("cell")} FROM recounts)`;
 
-/** Such a genome may count in a cell that none of the listed samples played, both before and after it is rebuilt. */
+/**
+ * Such a genome may count in a cell that none of the listed samples played, both before and after it is rebuilt. Any other may
+ * start or cease to stray from such a cell.
+ */
 const CONTEST_PLACEMENTS = `
   ${INSERT_RECOUNTS}
   SELECT genome_hash, cell, 0, true, false FROM stats
-  WHERE @by_genome AND ${IN_EPOCH} AND (genome_hash, pool) IN (SELECT genome_hash, ${skillSql("cell")} FROM recounts WHERE contested)
+  WHERE (@by_genome OR (@counts_strays AND samples >= @min_samples)) AND ${IN_EPOCH}
+    AND genome_hash IN (SELECT genome_hash FROM recounts)
+    AND (genome_hash, ${skillSql("cell")}) IN (SELECT genome_hash, ${skillSql("cell")} FROM recounts WHERE contested)
   ON CONFLICT DO UPDATE SET contested = true`;
 
 export const IS_CONTESTED = "cell IN (SELECT cell FROM recounts WHERE contested)";

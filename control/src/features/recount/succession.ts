@@ -1,6 +1,6 @@
 /** Gives cells to their best eligible genomes, after an exclusion, a repair or a change of rules. */
 
-import { beatsSql } from "../../../model/promotion.ts";
+import { beatsSql, flawsSql } from "../../../model/promotion.ts";
 import { SOAK_FINDER } from "../../../model/spec.ts";
 import { latestSeqSql } from "../../store/aggregate-sql.ts";
 import { IN_EPOCH } from "../../store/archive-context.ts";
@@ -10,7 +10,12 @@ import { plainNameSql, uniqueNameSql } from "../../store/name-sql.ts";
 import { exactJson, query } from "../../store/query.ts";
 import { RULES } from "../../store/rules-sql.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
+import { genomeStraysSql } from "../../store/stray-sql.ts";
 
+const FLAWS = flawsSql(
+  genomeFailsSql("stats.genome_hash", "stats.cell"),
+  genomeStraysSql("stats.genome_hash", "stats.cell"),
+);
 const STAYS = "excluded.genome_hash = genome_hash";
 
 /**
@@ -26,13 +31,13 @@ export function promoteBest(condition: string) {
       SELECT *, lead(genome_hash) OVER turns AS next_hash, row_number() OVER turns AS turn
       FROM (
         SELECT genome_hash, cell, samples, mean_s, score_s, mean_gold, capped_samples, ${latestSeqSql("stats")} AS latest_seq,
-          ${genomeFailsSql("stats.genome_hash", "stats.cell")} AS fails
+          ${FLAWS} AS flaws
         FROM stats WHERE ${IN_EPOCH} AND samples >= @min_samples AND ${condition})
       WINDOW turns AS (PARTITION BY cell ORDER BY latest_seq, genome_hash)),
     contest (cell, holder_hash, next_hash) AS (
       SELECT cell, genome_hash, next_hash FROM eligible WHERE turn = 1
       UNION ALL
-      SELECT c.cell, iif(${beatsSql("rival", "holder", (row) => `${row}.fails`)}, rival.genome_hash, holder_hash), rival.next_hash
+      SELECT c.cell, iif(${beatsSql("rival", "holder", (row) => `${row}.flaws`)}, rival.genome_hash, holder_hash), rival.next_hash
       FROM contest c
       CROSS JOIN eligible rival ON rival.cell = c.cell AND rival.genome_hash = c.next_hash
       CROSS JOIN eligible holder ON holder.cell = c.cell AND holder.genome_hash = holder_hash)

@@ -4,12 +4,13 @@
  */
 
 import { skillSql } from "../../../model/cell.ts";
-import { beatsSql, bestFirstSql } from "../../../model/promotion.ts";
+import { beatsSql, bestFirstSql, flawsSql } from "../../../model/promotion.ts";
 import { IN_EPOCH } from "../../store/archive-context.ts";
 import { genomeFailsSql } from "../../store/failure-sql.ts";
 import type { List } from "../../store/list-query.ts";
 import { plainNameSql } from "../../store/name-sql.ts";
 import { exactJson } from "../../store/query.ts";
+import { genomeStraysSql, type Unstored } from "../../store/stray-sql.ts";
 
 /** The body of one table of the statement. With `next`, it is recursive. */
 export type Stage = (first: string, next?: string) => string;
@@ -25,15 +26,26 @@ function failsSql({ isAlone }: List, row: string): string {
   return genomeFailsSql(hash, "r.cell", unstored);
 }
 
+/** The same for all its flaws, where a run counts in the cell that it played. A genome that is placed as a whole cannot stray. */
+function flawsOfRunsSql(list: List, row: string): string {
+  const hash = `${row}.genome_hash`;
+  const unstored: Unstored = (vote) =>
+    list.isAlone
+      ? `(${hash} = r.genome_hash) * ${vote("r.cell", "r.run ->> 'target_cell'")}`
+      : `(SELECT total(${vote("own.cell", "own.run ->> 'target_cell'")}) FROM scored own
+          WHERE own.genome_hash = ${hash} AND own.place <= r.place AND own.counts)`;
+  return flawsSql(failsSql(list, row), genomeStraysSql(hash, "r.cell", unstored));
+}
+
 /**
  * The promotion rule: whether the run `r` leaves its genome holding the cell of the elite `e`. That is the one value of the
  * table `holds`, so that it is worked out once.
  */
-function withVerdictSql(list: List): string {
+function withVerdictSql(flaws: (row: string) => string): string {
   return `CROSS JOIN json_each(json_array(CASE
     WHEN NOT r.counts OR r.samples < @min_samples THEN false
     WHEN e.genome_hash IS NULL OR r.genome_hash = e.genome_hash THEN true
-    ELSE ${beatsSql("r", "e", (row) => failsSql(list, row))} END)) holds`;
+    ELSE ${beatsSql("r", "e", flaws)} END)) holds`;
 }
 
 const HOLDER = ["genome_hash", "mean_s", "score_s", "mean_gold"];
@@ -53,7 +65,7 @@ const OWN_FIGURES = `
 /** Where a run counts in the cell that it played, round.ts has linked it to the next run of that cell. */
 export function contestsOfRuns(list: List, stage: Stage): string {
   const step = `${HOLDER.map(holderAfter)}, ${IS_PROMOTED}, NULL, ${OWN_FIGURES}`;
-  const verdict = withVerdictSql(list);
+  const verdict = withVerdictSql((row) => flawsOfRunsSql(list, row));
   return `${CONTESTED} AS ${stage(
     `SELECT ${step} FROM scored r LEFT JOIN elites e ON ${IN_EPOCH} AND e.cell = r.cell ${verdict} WHERE r.run ->> 'first_in_cell'`,
     `SELECT ${step} FROM contested e CROSS JOIN scored r ON r.place = e.run ->> 'next_in_cell' ${verdict}`,
@@ -83,7 +95,7 @@ function standsSql(row: string): string {
 /** The best eligible genome in the cell: as it is stored, unless a run of this round has changed it by now. */
 const successorSql = (list: List): string => `
   SELECT genome_hash FROM (
-    SELECT ${HOLDER}, ${failsSql(list, "stats")} AS fails FROM stats INDEXED BY stats_by_placement
+    SELECT ${HOLDER}, ${failsSql(list, "stats")} AS flaws FROM stats INDEXED BY stats_by_placement
     WHERE ${IN_EPOCH} AND cell = r.cell AND pool IS NOT NULL AND samples > 1 AND samples >= @min_samples
       AND genome_hash NOT IN (SELECT genome_hash FROM scored WHERE place <= r.place AND ${skillSql("cell")} = ${skillSql("r.cell")})
     UNION ALL
@@ -111,7 +123,7 @@ const VISIT = `
   ${IS_PROMOTED}, iif(${IS_DEPOSED}, ${SUCCESSION}, NULL)`;
 
 export function contestsOfGenomes(list: List): string {
-  const verdicts = `${withVerdictSql(list)} ${withSuccessorSql(list)}`;
+  const verdicts = `${withVerdictSql((row) => failsSql(list, row))} ${withSuccessorSql(list)}`;
   return `
   ${VISITS},
   visited (turn, next_turn, ${HOLDER}, promoted, succession) AS (

@@ -185,11 +185,13 @@ function digestSql(byGenome: boolean): string {
 }
 
 /**
- * Revisions of the rules differ only on tiny figures, once a job has failed, and where a name was taken. Setting a field twice
- * leaves the other events without one.
+ * Revisions of the rules differ only on tiny figures, once a job has failed, where a name was taken, and in a contest that one of
+ * the two genomes may have strayed from. Setting a field twice leaves the other events without one.
  */
 const REVISION = `
-  iif(abs(later_mean_s) < ${TINY} OR EXISTS (SELECT 1 FROM failures WHERE ${IN_EPOCH})
+  iif(abs(later_mean_s) < ${TINY}
+    OR (NOT @by_genome AND later_samples >= @min_samples AND (promoted_as IS NOT NULL OR later_elite_hash <> genome_hash))
+    OR EXISTS (SELECT 1 FROM failures WHERE ${IN_EPOCH})
     OR ${isMarkedSql("promoted_as", "genome_hash")} OR ${isMarkedSql("later_succession ->> 'name'", SUCCESSOR_HASH)}, '$.revision', '$.digest'),
   CAST(@revision AS INTEGER)`;
 
