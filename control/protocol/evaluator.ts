@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { named, optional } from "./fields.ts";
 import type { Genome } from "./genome.ts";
+import type { Knobs } from "./knobs.ts";
 import { LIMITS } from "./limits.ts";
 import { reportFields } from "./results.ts";
 
@@ -13,6 +14,8 @@ export interface Order {
   skill: string;
   seed: number;
   max_ticks?: number;
+  /** Only a question's jobs have any. */
+  knobs?: Knobs;
 }
 
 const RoleCounts = named(z.number().min(0));

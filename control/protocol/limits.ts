@@ -20,6 +20,7 @@ export const LIMITS = {
   /** Genes and weapons together, where a choice counts once for each option. */
   axes: 160,
   measures: 4,
+  knobs: 500,
   /** In one result. */
   metrics: 64,
   finders: 64,

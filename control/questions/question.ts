@@ -9,6 +9,7 @@
 import { cellOf, splitCell } from "../model/cell.ts";
 import { identifiedDefault } from "../model/genes/genome.ts";
 import type { Readings } from "../model/measures.ts";
+import type { Knobs } from "../protocol/knobs.ts";
 import type { Elite } from "../protocol/personas.ts";
 import type { Spec } from "../protocol/spec.ts";
 
@@ -29,6 +30,8 @@ export interface Trial {
   bot: Bot;
   /** Which of the driver's builds plays it. */
   build: string;
+  /** Those that differ from their default. */
+  knobs?: Knobs;
   seed: number;
 }
 

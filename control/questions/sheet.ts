@@ -1,5 +1,6 @@
 /** A report as a reader meets it. The Markdown and the page are both drawn from this, and all of its text is plain. */
 import type { Story } from "../model/story/story.ts";
+import type { Scale } from "../protocol/spec.ts";
 import type { Elites, Occasion } from "./question.ts";
 import type { Change, Verdict } from "./statistics/effect.ts";
 
@@ -15,12 +16,26 @@ export interface SheetTable {
   rows: Entry[][];
 }
 
+/** What one knob does. Each line has a point, or a gap, for each of its values. */
+export interface Plot {
+  title: string;
+  /** `at` runs from 0 to 1. A `mark` is a word such as "today". */
+  values: { text: string; at: number; mark?: string }[];
+  /** Set for a number. The values of a switch or a choice are not joined by a line. */
+  isOrdered: boolean;
+  lines: { name: string; points: ({ y: number; low?: number; high?: number } | null)[] }[];
+}
+
 export interface Sheet {
   title: string;
   /** When it was written, and of what. */
   facts: string[];
   sentences: string[];
   tables: SheetTable[];
+  /** They follow the tables. */
+  plots?: { title: string; about: string; scale: Scale; plots: Plot[] }[];
+  /** A command that the reader may want next. */
+  next?: { about: string; command: string };
   method: string[];
 }
 

@@ -4,6 +4,7 @@ import { cellPlayed, splitCell } from "../../model/cell.ts";
 import { admitReport, droppedNumbersWarning, type RunReport } from "../../model/report.ts";
 import { ApiError, invalid, orFailure, quote } from "../../protocol/errors.ts";
 import type { Order, RunOutcome } from "../../protocol/evaluator.ts";
+import type { Knobs } from "../../protocol/knobs.ts";
 import type { Ending } from "../terminal/ending.ts";
 import { EvaluatorFailed } from "../terminal/exit.ts";
 import { failureNotices } from "./failure-notices.ts";
@@ -18,11 +19,19 @@ export interface Playable
   extends Pick<Assignment, "job_id" | "genome" | "cell" | "seed" | "max_ticks" | "spec"> {
   /** The build that plays it, where there are several. */
   build?: Game;
+  knobs?: Knobs;
 }
 
 /** The one way from a job to what an evaluator reads. */
-function orderOf({ job_id, genome, cell, seed, max_ticks }: Playable): Order {
-  return { job_id, genome, ...splitCell(cell), seed, max_ticks };
+function orderOf({ job_id, genome, cell, seed, max_ticks, knobs = {} }: Playable): Order {
+  return {
+    job_id,
+    genome,
+    ...splitCell(cell),
+    seed,
+    max_ticks,
+    ...(Object.keys(knobs).length > 0 && { knobs }),
+  };
 }
 
 /** `role` is the role played. */

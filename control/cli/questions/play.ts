@@ -59,7 +59,7 @@ export async function playQuestion(
     waiting = question
       .ask(outcomes)
       .map((trial) => {
-        const { arm, bot, seed } = trial;
+        const { arm, bot, seed, knobs } = trial;
         const index = count.asked++;
         const run = {
           job_id: `${arm}-${seed}-${index}`,
@@ -67,6 +67,7 @@ export async function playQuestion(
           cell: bot.cell,
           seed,
           max_ticks,
+          knobs,
           spec,
         };
         return { ...run, build: games.get(trial.build), trial, index, tries: 0 };

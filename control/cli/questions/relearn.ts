@@ -6,6 +6,7 @@ import { nearestResult } from "../../model/objective.ts";
 import { SOAK_FINDER } from "../../model/spec.ts";
 import { EpochAnswer } from "../../protocol/epochs.ts";
 import { answer } from "../../protocol/fields.ts";
+import type { Knobs } from "../../protocol/knobs.ts";
 import type { Relearning } from "../../questions/balance/setup.ts";
 import type { Elites } from "../../questions/question.ts";
 import { startingFile } from "../../snapshot/starting-file.ts";
@@ -26,6 +27,7 @@ export function relearn(
   game: Game,
   runs: number,
   { max_ticks, ending, view }: Table,
+  knobs?: Knobs,
 ): Promise<Relearning> {
   const dir = mkdtempSync(join(tmpdir(), "personactl-"));
   return withLocalArchive({ dataDir: dir }, async (api) => {
@@ -33,7 +35,7 @@ export function relearn(
     await api.post("/personas/epoch", { spec: { rules: { max_ticks } } }, EpochAnswer);
     await learn({
       api,
-      game,
+      game: knobs ? withKnobs(game, knobs) : game,
       origin: { worker: "relearning", finder: SOAK_FINDER },
       ending,
       runs,
@@ -50,6 +52,25 @@ export function relearn(
     const crashes = findings.filter(({ kind }) => kind === "crash");
     return { runs, successors: elites, settled: progress.plateau, crashes };
   }).finally(() => rmSync(dir, { recursive: true, force: true, maxRetries: 5 }));
+}
+
+/** The game with these knobs set in every run. */
+function withKnobs(game: Game, knobs: Knobs): Game {
+  return {
+    ...game,
+    newEvaluator(notice) {
+      const plain = game.newEvaluator(notice);
+      return {
+        explain: (sentence) => plain.explain(sentence),
+        play: (orders, ...rest) =>
+          plain.play(
+            orders.map((order) => ({ ...order, knobs })),
+            ...rest,
+          ),
+        close: () => plain.close(),
+      };
+    },
+  };
 }
 
 /** A bundle has no scores, and the next epoch takes none over, so any will do. */

@@ -5,7 +5,7 @@ import type { GeneSpec, Spec } from "../../protocol/spec.ts";
 import { addScaled } from "../math/vector.ts";
 import { boolGene } from "./bool-gene.ts";
 import { choiceGene } from "./choice-gene.ts";
-import { type ByGroup, type Gene, type GeneKind, lookUp } from "./gene.ts";
+import { type ByGroup, type Gene, type GeneBehaviour, type GeneKind, lookUp } from "./gene.ts";
 import { numberGene } from "./number-gene.ts";
 
 const KINDS: Record<string, GeneKind> = {
@@ -39,12 +39,18 @@ function spaceOf(spec: Spec): GeneSpace {
   return space;
 }
 
+export function behaviourOf(given: GeneSpec, name: string): GeneBehaviour {
+  // A client may meet a type that only a later Worker knows.
+  return (KINDS[given.type ?? "number"] ?? numberGene)(given, name);
+}
+
 function newSpace(spec: Spec): GeneSpace {
-  const geneOf = (group: Gene["group"], name: string, given: GeneSpec): Gene => {
-    // A client may meet a type that only a later Worker knows.
-    const behaviour = (KINDS[given.type ?? "number"] ?? numberGene)(given, name);
-    return { ...behaviour, group, name, role: given.role };
-  };
+  const geneOf = (group: Gene["group"], name: string, given: GeneSpec): Gene => ({
+    ...behaviourOf(given, name),
+    group,
+    name,
+    role: given.role,
+  });
   const genes = [
     ...Object.entries(spec.genes).map(([name, given]) => geneOf("genes", name, given)),
     ...spec.weapons.map((name) => geneOf("weapon_pref", name, WEAPON_PREFERENCE)),

@@ -1,0 +1,16 @@
+import type * as z from "zod";
+import { named } from "./fields.ts";
+import type { GeneValue } from "./genome.ts";
+import { LIMITS } from "./limits.ts";
+import { GeneSpec } from "./spec.ts";
+
+/** A knob is a setting of the game, where a gene is a setting of the bot. A job has only those that differ from their default. */
+export type Knobs = Record<string, GeneValue>;
+
+const KnobSpec = GeneSpec.omit({ role: true, origin: true }).extend({
+  default: GeneSpec.shape.default.describe("What the game does today"),
+});
+
+/** What `knobs.json` holds, apart from its `$schema`. */
+export const KnobSpecs = named(KnobSpec, LIMITS.knobs);
+export type KnobSpecs = z.infer<typeof KnobSpecs>;
