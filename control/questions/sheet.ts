@@ -1,5 +1,6 @@
 /** A report as a reader meets it. The Markdown and the page are both drawn from this, and all of its text is plain. */
 import type { Story } from "../model/story/story.ts";
+import { NONE, scoreText } from "../model/wording.ts";
 import type { Scale } from "../protocol/spec.ts";
 import type { Elites, Occasion } from "./question.ts";
 import type { Change, Verdict } from "./statistics/effect.ts";
@@ -59,6 +60,23 @@ export function tableOf<Row>(
       rows: rows.map((row) => used.map(([, show]) => show(row))),
     },
   ];
+}
+
+/** A plot's figures, for a reader who does not see it. */
+export function plotTable({ title, values, lines }: Plot, scale: Scale): SheetTable {
+  const figure = (point: Plot["lines"][number]["points"][number] = null): string => {
+    if (!point) return NONE;
+    const [y, low, high] = [point.y, point.low, point.high].map((end) => scoreText(scale, end ?? null));
+    return point.low === undefined ? `${y}` : `${y} (${low} to ${high})`;
+  };
+  return {
+    title,
+    columns: [{ head: "Value" }, ...lines.map(({ name }) => ({ head: name }))],
+    rows: values.map(({ text, mark }, index) => [
+      mark ? `${text} (${mark})` : text,
+      ...lines.map(({ points }) => figure(points[index])),
+    ]),
+  };
 }
 
 const MOMENT = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeStyle: "short", timeZone: "UTC" });

@@ -1,23 +1,30 @@
 import { markdownTable } from "markdown-table";
-import type { Entry, Sheet, SheetTable } from "../../questions/sheet.ts";
+import { type Entry, plotTable, type Sheet, type SheetTable } from "../../questions/sheet.ts";
 import { plain } from "../terminal/output.ts";
 
-export function markdownOf({ title, facts, sentences, tables, method }: Sheet): string {
+export function markdownOf({ title, facts, sentences, tables, plots = [], next, method }: Sheet): string {
   return [
     `# ${literal(title)}`,
     sentences.map((sentence) => `- ${literal(sentence)}`).join("\n"),
     ...facts.map(literal),
-    ...tables.flatMap(sectionOf),
+    ...tables.flatMap((table) => sectionOf(table)),
+    ...plots.flatMap((group) => [
+      `## ${literal(group.title)}`,
+      literal(group.about),
+      ...group.plots.flatMap((plot) => sectionOf(plotTable(plot, group.scale), "###")),
+    ]),
+    // Every line of the command is indented, so that none can end the block.
+    ...(next ? ["## Next", literal(next.about), plain(next.command).replace(/^/gm, "    ")] : []),
     literal(method.join(" ")),
   ].join("\n\n");
 }
 
-function sectionOf({ title, about, columns, rows }: SheetTable): string[] {
+function sectionOf({ title, about, columns, rows }: SheetTable, heading = "##"): string[] {
   const textOf = (entry: Entry): string[] =>
     typeof entry === "string" ? [literal(entry)] : "verdict" in entry ? [entry.verdict] : [];
   const head = columns.filter((_, index) => textOf(rows[0]?.[index] ?? "").length > 0);
   return [
-    `## ${literal(title)}`,
+    `${heading} ${literal(title)}`,
     ...(about ? [literal(about)] : []),
     markdownTable([head.map((column) => literal(column.head)), ...rows.map((row) => row.flatMap(textOf))]),
   ];

@@ -8,6 +8,10 @@ const HEIGHT = 170;
 const DARK = matchMedia("(prefers-color-scheme: dark)");
 const TICK = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 12 });
 
+export function tickText(tick: number, isRate = false): string {
+  return (isRate ? `${TICK.format(100 * tick)}%` : TICK.format(tick)).replace("-", "−");
+}
+
 interface Props {
   /** The runs, the highs, the lows and the scores. */
   data: Plot.AlignedData;
@@ -32,7 +36,7 @@ function optionsFor(box: HTMLElement, { isRate, onPoint }: Props): Plot.Options 
     font: `12px ${style.fontFamily}`,
     grid: { stroke: () => style.borderColor, width: 1 },
     ticks: { show: false },
-    values: (_, ticks) => ticks.map((tick) => TICK.format(tick).replace("-", "−")),
+    values: (_, ticks) => ticks.map((tick) => tickText(tick)),
   };
   const edge: Plot.Series = { stroke: "transparent", points: { show: false }, spanGaps: true };
   const line: Plot.Series = {
@@ -53,7 +57,7 @@ function optionsFor(box: HTMLElement, { isRate, onPoint }: Props): Plot.Options 
       { ...axis, size: 28, space: 70, grid: { show: false } },
       {
         ...axis,
-        ...(isRate && { values: (_, ticks) => ticks.map((tick) => `${TICK.format(100 * tick)}%`) }),
+        values: (_, ticks) => ticks.map((tick) => tickText(tick, isRate)),
         size: (_, labels) => 16 + 8 * Math.max(4, ...(labels ?? []).map(({ length }) => length)),
       },
     ],

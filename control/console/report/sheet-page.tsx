@@ -5,9 +5,10 @@ import type { Entry, Sheet, SheetTable } from "../../questions/sheet.ts";
 import { ChangeBar, reachOf, VerdictBadge } from "../parts/change.tsx";
 import { Card, Heading, Sentences } from "../parts/layout.tsx";
 import { type Column, TableCard } from "../parts/table.tsx";
+import { PlotFigure } from "./plot.tsx";
 
 export function SheetPage({ sheet }: { sheet: Sheet }): JSX.Element {
-  const { title, facts, sentences, tables, method } = sheet;
+  const { title, facts, sentences, tables, plots = [], next, method } = sheet;
   const [first, ...rest] = sentences;
   return (
     <>
@@ -26,6 +27,20 @@ export function SheetPage({ sheet }: { sheet: Sheet }): JSX.Element {
       {tables.map((table) => (
         <Section key={table.title} {...table} />
       ))}
+      {plots.map((group) => (
+        <Card key={group.title} title={group.title} about={group.about}>
+          <div class="plots">
+            {group.plots.map((plot) => (
+              <PlotFigure key={plot.title} plot={plot} scale={group.scale} />
+            ))}
+          </div>
+        </Card>
+      ))}
+      {next && (
+        <Card title="Next" about={next.about}>
+          <pre class="next">{next.command}</pre>
+        </Card>
+      )}
       <p class="muted">{method.join(" ")}</p>
     </>
   );
