@@ -5,7 +5,6 @@ import { repair } from "./ship.ts";
 import { every, type Game, retain } from "./state.ts";
 
 const COIN_TICKS = 240;
-const CARDS_PER_OFFER = 3;
 
 /** Dead enemies leave their gold on the field, and the ship collects what it comes near. */
 export function collectLoot(game: Game): void {
@@ -38,8 +37,8 @@ function goldForLevel(level: number): number {
 export function levelUp(game: Game): void {
   if (game.offer.length > 0 || game.gold < goldForLevel(game.level + 1)) return;
   game.level++;
-  const deck = WEAPON_IDS.filter((id) => game.cards[id] < MAX_CARD_LEVEL);
-  game.offer = game.random.cards.sample(deck, CARDS_PER_OFFER);
+  const deck = WEAPON_IDS.filter((id) => game.cards[id] < MAX_CARD_LEVEL && id !== game.knobs.banned_card);
+  game.offer = game.random.cards.sample(deck, game.knobs.cards_per_offer);
 }
 
 export function takeCard(game: Game, id: CardId): void {

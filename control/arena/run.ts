@@ -4,10 +4,11 @@ import { type RoleCounts, rolePlayed } from "../model/role-played.ts";
 import type { Genome } from "../protocol/genome.ts";
 import { CARDS, type CardId } from "./cards.ts";
 import { step } from "./game.ts";
+import type { ArenaKnobs } from "./knobs.ts";
 import { takeCard } from "./loot.ts";
 import { type Persona, personaOf } from "./persona.ts";
 import { chooseCard, decide } from "./pilot.ts";
-import { type Controls, type Game, newGame, type Power, TICKS_PER_SECOND } from "./state.ts";
+import { type Controls, type Game, newGame, TICKS_PER_SECOND } from "./state.ts";
 
 /** Half an hour of play. */
 export const DEFAULT_MAX_TICKS = 1800 * TICKS_PER_SECOND;
@@ -19,6 +20,7 @@ export interface RunOrder {
   skill: string;
   seed: number | string;
   max_ticks?: number;
+  knobs?: Partial<ArenaKnobs>;
 }
 
 export interface RunOutcome {
@@ -39,8 +41,8 @@ export class ArenaRun {
   readonly #random: Random;
   #controls: Controls;
 
-  constructor(order: RunOrder, patch?: Partial<Power>) {
-    this.game = newGame(order.seed, patch);
+  constructor(order: RunOrder) {
+    this.game = newGame(order.seed, order.knobs);
     this.#order = order;
     this.#persona = personaOf(order.genome, order.skill);
     this.#random = seededRandom(order.seed, "pilot");
@@ -75,8 +77,8 @@ export class ArenaRun {
   }
 }
 
-export function playArena(order: RunOrder, patch?: Partial<Power>): RunOutcome {
-  const run = new ArenaRun(order, patch);
+export function playArena(order: RunOrder): RunOutcome {
+  const run = new ArenaRun(order);
   while (!run.isOver) run.advance();
   return run.outcome;
 }

@@ -10,8 +10,8 @@ const WARP_SPOTS: Point[] = [0.2, 0.5, 0.8].flatMap((x) =>
   [0.25, 0.75].map((y) => ({ x: x * FIELD.width, y: y * FIELD.height })),
 );
 
-export function maxHull({ cards }: Game): number {
-  return BASE_HULL + 22 * cards.plating;
+export function maxHull({ cards, knobs }: Game): number {
+  return BASE_HULL + knobs.plating_hull * cards.plating;
 }
 
 export function moveShip(game: Game, controls: Controls): void {
@@ -22,7 +22,7 @@ export function moveShip(game: Game, controls: Controls): void {
   } else {
     advance(ship, controls.move, 4.6 + 0.35 * cards.thrusters);
     if (controls.move.x !== 0 || controls.move.y !== 0) ship.heading = controls.move;
-    if (controls.dash && tick >= ship.dashReady) {
+    if (controls.dash && game.knobs.dash && tick >= ship.dashReady) {
       ship.dashEnds = tick + 1 + DASH.ticks;
       ship.dashReady = tick + DASH.cooldown - 7 * cards.thrusters;
       ship.safeUntil = ship.dashEnds;
@@ -58,7 +58,7 @@ export function repair(game: Game, amount: number): void {
 
 export function recover(game: Game): void {
   const { ship, cards, tick } = game;
-  repair(game, 0.1 + 0.035 * cards.nanites);
+  repair(game, 0.1 + game.knobs.nanites_repair * cards.nanites);
   if (every(game, 120) && ship.hull < maxHull(game) / 2) repair(game, 9 * cards.medic_drone);
   if (tick - ship.lastHit > SHIELD_DELAY) ship.shield = Math.min(11 * cards.barrier, ship.shield + 0.5);
 }

@@ -1,6 +1,7 @@
 import { type Random, seededRandom } from "../model/math/random.ts";
 import type { CardId } from "./cards.ts";
 import { FIELD, type Point } from "./geometry.ts";
+import { type ArenaKnobs, USUAL_KNOBS } from "./knobs.ts";
 
 /** Distances are in field units, speeds in units a tick, and times in ticks. */
 export const TICKS_PER_SECOND = 20;
@@ -63,7 +64,7 @@ export interface Game {
   offer: CardId[];
   taken: CardId[];
   offered: CardId[];
-  power: Power;
+  knobs: ArenaKnobs;
   /** Separate streams, so that one seed sends every genome the same waves. */
   random: { waves: Random; cards: Random };
 }
@@ -76,14 +77,9 @@ export interface Controls {
   warp: boolean;
 }
 
-export const PATCHABLE = ["cannon", "scatter", "railgun", "strike_drone", "mines"] as const;
-
-/** A balance patch: what the damage that each of these cards adds is multiplied by. */
-export type Power = Record<(typeof PATCHABLE)[number], number>;
-
-export function newGame(seed: number | string, patch: Partial<Power> = {}): Game {
+export function newGame(seed: number | string, knobs?: Partial<ArenaKnobs>): Game {
   return {
-    power: { cannon: 1, scatter: 1, railgun: 1, strike_drone: 1, mines: 1, ...patch },
+    knobs: { ...USUAL_KNOBS, ...knobs },
     tick: 0,
     ship: {
       x: FIELD.width / 2,

@@ -8,25 +8,26 @@ const SCATTER_FAN = [-0.3, -0.1, 0.1, 0.3];
 
 /** Every weapon fires by itself, on its own beat. The aimed ones hold fire while `aim` is zero. */
 export function fireWeapons(game: Game, aim: Point): void {
-  const { cards, ship, power } = game;
+  const { cards, ship, knobs } = game;
   if (aim.x !== 0 || aim.y !== 0) {
-    if (every(game, 6)) fire(game, aim, 10 + 3 * cards.cannon * power.cannon, GUN_RANGE);
+    if (every(game, 6)) fire(game, aim, 10 + 3 * cards.cannon * knobs.cannon_damage, GUN_RANGE);
     if (cards.scatter > 0 && every(game, 24)) {
       for (const slope of SCATTER_FAN)
-        fire(game, veer(aim, slope), (3 + 3 * cards.scatter) * power.scatter, 160);
+        fire(game, veer(aim, slope), (3 + 3 * cards.scatter) * knobs.scatter_damage, 160);
     }
-    if (cards.railgun > 0 && every(game, 40)) fireBeam(game, aim, (8 + 12 * cards.railgun) * power.railgun);
+    if (cards.railgun > 0 && every(game, 40))
+      fireBeam(game, aim, (8 + 12 * cards.railgun) * knobs.railgun_damage);
   }
   if (cards.strike_drone > 0 && every(game, 16)) {
     const target = nearest(ship, game.enemies, 170);
-    if (target) target.hull -= (2 + 4 * cards.strike_drone) * power.strike_drone;
+    if (target) target.hull -= (2 + 4 * cards.strike_drone) * knobs.strike_drone_damage;
   }
   if (cards.guard_drone > 0 && every(game, 44 - 6 * cards.guard_drone)) guard(game);
   if (cards.mines > 0 && every(game, 50)) {
     game.mines.push({
       x: ship.x,
       y: ship.y,
-      value: (6 + 8 * cards.mines) * power.mines,
+      value: (6 + 8 * cards.mines) * knobs.mines_damage,
       ends: game.tick + 200,
     });
   }

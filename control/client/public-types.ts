@@ -4,6 +4,7 @@
  */
 import type * as evaluator from "../protocol/evaluator.ts";
 import type * as genome from "../protocol/genome.ts";
+import type * as knobs from "../protocol/knobs.ts";
 import type * as personas from "../protocol/personas.ts";
 import type * as spec from "../protocol/spec.ts";
 import type * as view from "./archive-view.ts";
@@ -31,7 +32,10 @@ type With<T, Genes> = T extends (...args: infer Args) => infer Result
           : T;
 
 export type Genome<Genes = Numbers> = With<genome.Genome, Genes>;
-export type Order<Genes = Numbers> = With<evaluator.Order, Genes>;
+/** A job holds only the knobs that differ from their default, so read them as `{ ...defaults, ...order.knobs }`. */
+export type Order<Genes = Numbers, Knobs = knobs.Knobs> = With<Omit<evaluator.Order, "knobs">, Genes> & {
+  knobs?: Partial<Knobs>;
+};
 export type Elite<Genes = Numbers> = With<personas.Elite, Genes>;
 export type Candidate<Genes = Numbers> = With<personas.Candidate, Genes>;
 export type Spec<Genes = Numbers> = With<spec.Spec, Genes>;

@@ -13,20 +13,21 @@ export function posixWord(word: string): string {
   return /^[\w./:=@ {}-]*$/.test(word) ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-/** `command` is its fixed words. A flag that is `true` stands alone, and one with no value is left out. */
+/** `command` is its fixed words. A flag that is `true` stands alone, a list repeats its flag, and one with no value is left out. */
 export function commandLine(
   { archive, url }: Place,
   command: string,
-  flags: Record<string, string | number | true | undefined> = {},
+  flags: Record<string, string | string[] | number | true | undefined> = {},
   ...operands: (string | number)[]
 ): string {
   const looksLikeFlag = (word: unknown): boolean => String(word).startsWith("-");
   const options = Object.entries<(typeof flags)[string]>({ ...flags, archive, url }).flatMap(
     ([name, value]) => {
       if (value === undefined) return [];
-      return value === true
-        ? `--${name}`
-        : `--${name}${looksLikeFlag(value) ? "=" : " "}${posixWord(String(value))}`;
+      if (value === true) return `--${name}`;
+      return [value]
+        .flat()
+        .map((each) => `--${name}${looksLikeFlag(each) ? "=" : " "}${posixWord(String(each))}`);
     },
   );
   const words = operands.map((operand) => posixWord(String(operand)));

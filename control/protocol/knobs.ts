@@ -1,4 +1,4 @@
-import type * as z from "zod";
+import * as z from "zod";
 import { named } from "./fields.ts";
 import type { GeneValue } from "./genome.ts";
 import { LIMITS } from "./limits.ts";
@@ -14,3 +14,11 @@ const KnobSpec = GeneSpec.omit({ role: true, origin: true }).extend({
 /** What `knobs.json` holds, apart from its `$schema`. */
 export const KnobSpecs = named(KnobSpec, LIMITS.knobs);
 export type KnobSpecs = z.infer<typeof KnobSpecs>;
+
+export const KNOBS_SCHEMA_FILE = "knobs.schema.json";
+
+/** For editors to complete and check `knobs.json` with. */
+export function knobsJsonSchema(): object {
+  const file = z.object({ $schema: z.string().optional() }).catchall(KnobSpec);
+  return z.toJSONSchema(file.meta({ title: "Persona Control knobs" }), { io: "input", target: "draft-7" });
+}

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { commandLine } from "../../model/command-line.ts";
+import { KNOBS_SCHEMA_FILE, knobsJsonSchema } from "../../protocol/knobs.ts";
 import { SPEC_SCHEMA_FILE, specJsonSchema } from "../../protocol/spec.ts";
 import { writeFile } from "../files/write-file.ts";
 import { copyInto } from "../starters/copy.ts";
@@ -23,7 +24,7 @@ const ENABLE = "Enable Persona Control under Project Settings → Plugins.";
 export function addInit(program: Command): void {
   program
     .command("init")
-    .description("write a spec and a working evaluator to start from")
+    .description("write a spec, knobs and a working evaluator to start from")
     .argument("[dir]", "where to write them", ".")
     .addOption(
       new Option("--engine <engine>", "the evaluator's (default: python). Godot's come with the add-on")
@@ -41,8 +42,9 @@ export function addInit(program: Command): void {
       if (addon) files.push(...fitIntoProject(dir, addon.godot, !flags.addon));
       if (flags.addon) return print(flags, { ok: true, files }, `Wrote ${files.join(", ")}. ${ENABLE}`);
 
-      // It is never edited, so it is always replaced.
+      // A schema is never edited, so it is always replaced.
       writeFile(join(dir, SPEC_SCHEMA_FILE), jsonText(specJsonSchema()));
+      if ("knobs.json" in starter) writeFile(join(dir, KNOBS_SCHEMA_FILE), jsonText(knobsJsonSchema()));
       const place = placeOf(flags);
       const text = lines(
         `Wrote ${files.join(", ")}. Next, start a local Worker and leave it running:`,

@@ -15,19 +15,22 @@ interface Engine {
 export const ADDON_FOLDER = "addons/persona_control";
 export const ADDON_SOURCES = { 3: `godot/${ADDON_FOLDER}`, 4: `godot4/${ADDON_FOLDER}` };
 
+const DUNGEON = { "spec.json": "starter/spec.json", "knobs.json": "starter/knobs.json" };
+
 export const ENGINES: Record<EngineName, Engine> = {
   python: {
-    files: { "spec.json": "starter/spec.json", "evaluator.py": "starter/evaluator.py" },
+    files: { ...DUNGEON, "evaluator.py": "starter/evaluator.py" },
     // Python's Windows installer makes no python3, and the one that is there opens the Store.
     evaluator: `${IS_WINDOWS ? "python" : "python3"} evaluator.py`,
   },
   node: {
-    files: { "spec.json": "starter/spec.json", "evaluator.mjs": "starter/evaluator.mjs" },
+    files: { ...DUNGEON, "evaluator.mjs": "starter/evaluator.mjs" },
     evaluator: "node evaluator.mjs",
   },
   godot4: {
     files: {
       "spec.json": "godot4/spec.json",
+      "knobs.json": "godot4/knobs.json",
       "evaluator.gd": "godot4/evaluator.gd",
       coin_chase: "godot4/coin_chase",
     },

@@ -10,14 +10,18 @@ const MINE := preload("mine.tscn")
 
 const FIELD := Vector2(720, 560)
 const TICKS := 480
-const COINS := 6
-const MINES := 4
 const SPEED := 240.0
-const MINE_SPEED := 170.0
-## A sprinter is this much faster, and slower to turn.
-const SPRINT := 1.5
 ## Nearer to a mine than this, the player is in danger.
 const NEAR := 110.0
+## What the game does today. A job names only the knobs that differ from this.
+const KNOBS := {
+	"coins": 6,
+	"mines": 4,
+	"mine_speed": 170.0,
+	"sprint_boost": 1.5, # A sprinter is this much faster, and slower to turn.
+	"deadly_mines": true,
+	"edges": "bounce", # What a mine does at the edge of the field.
+}
 
 ## Set this before the scene enters the tree.
 var job: Job
@@ -34,6 +38,7 @@ var _ticks_in_danger := 0
 var _collected := 0
 var _is_hit := false
 
+@onready var _knobs := KNOBS.merged(job.knobs, true)
 @onready var _player: Area2D = $Player
 
 
@@ -41,10 +46,10 @@ func _ready() -> void:
 	_random.seed = job.run_seed
 	bot = Bot.new(job.genes, job.skill)
 	_sprints = job.genes.sprints
-	for _each in COINS:
+	for _each in _knobs.coins:
 		_coins.append(_spawn(COIN))
-	for _each in MINES:
-		_mines[_spawn(MINE)] = Vector2.from_angle(_random.randf() * TAU) * MINE_SPEED
+	for _each in _knobs.mines:
+		_mines[_spawn(MINE)] = Vector2.from_angle(_random.randf() * TAU) * _knobs.mine_speed
 
 
 func _physics_process(delta: float) -> void:
@@ -53,7 +58,7 @@ func _physics_process(delta: float) -> void:
 	_move_mines(delta)
 	for area in _player.get_overlapping_areas():
 		if area in _mines:
-			_is_hit = true
+			_is_hit = _knobs.deadly_mines
 		else:
 			_collect(area)
 	if _is_hit or _ticks >= (job.max_ticks if job.max_ticks else TICKS):
@@ -77,7 +82,7 @@ func _move_player(delta: float) -> void:
 		heading = bot.steer(_player.position, _coins, _mines)
 	else:
 		heading = Input.get_vector(&"ui_left", &"ui_right", &"ui_up", &"ui_down")
-	var boost := SPRINT if _sprints else 1.0
+	var boost: float = _knobs.sprint_boost if _sprints else 1.0
 	_velocity = _velocity.lerp(heading * SPEED * boost, 0.25 / boost)
 	_player.position = (_player.position + _velocity * delta).clamp(Vector2.ZERO, FIELD)
 
@@ -86,6 +91,8 @@ func _move_mines(delta: float) -> void:
 	var is_in_danger := false
 	for mine in _mines:
 		var place := mine.position + _mines[mine] * delta
+		if _knobs.edges == "wrap":
+			place = place.posmodv(FIELD)
 		mine.position = place
 		if place.x < 0 or place.x > FIELD.x:
 			_mines[mine].x *= -1

@@ -84,6 +84,10 @@ test("the published schema takes specs that work, and refuses a slip", async () 
   ])
     expect(schema.safeParse(spec).error).toBeUndefined();
   expect(schema.safeParse({ objective: { goal: "least" } }).success).toBe(false);
+
+  const knobs = z.fromJSONSchema(JSON.parse(desk.read("knobs.schema.json")));
+  expect(knobs.safeParse(JSON.parse(desk.read("knobs.json"))).error).toBeUndefined();
+  expect(knobs.safeParse({ lives: { type: "integer", default: 3 } }).success).toBe(false);
 });
 
 test("a game that takes no time is still learned in many small steps", async () => {

@@ -82,6 +82,16 @@ test("a job has typed genes, however long its line and though the spec has comme
   expect(answers[2].value).toBe(answers[0].value);
 });
 
+test("a job's knobs have the types of knobs.json, and a whole number that it lacks is an int", async () => {
+  const desk = await starter(`
+	return {"value": 1, "types": job.knobs.values().map(func(knob): return type_string(typeof(knob)))}`);
+  const knobs = { coins: 3, mine_speed: 200, deadly_mines: false, edges: "wrap", lives: 2, pace: 0.5 };
+  expect(answersTo(desk, [{ ...orderOf(1), knobs }, orderOf(1)]).map(({ types }) => types)).toEqual([
+    ["int", "float", "bool", "String", "int", "float"],
+    [],
+  ]);
+});
+
 test("a run's nodes and its pause are gone before the next, and the game's own client is off", async () => {
   const desk = await starter(`
 	var found := [root.get_child_count(), paused, root.get_node("Personas").enabled]

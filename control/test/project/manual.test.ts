@@ -83,10 +83,10 @@ pythonTest.for(pages)("the commands of %s work, in their order", async (page) =>
   }
   const { worker, main, desk, type } = await readerOn(dataDir);
   onTestFinished(worker.stop);
-  desk.write("patched.py", starter("evaluator.py").replace("health + 20", "health + 5"));
+  desk.write("patched.py", starter("evaluator.py").replace('"potion_heal": 20', '"potion_heal": 5'));
   if (isReadme) await main.post("/personas/epoch", { spec: { rules: SEEDED } });
   else {
-    for (const name of ["evaluator.py", "spec.json"]) desk.write(name, starter(name));
+    for (const name of ["evaluator.py", "spec.json", "knobs.json"]) desk.write(name, starter(name));
     desk.write("stricter.json", blocksOf("lab", "json")[0]);
   }
   const { id } = await main.post("/keys", { name: "spare", scope: "read" });

@@ -31,7 +31,7 @@ async function checkPullRequest(potion) {
   const spec = JSON.parse(starter("spec.json"));
   repository.write(
     "evaluator.py",
-    starter("evaluator.py").replace("+ 20,", '+ int(open("potion.txt").read()),'),
+    starter("evaluator.py").replace('heal": 20,', 'heal": int(open("potion.txt").read()),'),
   );
   repository.write("bots.json", { spec, elites: [{ cell: "fighter:expert", genome: BOT }] });
   const refs = { "${{ github.event.pull_request.base.sha }}": commit("20"), HEAD: commit(potion) };

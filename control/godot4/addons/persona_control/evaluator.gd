@@ -49,6 +49,7 @@ func _initialize() -> void:
 func _serve() -> void:
 	var errors := _ScriptErrors.new(_fail)
 	var spec := _Shipped.new(_Settings.from_project("spec_path"), "")
+	var knobs := _Shipped.read("res://knobs.json")
 	for problem in spec.problems:
 		push_warning("Persona Control: " + problem)
 	await _FastClock.new().start(self)
@@ -56,14 +57,15 @@ func _serve() -> void:
 		var order := _Json.parse_object(_read_line())
 		if order.is_empty():
 			break
-		await _play_order(order, spec.own_spec)
+		await _play_order(order, spec.own_spec, knobs)
 	errors.stop()
 	quit(1 if _has_failed else 0)
 
 
-func _play_order(order: Dictionary, spec: Dictionary) -> void:
+func _play_order(order: Dictionary, spec: Dictionary, knobs: Dictionary) -> void:
 	var job := Job.new()
 	job.genome = _Genes.typed(spec, order.genome)
+	job.knobs = _Genes.typed_knobs(knobs, order.get("knobs", {}))
 	job.role = order.role
 	job.skill = order.skill
 	job.run_seed = int(order.seed)

@@ -23,3 +23,6 @@ var cell: String:
 var run_seed: int
 ## End the run after so many ticks, with [code]capped[/code] in its outcome. 0 means no limit.
 var max_ticks: int
+## The game's settings that this run changes, each with its type in [code]knobs.json[/code].
+## Most runs change none, so give today's value as the default: [code]knobs.get("lives", 3)[/code].
+var knobs: Dictionary

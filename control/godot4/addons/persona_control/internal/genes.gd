@@ -18,6 +18,16 @@ static func typed(spec: Dictionary, genome: Dictionary) -> Dictionary:
 	return copy
 
 
+## The same for a job's knobs. A whole number is an int, unless knobs.json gives it another type.
+static func typed_knobs(listed: Dictionary, knobs: Dictionary) -> Dictionary:
+	var copy := knobs.duplicate()
+	for name: String in copy:
+		var is_whole: bool = copy[name] is float and copy[name] == int(copy[name])
+		if is_whole and (listed.get(name) is not Dictionary or listed[name].get("type") == "int"):
+			copy[name] = int(copy[name])
+	return copy
+
+
 static func default_genome(spec: Dictionary) -> Dictionary:
 	var genes := {}
 	for name: String in spec.genes:

@@ -74,7 +74,7 @@ func plan(view: Dictionary, reason: String) -> Dictionary:
 
 
 func _load_bundle(path: String) -> void:
-	var bundle := _read(path)
+	var bundle := read(path)
 	if Wire.fits(bundle, Wire.BUNDLE) and bundle.format == "persona-control/bundle" and bundle.version == 1:
 		_bundle = bundle
 		_note_limit(bundle.get("spec"))
@@ -88,7 +88,7 @@ func _note_limit(spec: Variant) -> void:
 
 
 func _load_spec(path: String) -> void:
-	var spec := _read(path)
+	var spec := read(path)
 	if not spec or not Wire.fits(spec, Wire.OWN_SPEC):
 		problems.append("spec_path must name a spec, in UTF-8, that ships with the game (got %s)" % path)
 		return
@@ -98,7 +98,7 @@ func _load_spec(path: String) -> void:
 			own_spec[field] = spec[field]
 
 
-func _read(path: String) -> Dictionary:
+static func read(path: String) -> Dictionary:
 	if not FileAccess.file_exists(path):
 		return {}
 	var text := FileAccess.get_file_as_string(path)
