@@ -1,6 +1,8 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { knobsText } from "../../model/knobs.ts";
 import { counted, listed } from "../../model/wording.ts";
 import { Label } from "../../protocol/fields.ts";
+import type { Knobs } from "../../protocol/knobs.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { balance } from "../../questions/balance/balance.ts";
 import { MOST_RUNS, USUAL_RUNS_FOR_EACH_BOT } from "../../questions/balance/plan.ts";
@@ -23,11 +25,12 @@ import {
 } from "../questions/command.ts";
 import type { Builds } from "../questions/play.ts";
 import { relearn } from "../questions/relearn.ts";
+import { knobsSetBy, type SetFlags } from "../questions/set-knobs.ts";
 import { badInput, EvaluatorFailed, GateFailed } from "../terminal/exit.ts";
 import { fitting, positiveNumber, wholeNumber } from "../terminal/flags.ts";
 import { printOutcome, warn } from "../terminal/output.ts";
 
-interface Flags extends QuestionFlags, ByBuild<string> {
+interface Flags extends QuestionFlags, SetFlags, Partial<ByBuild<string>> {
   beforeBuild?: string;
   afterBuild?: string;
   maxChange?: number;
@@ -38,11 +41,25 @@ interface Flags extends QuestionFlags, ByBuild<string> {
 
 export function addBalance(program: Command): void {
   const size = positiveNumber(LIMITS.objectiveMagnitude);
+  const ofTwoBuilds = (flag: string, about: string): Option =>
+    new Option(flag, about).conflicts(["set", "evaluator", "knobs"]);
   const command = program
     .command("balance")
-    .description("play each elite in two builds of the game, and report what the patch did")
-    .requiredOption("--before <command>", "the evaluator of the build without the patch")
-    .requiredOption("--after <command>", "the evaluator of the patched build")
+    .description(
+      "play each elite in two builds of the game, or with and without some knobs, and report what the patch did",
+    )
+    .addOption(ofTwoBuilds("--before <command>", "the evaluator of the build without the patch"))
+    .addOption(ofTwoBuilds("--after <command>", "the evaluator of the patched build"))
+    .option(
+      "--set <name=value>",
+      "in place of those two, the patch sets this knob; may be given again",
+      (text: string, earlier: string[] = []) => [...earlier, text],
+    )
+    .option(
+      "--evaluator <command>",
+      "with --set, the evaluator of the one build (default: the bundled arena)",
+    )
+    .option("--knobs <file>", "with --set, the game's knobs.json, by which names and values are checked")
     .option("--before-build <label>", "the name of the build without the patch", fitting(Label))
     .option("--after-build <label>", "the name of the patched build", fitting(Label))
     .option(
@@ -63,12 +80,19 @@ export function addBalance(program: Command): void {
 }
 
 async function run(flags: Flags): Promise<void> {
-  const { before, after, beforeBuild = null, afterBuild = null, maxChange, precision } = flags;
+  const { beforeBuild = null, afterBuild = null, maxChange, precision } = flags;
+  const { commands, knobs } = patchOf(flags);
   const write = prepareAnswer(flags.out ?? stampedName("balance"), flags);
-  const patched = gameOf({ ...flags, evaluator: after }, "--after");
+  // Each side has processes of its own, so a game that keeps a knob from one run to the next cannot spoil the other side.
+  const [plain, patched] = knobs
+    ? [gameOf(flags), gameOf(flags)]
+    : [
+        gameOf({ ...flags, evaluator: commands.before }, "--before"),
+        gameOf({ ...flags, evaluator: commands.after }, "--after"),
+      ];
   const builds: Builds = [
-    ["before", gameOf({ ...flags, evaluator: before }, "--before")],
-    ["after", patched],
+    ["before", plain, knobs && "The game"],
+    ["after", patched, knobs && `The game with ${knobsText(knobs) || "its default knobs"}`],
   ];
   const found = await elitesFor(flags);
   checkSizes(flags, found);
@@ -78,13 +102,14 @@ async function run(flags: Flags): Promise<void> {
     balance({
       ...found,
       occasion,
-      commands: { before, after },
+      commands,
+      knobs,
       builds: { before: beforeBuild, after: afterBuild },
       mostRuns: flags.runs,
       maxChange,
       precision,
       held,
-      relearning: flags.relearn ? await relearn(found, patched, flags.relearn, table) : undefined,
+      relearning: flags.relearn ? await relearn(found, patched, flags.relearn, table, knobs) : undefined,
     }),
   );
   // The runs themselves are only in the file.
@@ -92,6 +117,16 @@ async function run(flags: Flags): Promise<void> {
   const sheet = patchSheet(shown);
   write(report, sheet);
   printOutcome(flags, shown, markdownOf(sheet), failureOf(report));
+}
+
+function patchOf(flags: Flags): { commands: ByBuild<string>; knobs?: Knobs } {
+  const { before, after, set, evaluator = "personactl arena" } = flags;
+  if (set) return { commands: { before: evaluator, after: evaluator }, knobs: knobsSetBy(flags) };
+  if (before === undefined || after === undefined)
+    throw badInput(
+      "Give both --before and --after for two builds, or --set NAME=VALUE for the knobs of one.",
+    );
+  return { commands: { before, after } };
 }
 
 function checkSizes({ runs = Infinity, maxChange, precision }: Flags, found: Elites): void {

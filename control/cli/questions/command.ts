@@ -33,9 +33,9 @@ export function withQuestionFlags(command: Command, runs: { most: number; usuall
 /** Checks now that the three files can be written, and gives the function that writes them. */
 export function prepareAnswer(
   out: string,
-  { archiveFile, spec }: QuestionFlags,
+  { archiveFile, spec, knobs }: QuestionFlags & { knobs?: string },
 ): (report: object, sheet: Sheet) => void {
-  const write = prepareReport(out, ["json", "md", "html"], [archiveFile, spec]);
+  const write = prepareReport(out, ["json", "md", "html"], [archiveFile, spec, knobs]);
   return (report, sheet) =>
     write({
       // A list of figures stays on one line.

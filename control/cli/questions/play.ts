@@ -8,8 +8,10 @@ import type { Ending } from "../terminal/ending.ts";
 import { EvaluatorFailed } from "../terminal/exit.ts";
 import type { ProgressView } from "../terminal/progress.ts";
 
-/** The builds that a question's trials name. Each has the name of the flag that gave its command. */
-export type Builds = [[name: string, game: Game], ...[name: string, game: Game][]];
+/** An error calls a build by its title, or else by its name, as the flag that gave its command. */
+type Build = [name: string, game: Game, title?: string];
+/** The builds that a question's trials name. */
+export type Builds = [Build, ...Build[]];
 
 export interface Table {
   spec: Spec;
@@ -40,7 +42,7 @@ export async function playQuestion(
   question: Question<unknown>,
   { spec, max_ticks, builds, ending, view }: Table,
 ): Promise<Playing> {
-  const games = new Map(builds);
+  const games = new Map(builds.map(([name, game]) => [name, game]));
   const [[, game]] = builds;
   const lotSize = builds.length * Math.max(...builds.map(([, build]) => build.lotSize));
 
@@ -108,7 +110,7 @@ export async function playQuestion(
     },
     failed(job, error) {
       const { build } = job.trial;
-      if ((unproven.get(build)?.push(error) ?? 0) >= patience) ending.fail(brokenBuild(build, error));
+      if ((unproven.get(build)?.push(error) ?? 0) >= patience) ending.fail(brokenBuild(builds, build, error));
       if (++job.tries >= question.tries || count.asked + count.retried >= question.mostRuns)
         return end(job, { error });
       count.retried++;
@@ -119,13 +121,15 @@ export async function playQuestion(
   };
   askAgain();
   await playInSlots(game, work, ending, view.notice);
-  for (const [build, [error]] of unproven) if (error && isAnswered) ending.fail(brokenBuild(build, error));
+  for (const [build, [error]] of unproven)
+    if (error && isAnswered) ending.fail(brokenBuild(builds, build, error));
   return { outcomes: outcomes.flat(), isCutShort: !isAnswered };
 }
 
-function brokenBuild(build: string, error: string): Error {
+function brokenBuild(builds: Builds, build: string, error: string): Error {
+  const title = builds.find(([name]) => name === build)?.[2] ?? `--${build}`;
   return new EvaluatorFailed(
-    `--${build} finished no run, so there is no verdict. If it works by itself, check that these bots are this game's. ${error}`,
+    `${title} finished no run, so there is no verdict. If it works by itself, check that these bots are this game's. ${error}`,
   );
 }
 

@@ -22,7 +22,9 @@ export function balance(setup: Setup): Question<PatchReport> {
       if (replays.length > 0) return replays;
       takeHeldRuns(entrants, budget.evenSeeds);
       const round = nextRound(setup, judge(setup, entrants, true), budget);
-      return round.length > 0 ? round : contestRound(entrants, budget);
+      const trials = round.length > 0 ? round : contestRound(entrants, budget);
+      const { knobs } = setup;
+      return knobs ? trials.map((trial) => (trial.build === "after" ? { ...trial, knobs } : trial)) : trials;
     },
     report(outcomes, isInterrupted) {
       const entrants = entrantsOf(setup, outcomes);

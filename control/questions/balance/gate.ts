@@ -48,12 +48,13 @@ interface Evidence {
   failures: Failure[];
   rises: FailureRise[];
   isInterrupted: boolean;
+  knobsChangedNothing: boolean;
 }
 
 export function gateOf(
   setup: Setup,
   limit: number,
-  { judgement, budget, failures, rises, isInterrupted }: Evidence,
+  { judgement, budget, failures, rises, isInterrupted, knobsChangedNothing }: Evidence,
 ): Gate {
   const { objective } = setup.spec;
   const { bots } = judgement;
@@ -74,6 +75,7 @@ export function gateOf(
   };
   const shown = [
     ...(isInterrupted ? ["It was interrupted."] : []),
+    ...(knobsChangedNothing ? ["The knobs changed no run, so the patch may not have been played."] : []),
     ...failures
       .filter(({ is_new }) => is_new)
       .map(

@@ -1,5 +1,6 @@
 /** What `personactl balance` writes, and how it follows from the runs. */
 import { causeOf } from "../../model/findings/crash-cause.ts";
+import type { Knobs } from "../../protocol/knobs.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import type { Bot, Elites, Occasion } from "../question.ts";
 import { type Change, type Effect, exceeds } from "../statistics/effect.ts";
@@ -37,6 +38,10 @@ export interface PatchReport
     Pick<Setup, "commands" | "builds"> {
   format: typeof REPORT_FORMAT.format;
   version: typeof REPORT_FORMAT.version;
+  /** Those that `--set` moved from their default. */
+  knobs: Knobs | null;
+  /** Whether those knobs changed no score, and are not shown to have moved a measure or a metric. */
+  knobs_changed_nothing: boolean;
   max_change: number | null;
   precision: number | null;
   relearn: number | null;
@@ -102,6 +107,12 @@ export function patchReportOf(
   const ofKind = (wanted: Judged["kind"]): CellReport[] =>
     bots.filter(({ kind }) => kind === wanted).map(reportOn);
   const ended = bots.flatMap((bot) => bot.ended);
+  const [cells, defaults] = [ofKind("elite"), ofKind("default")];
+  const identical = ended.length > 0 && ended.every(({ before, after }) => areAlike(before, after));
+  const knobsChangedNothing =
+    Object.keys(setup.knobs ?? {}).length > 0 &&
+    identical &&
+    [...cells, ...defaults].every(({ moved }) => moved.length === 0);
   return {
     ...REPORT_FORMAT,
     ...occasion,
@@ -109,6 +120,8 @@ export function patchReportOf(
     epoch,
     commands,
     builds,
+    knobs: setup.knobs ?? null,
+    knobs_changed_nothing: knobsChangedNothing,
     max_change: maxChange ?? null,
     precision: precision ?? null,
     relearn: relearning?.runs ?? null,
@@ -117,16 +130,23 @@ export function patchReportOf(
     reused: held ? reuse : null,
     stopped: isInterrupted ? "interrupted" : openBots(setup, judgement).length === 0 ? "decided" : "runs",
     objective: spec.objective,
-    identical: ended.length > 0 && ended.every(({ before, after }) => areAlike(before, after)),
+    identical,
     overall: effectOn(pooled),
     by_skill: groups.skill.map(({ name, members }) => ({ skill: name, ...effectOn(members) })),
     by_style: groups.role.map(({ name, members }) => ({ role: name, ...effectOn(members) })),
     gate:
       maxChange === undefined
         ? undefined
-        : gateOf(setup, maxChange, { judgement, budget, failures, rises, isInterrupted }),
-    cells: ofKind("elite"),
-    defaults: ofKind("default"),
+        : gateOf(setup, maxChange, {
+            judgement,
+            budget,
+            failures,
+            rises,
+            isInterrupted,
+            knobsChangedNothing,
+          }),
+    cells,
+    defaults,
     skills,
     failures,
     failure_rises: rises,

@@ -83,6 +83,7 @@ const EarlierReport = z.object({
   version: z.literal(REPORT_FORMAT.version),
   max_ticks: z.int().nullable(),
   builds: z.object({ before: z.string().nullable(), after: z.string().nullable() }).optional(),
+  knobs: z.object({}).nullish(),
   played: KeptRuns.optional(),
 });
 
@@ -93,7 +94,7 @@ export function heldRunsIn(
   now: Elites,
   maxTicks: number | null,
 ): Setup["held"] {
-  const { max_ticks, builds, played } = validate(EarlierReport, file, "the file");
+  const { max_ticks, builds, knobs, played } = validate(EarlierReport, file, "the file");
   if (!played || !builds) return undefined;
   const changes = describeSpecChanges(played.spec, now.spec);
   if (changes.length > 0)
@@ -117,10 +118,19 @@ export function heldRunsIn(
       "max_ticks",
       `is another tick limit (${max_ticks ?? "none"}) than today's (${maxTicks ?? "none"}). Give the same --max-ticks, or leave out --reuse`,
     );
-  const build = BUILDS.findLast((each) => builds[each] === label);
+  // Today's runs before the patch have no knobs, so runs that had some cannot stand in for them.
+  const build = BUILDS.findLast((each) => builds[each] === label && !(knobs && each === "after"));
+  if (!build && builds.after === label)
+    throw invalid(
+      "knobs",
+      `were set in its runs of ${quote(label)}, so only those of its --before-build can be reused`,
+    );
   if (!build) {
     const labels = BUILDS.flatMap((each) => builds[each] ?? []).map(quote);
-    const has = labels.length > 0 ? `only ${listed(labels)}` : "since that report had no --after-build";
+    const has =
+      labels.length > 0
+        ? `only ${listed(labels)}`
+        : `since that report had no --${knobs ? "before" : "after"}-build`;
     throw invalid("builds", `do not include ${quote(label)}, ${has}`);
   }
   return new Map(played.bots.map((bot) => [heldKey(bot.kind, bot.cell), runsIn(bot[build])]));

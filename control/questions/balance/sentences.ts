@@ -1,5 +1,6 @@
 /** A patch report in sentences: the whole game first, then the gate, the skills and styles, and each bot. */
 import { splitCell } from "../../model/cell.ts";
+import { knobsText } from "../../model/knobs.ts";
 import { sum } from "../../model/math/vector.ts";
 import { counted, listed, percentText, scoreText } from "../../model/wording.ts";
 import {
@@ -25,7 +26,7 @@ const GENES_NAMED = 3;
 const MANY_CAPPED = 0.1;
 
 export function patchSentences(report: ShownReport): string[] {
-  const { runs, stopped, identical, precision, cells, defaults, failures, objective } = report;
+  const { runs, stopped, precision, cells, defaults, failures, objective } = report;
   const bots = [...cells, ...defaults];
   const nameOf = (bot: BotReport): string =>
     defaults.includes(bot) ? bot.name.replace(/^The/, "the") : bot.name;
@@ -35,10 +36,7 @@ export function patchSentences(report: ShownReport): string[] {
     overallSentence(report),
     stopped === "interrupted" &&
       `This was interrupted, and covers only the ${counted(runs, "run")} that had been played.`,
-    identical &&
-      (bots.some(({ moved }) => moved.length > 0)
-        ? "Both builds gave identical scores on every seed, and only measures or metrics moved."
-        : "Both builds gave identical results on every seed. Check that the patch was applied, and that each command starts its own build."),
+    identicalSentence(report),
     ...gateSentences(report),
     precision !== null &&
       stopped === "runs" &&
@@ -61,6 +59,15 @@ export function patchSentences(report: ShownReport): string[] {
   ].filter((sentence) => typeof sentence === "string");
 }
 
+function identicalSentence({ identical, knobs, cells, defaults }: ShownReport): string | undefined {
+  if (knobs && Object.keys(knobs).length === 0)
+    return "Every --set gave a knob its default, so the patch is empty.";
+  if (identical && [...cells, ...defaults].some(({ moved }) => moved.length > 0))
+    return "Both builds gave identical scores on every seed, and only measures or metrics moved.";
+  if (!identical || knobs) return undefined;
+  return "Both builds gave identical results on every seed. Check that the patch was applied, and that each command starts its own build.";
+}
+
 export type Named = Effect & { name: string };
 
 /** The skills and the styles, where they say more than the whole game or each bot does. */
@@ -73,9 +80,11 @@ export function groupsOf({ by_skill, by_style, cells }: ShownReport): { noun: st
 
 /** A score says nothing of the runs that fail, so the first sentence must not stand without them. */
 function overallSentence(report: ShownReport): string {
-  const { overall, cells, failure_rises } = report;
+  const { overall, cells, failure_rises, knobs } = report;
   const failing = cells.filter(({ fails_often }) => fails_often).length;
   if (failing === cells.length) return "Too many runs failed to say what the patch did.";
+  if (knobs && report.knobs_changed_nothing)
+    return `Setting ${knobsText(knobs)} changed no run, so the game probably ignores it. Check the spelling, and that the game reads its job's knobs.`;
   if (overall.low === null) return "There were too few runs to say what the patch did.";
   const warnings = [
     ...failure_rises.slice(0, 1).map(riseSentence),

@@ -1,4 +1,5 @@
 import type { Finding } from "../../protocol/findings.ts";
+import type { Knobs } from "../../protocol/knobs.ts";
 import type { Bot, Elites, Occasion, Outcome } from "../question.ts";
 
 export const BUILDS = ["before", "after"] as const;
@@ -29,6 +30,8 @@ export interface Setup extends Elites {
   occasion: Occasion;
   commands: ByBuild<string>;
   builds: ByBuild<string | null>;
+  /** Where the patch is a setting of knobs: those that every run after it carries. */
+  knobs?: Knobs;
   mostRuns?: number;
   maxChange?: number;
   precision?: number;

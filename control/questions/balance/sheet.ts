@@ -1,3 +1,4 @@
+import { knobsText } from "../../model/knobs.ts";
 import { amount, counted, percentText } from "../../model/wording.ts";
 import { effectColumns, limitText, scoreName, targetFacts } from "../effect-wording.ts";
 import { occasionFacts, type Sheet, type SheetColumn, tableOf } from "../sheet.ts";
@@ -6,7 +7,7 @@ import { genesText, groupsOf, type Named, patchSentences, type ShownReport } fro
 import { BUILDS } from "./setup.ts";
 
 export function patchSheet(report: ShownReport): Sheet {
-  const { objective, overall, cells, defaults, builds, commands } = report;
+  const { objective, overall, cells, defaults, builds, commands, knobs } = report;
   const figures = effectColumns(objective);
   const measured = `The ${scoreName(objective)}${objective.kind === "win" || !objective.unit ? "" : ` in ${objective.unit}`}`;
   const botColumns: SheetColumn<BotReport>[] = [
@@ -32,6 +33,7 @@ export function patchSheet(report: ShownReport): Sheet {
         const label = builds[build];
         return `${build === "before" ? "Before" : "After"}: ${label === null ? commands[build] : `${label} (${commands[build]})`}`;
       }).join(" · "),
+      ...(knobs ? [`The patch sets ${knobsText(knobs) || "no knob"}.`] : []),
     ],
     sentences: patchSentences(report),
     tables: [

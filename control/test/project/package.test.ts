@@ -6,7 +6,7 @@ import { launchIn, takePort } from "../processes.ts";
 import { pythonTest } from "../programs.ts";
 
 const GAME = `
-import { createClient, fileStore, type Verdict } from "persona-control";
+import { createClient, fileStore, type Order, type Verdict } from "persona-control";
 declare const process: { env: Record<string, string> };
 const client = createClient({ url: process.env.URL, key: process.env.KEY, store: fileStore("device") });
 const run = await client.startRun();
@@ -19,6 +19,7 @@ const typed = async () => {
   const lead: "fast" | "bulky" = genes.lead;
   await run.finish({ value: true, measures: { fights: 1 }, metrics: { kills: 2 } });
 };
+const costIn = ({ knobs }: Order<{ kite: number }, { cost: number }>): number => knobs?.cost ?? 5;
 console.log(verdict.status);
 `;
 
