@@ -29,6 +29,7 @@ import { addServe } from "./commands/serve.ts";
 import { addSnapshot } from "./commands/snapshot.ts";
 import { addSpec } from "./commands/spec.ts";
 import { addStatus } from "./commands/status.ts";
+import { addTune } from "./commands/tune.ts";
 import { addUpload } from "./commands/upload.ts";
 
 import { addWorkers } from "./commands/workers.ts";
@@ -49,6 +50,7 @@ const COMMANDS = [
   addFindings,
   addRerun,
   addBalance,
+  addTune,
   addBenchmark,
   addExport,
   addSpec,

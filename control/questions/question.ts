@@ -21,6 +21,8 @@ export interface Elites {
   epoch: number | null;
   spec: Spec;
   elites: Bot[];
+  /** The names of the measures and metrics that their runs reported, where that is known. */
+  metrics?: string[];
 }
 
 /** One run that a question wants. Runs with the same seed are a pair, or a block. */
@@ -63,6 +65,8 @@ export interface Question<Report> {
   mostRuns: number;
   /** The most runs that it expects to ask for, by which its progress is shown. */
   plannedRuns: number;
+  /** How many were played for it before it was posed. */
+  earlierRuns?: number;
   /** How often the driver may try a run that fails. */
   tries: number;
   /** The next round, given the outcomes of all earlier ones in the order of asking. It is empty once the question is answered. */

@@ -18,6 +18,7 @@ import { markdownOf } from "../files/markdown.ts";
 import { stampedName } from "../files/report-files.ts";
 import {
   answer,
+  checkWinSize,
   prepareAnswer,
   type QuestionFlags,
   tickLimitOf,
@@ -27,7 +28,7 @@ import type { Builds } from "../questions/play.ts";
 import { relearn } from "../questions/relearn.ts";
 import { knobsSetBy, type SetFlags } from "../questions/set-knobs.ts";
 import { badInput, EvaluatorFailed, GateFailed } from "../terminal/exit.ts";
-import { fitting, positiveNumber, wholeNumber } from "../terminal/flags.ts";
+import { collect, fitting, positiveNumber, wholeNumber } from "../terminal/flags.ts";
 import { printOutcome, warn } from "../terminal/output.ts";
 
 interface Flags extends QuestionFlags, SetFlags, Partial<ByBuild<string>> {
@@ -53,7 +54,7 @@ export function addBalance(program: Command): void {
     .option(
       "--set <name=value>",
       "in place of those two, the patch sets this knob; may be given again",
-      (text: string, earlier: string[] = []) => [...earlier, text],
+      collect,
     )
     .option(
       "--evaluator <command>",
@@ -135,13 +136,8 @@ function checkSizes({ runs = Infinity, maxChange, precision }: Flags, found: Eli
     throw badInput(
       `--runs ${runs} is too few to play each of ${counted(bots, "bot")} once in both builds. A verdict often takes a few hundred runs for each.`,
     );
-  // A report shows win rates in percent, so a limit of 5 is easily meant as 5 points. Every build would pass it.
-  for (const [flag, size = 0] of Object.entries({ "--max-change": maxChange, "--precision": precision })) {
-    if (found.spec.objective.kind === "win" && size >= 1)
-      throw badInput(
-        `${flag} ${size} covers any change in a win rate, which runs from 0 to 1. For ${size} points, give ${size / 100}.`,
-      );
-  }
+  checkWinSize(found, "--max-change", maxChange);
+  checkWinSize(found, "--precision", precision);
 }
 
 function heldRuns(flags: Flags, found: Elites): Setup["held"] {

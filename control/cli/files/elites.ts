@@ -29,14 +29,36 @@ export interface ElitesFlags extends GlobalFlags {
 export async function elitesFor(flags: ElitesFlags): Promise<Elites> {
   if (flags.archiveFile === undefined && flags.spec !== undefined)
     throw badInput("--spec goes with --archive-file. A live archive has its own.");
-  if (flags.archiveFile === undefined)
-    return { ...(await readFilled(flags, flags.epoch)), archive: placeOf(flags).archive };
+  if (flags.archiveFile === undefined) {
+    const live = await readFilled(flags, flags.epoch);
+    return { ...live, archive: placeOf(flags).archive, metrics: metricsOf(live.elites) };
+  }
   const found = readArchiveFile(flags.archiveFile, flags.spec);
   if (found.elites.length === 0) throw badInput(`${flags.archiveFile} has no elites.`);
   return found;
 }
 
-const Bots = z.array(z.object({ cell: Cell, name: optional(z.string()), genome: PostedGenome }));
+const Figures = optional(z.record(z.string(), z.unknown()));
+const Bots = z.array(
+  z.object({
+    cell: Cell,
+    name: optional(z.string()),
+    genome: PostedGenome,
+    metrics: Figures,
+    measures: Figures,
+  }),
+);
+
+/** A bundle's bots have no figures. */
+function metricsOf(bots: { metrics?: object; measures?: object }[]): string[] | undefined {
+  if (bots.every(({ metrics }) => !metrics)) return undefined;
+  return [
+    ...new Set([
+      "gold",
+      ...bots.flatMap(({ metrics, measures }) => Object.keys({ ...metrics, ...measures })),
+    ]),
+  ];
+}
 
 const ArchiveFile = z.object({
   version: optional(z.literal(1, "must be 1; a later personactl wrote this file")),
@@ -87,6 +109,12 @@ export function readArchiveFile(path: string, specPath?: string): Elites {
         throw invalid(`${field}.cell`, "has an elite already, earlier in the file");
       return { cell, name: name ?? cellTitle(cell), genome, genome_hash: hash };
     });
-    return { archive: file.archive ?? basename(path), epoch: file.epoch ?? null, spec, elites };
+    return {
+      archive: file.archive ?? basename(path),
+      epoch: file.epoch ?? null,
+      spec,
+      elites,
+      metrics: metricsOf(bots),
+    };
   });
 }

@@ -10,6 +10,7 @@ import { markdownOf } from "../files/markdown.ts";
 import { pageOf } from "../files/page.ts";
 import { prepareReport } from "../files/report-files.ts";
 import { Ending } from "../terminal/ending.ts";
+import { badInput } from "../terminal/exit.ts";
 import { epochOption, fitting, wholeNumber } from "../terminal/flags.ts";
 import { showProgress } from "../terminal/progress.ts";
 import { type Builds, playQuestion, type Table } from "./play.ts";
@@ -50,6 +51,14 @@ export function tickLimitOf({ maxTicks }: QuestionFlags, { spec }: Elites): numb
   return maxTicks ?? spec.rules.max_ticks;
 }
 
+/** A report shows win rates in percent, so a limit of 5 is easily meant as 5 points. Anything would lie within it. */
+export function checkWinSize({ spec }: Elites, flag: string, size = 0): void {
+  if (spec.objective.kind === "win" && size >= 1)
+    throw badInput(
+      `${flag} ${size} covers any change in a win rate, which runs from 0 to 1. For ${size} points, give ${size / 100}.`,
+    );
+}
+
 /** Plays a question, and gives its report. `pose` may play runs of its own first, as relearning does. */
 export async function answer<Report>(
   flags: QuestionFlags,
@@ -72,7 +81,7 @@ export async function answer<Report>(
     const { outcomes, isCutShort } = await playQuestion(question, table);
     if (table.ending.error) throw table.ending.error;
     // An empty report must not replace an earlier one.
-    if (isCutShort && outcomes.length <= builds.length)
+    if (isCutShort && outcomes.length + (question.earlierRuns ?? 0) <= builds.length)
       throw new Error("It was interrupted before there was anything to report.");
     return question.report(outcomes, isCutShort || table.ending.signal !== undefined);
   } finally {

@@ -1,5 +1,6 @@
 /** Reads the `--set NAME=VALUE` flags. */
 import { ARENA_KNOBS } from "../../arena/knobs.ts";
+import { commandLine } from "../../model/command-line.ts";
 import { type Knob, knobsOf } from "../../model/knobs.ts";
 import { checkKnown } from "../../model/nearest-name.ts";
 import { quote } from "../../protocol/errors.ts";
@@ -10,7 +11,9 @@ import { LIMITS } from "../../protocol/limits.ts";
 import { validate } from "../../protocol/validate.ts";
 import { playsArena } from "../evaluator/arena.ts";
 import { readKnobsFile } from "../files/knobs-file.ts";
+import { placeOf } from "../terminal/command.ts";
 import { badInput } from "../terminal/exit.ts";
+import type { QuestionFlags } from "./command.ts";
 
 export interface SetFlags {
   evaluator?: string;
@@ -52,4 +55,20 @@ function checkedValue(knob: Knob, text: string): GeneValue {
   if (expected) throw badInput(`--set ${knob.name} must be ${expected} (got ${quote(value)}).`);
   if (outside) throw badInput(`--set ${knob.name} is ${text}, ${outside}.`);
   return value;
+}
+
+/** The command that tries these knobs on the bots and the game of another question. */
+export function balanceCommand(flags: QuestionFlags & SetFlags, set: Knobs): string {
+  const { evaluator, knobs, archiveFile, spec, epoch, maxTicks } = flags;
+  const patch = Object.entries(set).map(([name, value]) => `${name}=${value}`);
+  const given = {
+    evaluator,
+    knobs,
+    set: patch,
+    "archive-file": archiveFile,
+    spec,
+    epoch,
+    "max-ticks": maxTicks,
+  };
+  return `npx ${commandLine(placeOf(flags), "balance", given)}`;
 }

@@ -1,0 +1,134 @@
+import type { Command } from "commander";
+import { counted } from "../../model/wording.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import { goalsOf, type Wishes } from "../../questions/tune/goals.ts";
+import type { TuneReport } from "../../questions/tune/report.ts";
+import { tuneSheet } from "../../questions/tune/sheet.ts";
+import {
+  botsFor,
+  leastRuns,
+  type Setup,
+  TUNE_LIMITS,
+  tune,
+  USUAL_RUNS_FOR_EACH_BOT,
+} from "../../questions/tune/tune.ts";
+import { type Game, gameOf, withEvaluatorFlag } from "../evaluator/game.ts";
+import { elitesFor } from "../files/elites.ts";
+import { onlyOf, readKnobsFile } from "../files/knobs-file.ts";
+import { markdownOf } from "../files/markdown.ts";
+import { stampedName } from "../files/report-files.ts";
+import {
+  answer,
+  checkWinSize,
+  prepareAnswer,
+  type QuestionFlags,
+  withQuestionFlags,
+} from "../questions/command.ts";
+import { playQuestion, type Table } from "../questions/play.ts";
+import { relearn } from "../questions/relearn.ts";
+import { balanceCommand } from "../questions/set-knobs.ts";
+import { badInput, EvaluatorFailed } from "../terminal/exit.ts";
+import { collect, positiveNumber, wholeNumber } from "../terminal/flags.ts";
+import { printOutcome } from "../terminal/output.ts";
+
+interface Flags extends QuestionFlags, Wishes {
+  evaluator?: string;
+  knobs: string;
+  only?: string;
+  relearn?: number;
+}
+
+/** With --relearn: how many patches the bots adapt to before the last is sought, and the share of the runs that finds each. */
+const DRAFTS = { count: 2, share: 0.2 };
+
+export function addTune(program: Command): void {
+  const command = withEvaluatorFlag(program.command("tune"))
+    .description("find the smallest change to the game's knobs that meets your goals")
+    .requiredOption("--knobs <file>", "the knobs that it may change, with their ranges")
+    .option("--only <names>", "change only these knobs, with commas between them")
+    .option("--even", "the styles of each skill should score alike")
+    .option(
+      "--target <what=value>",
+      "the mean that all, a skill, a role, a cell or metric.NAME should have, or a range LOW..HIGH; may be given again",
+      collect,
+    )
+    .option(
+      "--tolerance <x>",
+      "how far a mean may lie from its target, and the best style from the worst (default: a tenth; for wins 0.05 and 0.1)",
+      positiveNumber(LIMITS.objectiveMagnitude),
+    )
+    .option(
+      "--relearn <n>",
+      "let the bots adapt to its patches for so many runs in all, in a scratch copy",
+      wholeNumber(DRAFTS.count, 1e9),
+    );
+  withQuestionFlags(command, {
+    most: TUNE_LIMITS.runs,
+    usually: `${USUAL_RUNS_FOR_EACH_BOT} for each bot`,
+  }).action(run);
+}
+
+async function run(flags: Flags): Promise<void> {
+  const knobs = onlyOf("knob", readKnobsFile(flags.knobs), flags.only);
+  if (knobs.length > TUNE_LIMITS.knobs)
+    throw badInput(
+      `tune changes at most ${TUNE_LIMITS.knobs} knobs at once (got ${knobs.length}). Choose with --only; \`worth\` shows which matter.`,
+    );
+  const write = prepareAnswer(flags.out ?? stampedName("tune"), flags);
+  const game = gameOf(flags);
+  const found = await elitesFor(flags);
+  const goals = goalsOf(found, flags);
+  if (goals.some(({ figures }) => figures[0]?.isWin)) checkWinSize(found, "--tolerance", flags.tolerance);
+  const bots = botsFor(goals, found.elites).length;
+  const least = Math.ceil(
+    leastRuns({ ...found, knobs, goals }) / (flags.relearn ? 1 - DRAFTS.count * DRAFTS.share : 1),
+  );
+  const mostRuns = flags.runs ?? Math.max(least, USUAL_RUNS_FOR_EACH_BOT * Math.max(2, bots));
+  if (mostRuns < least)
+    throw badInput(
+      `--runs ${mostRuns} is too few to try ${counted(knobs.length, "knob")} on ${counted(bots, "bot")}. That needs at least ${least}, and a noisy game takes a thousand or more for each bot.`,
+    );
+
+  const report = await answer(flags, found, [["evaluator", game]], async (occasion, table) => {
+    const setup = { ...found, occasion, knobs, goals, mostRuns };
+    const earlier = flags.relearn ? await adapt(setup, game, flags.relearn, table) : undefined;
+    return tune({ ...setup, earlier, mostRuns: mostRuns - (earlier?.runs ?? 0) });
+  });
+  const about = "To see what the patch does to each bot:";
+  const next =
+    report.changed.length > 0 ? { about, command: balanceCommand(flags, report.patch) } : undefined;
+  const sheet = { ...tuneSheet(report), next };
+  write(report, sheet);
+  printOutcome(flags, report, markdownOf(sheet), failureOf(report));
+}
+
+/** Proposes a patch and lets the bots adapt to it, in turns. */
+async function adapt(setup: Setup, game: Game, runs: number, table: Table): Promise<Setup["earlier"]> {
+  let earlier = { passes: 0, runs: 0, relearned: 0, patch: {}, bots: setup.elites };
+  const [mostRuns, each] = [Math.floor(DRAFTS.share * setup.mostRuns), Math.floor(runs / DRAFTS.count)];
+  const goesOn = (): boolean => !table.ending.windingDown.aborted;
+  while (earlier.passes < DRAFTS.count && goesOn()) {
+    const draft = tune({ ...setup, earlier, mostRuns, isDraft: true });
+    const { outcomes, isCutShort } = await playQuestion(draft, table);
+    const report = draft.report(outcomes, isCutShort);
+    earlier = { ...earlier, passes: earlier.passes + 1, runs: report.runs, patch: report.patch };
+    if (!goesOn()) break;
+    const { successors } = await relearn(
+      { ...setup, elites: earlier.bots },
+      game,
+      each,
+      table,
+      earlier.patch,
+    );
+    const bots = earlier.bots.map((bot) => successors.find(({ cell }) => cell === bot.cell) ?? bot);
+    earlier = { ...earlier, bots, relearned: earlier.relearned + each };
+  }
+  return earlier;
+}
+
+function failureOf({ interrupted, failed }: TuneReport): Error | undefined {
+  if (interrupted) return new Error("It was interrupted, so the report covers only what was played.");
+  return failed.often.length > 0
+    ? new EvaluatorFailed("Too many runs failed for a verdict on the patch.")
+    : undefined;
+}
