@@ -79,15 +79,14 @@ export function termsOf(
     const offset = (setting: Setting): number => (setting[place]?.at ?? 0) - (centre[place]?.at ?? 0);
     const moves = Float64Array.from(settings.flatMap((setting) => offset(setting) || [])).sort();
     const count = RAMPS[isBrief ? "brief" : "full"];
-    const knots = [
-      ...new Set([
-        0,
-        ...Array.from(
-          { length: count + 1 },
-          (_, n) => moves[Math.round(((moves.length - 1) * n) / count)] ?? 0,
-        ),
-      ]),
-    ].sort((a, b) => a - b);
+    const spaced = Array.from(
+      { length: count + 1 },
+      (_, n) => moves[Math.round(((moves.length - 1) * n) / count)] ?? 0,
+    );
+    // A short int may jump between any two of its values.
+    const knots = [...new Set([0, ...(new Set(moves).size <= 2 * count ? moves : spaced)])].sort(
+      (a, b) => a - b,
+    );
     // As in a random walk, a ramp's height goes with the root of its length.
     const ramps = knots.slice(1).map((max, index): Term => {
       const span = { min: knots[index] ?? 0, max };

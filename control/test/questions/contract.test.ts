@@ -2,15 +2,24 @@
 import { describe, expect, test } from "vitest";
 import { POINTS } from "../../bench/questions/games.ts";
 import { balanceOf, botWith, madeUpElites, OCCASION, playOut } from "../../bench/questions/simulation.ts";
+import { knobsOf } from "../../model/knobs.ts";
 import { SEED_RANGE } from "../../protocol/jobs.ts";
 import { patchSheet } from "../../questions/balance/sheet.ts";
 import { benchmark } from "../../questions/benchmark/benchmark.ts";
 import { benchmarkSheet } from "../../questions/benchmark/sheet.ts";
+import { goalsOf } from "../../questions/tune/goals.ts";
+import { tuneSheet } from "../../questions/tune/sheet.ts";
+import { tune } from "../../questions/tune/tune.ts";
 
 const elites = madeUpElites(POINTS, 3, 2);
 const mostRuns = 4000;
 const relearning = { runs: 9, successors: [botWith("a:s", 1)], settled: true, crashes: [] };
+const tuning = {
+  knobs: knobsOf({ cost: { type: "int", min: 1, max: 9, default: 5 } }),
+  goals: goalsOf(elites, { even: true, target: ["all=90"] }),
+};
 const QUESTIONS = [
+  ["tune", () => tune({ ...elites, ...tuning, occasion: OCCASION, mostRuns }), tuneSheet],
   ["balance", () => balanceOf(elites, { mostRuns }), patchSheet],
   ["a gate", () => balanceOf(elites, { mostRuns, maxChange: 5 }), patchSheet],
   ["balance with relearning", () => balanceOf(elites, { mostRuns, relearning }), patchSheet],
