@@ -99,14 +99,14 @@ pythonTest.for(pages)("the commands of %s work, in their order", async (page) =>
     "--hours 8": "--runs 40",
     "--jobs 16": "--jobs 1",
   };
-  let output;
+  let output = "";
   for (const line of commandsOf(page).filter((command) => !ELSEWHERE.test(command))) {
     if (line.includes("--as-seeds")) await main.post("/personas/epoch");
     // Only the README says what comes of its runs.
     const brief = isReadme
       ? line
       : line.replace(/--runs (\d+)/, (_, runs) => `--runs ${Math.ceil(runs / 5)}`);
-    output = await type(Object.entries(own).reduce((text, pair) => text.replace(...pair), brief));
+    output += await type(Object.entries(own).reduce((text, pair) => text.replace(...pair), brief));
   }
-  if (isReadme) expect(output).toContain("The patch is worse for");
+  if (isReadme) expect(output).toMatch(/The patch is worse for.*- Set .* This patch meets/s);
 });
