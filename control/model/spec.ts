@@ -9,6 +9,7 @@ import { canonicalText } from "./genes/genome.ts";
 import { originOf } from "./genes/number-gene.ts";
 import { checkMeasures, measuresOf, needsSlack, rolesOf } from "./measures.ts";
 import { admitObjective } from "./objective.ts";
+import { admitVersus } from "./versus.ts";
 
 /** The finder of headless learners, which every spec has. */
 export const SOAK_FINDER = "soak";
@@ -32,12 +33,12 @@ export function freshSpec(current: Spec, changes?: SpecChanges): Spec {
     ...merged,
     genes: Object.fromEntries(genes),
     ...(merged.measures && { measures: Object.fromEntries(measures) }),
-  });
+  }, current, changes);
 }
 
 /** The same for a spec that was stored, whose steps and edges stay where they are. */
 export function applySpecChanges(current: Spec, changes?: SpecChanges): Spec {
-  return checked(merge(current, changes));
+  return checked(merge(current, changes), current, changes);
 }
 
 /** A field at its default is left out. That gives each spec one text, which is the one that snapshots and ledgers have hashed. */
@@ -111,7 +112,14 @@ function withLiveRoles(genes: Spec["genes"], roles: string[], current: Spec): Sp
 
 const GENE_DEFAULTS: Partial<GeneSpec> = { type: "number", scale: "linear" };
 
-function checked(spec: Spec): Spec {
+/** Opponents come last, since their genomes can be read only by a sound spec. */
+function checked(spec: Spec, current: Spec, changes: SpecChanges = {}): Spec {
+  check(spec);
+  const { versus = isWhole(changes) ? undefined : current.versus } = changes;
+  return versus ? { ...spec, versus: admitVersus(spec, versus) } : spec;
+}
+
+function check(spec: Spec): void {
   for (const gene of genesOf(spec)) gene.check(`spec.genes.${gene.name}`);
   const cells = spec.roles.length * spec.skills.length;
   if (cells > LIMITS.cells) {
@@ -142,5 +150,4 @@ function checked(spec: Spec): Spec {
     const rule = `must fit a genome of ${LIMITS.genomeBytes} bytes, but could need ${bytes}; shorten their names`;
     throw invalid("spec.genes", rule);
   }
-  return spec;
 }

@@ -30,6 +30,13 @@ export const Genome = z
   .meta({ id: "Genome" });
 export type Genome = z.infer<typeof Genome>;
 
+/** What a job has besides, in a game of two sides. */
+export const Meeting = z.object({
+  opponent: z.object({ genome: Genome, role: z.string(), skill: z.string() }),
+  seat: z.literal([0, 1]).describe("0 if the job's own genome moves first or plays the first side"),
+});
+export type Meeting = z.infer<typeof Meeting>;
+
 /** A genome with its identity and descent. */
 export const lineageFields = {
   genome_hash: z.string(),

@@ -21,6 +21,8 @@ export const LIMITS = {
   axes: 160,
   measures: 4,
   knobs: 500,
+  /** In one spec, over all skills. */
+  opponents: 128,
   /** In one result. */
   metrics: 64,
   finders: 64,

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { answer, Label, named, optional, text, withDefault } from "./fields.ts";
-import { GeneNumber, GeneValue } from "./genome.ts";
+import { GeneNumber, GeneValue, Genome, PostedGenome } from "./genome.ts";
 import { LIMITS } from "./limits.ts";
 
 function names(item: z.ZodType<string>, max: number) {
@@ -82,6 +82,23 @@ const Rules = z.strictObject({
   ),
 });
 
+function versusWith<Given extends z.ZodType>(genome: Given) {
+  const opponent = z.strictObject({
+    genome,
+    share: z.number().min(0).max(1e9).describe("How often it is met, against the others' shares"),
+    name: optional(Label),
+    role: optional(Label).describe("The role that it is told to play. By default the spec's first"),
+    skill: optional(Label).describe("Only bots of this skill meet it. By default all do"),
+  });
+  return z
+    .strictObject({
+      opponents: optional(z.array(opponent).max(LIMITS.opponents)).describe(
+        "Whom the epoch's bots learn against. Without any they meet the default genome",
+      ),
+    })
+    .describe("For a game in which two bots meet");
+}
+
 const specFields = {
   genome_version: z.int().min(0),
   roles: names(CellPart, LIMITS.cells).min(1),
@@ -98,7 +115,7 @@ const specFields = {
   ),
 };
 
-export const Spec = z.strictObject({ ...specFields, rules: Rules }).meta({ id: "Spec" });
+export const Spec = z.strictObject({ ...specFields, rules: Rules, versus: optional(versusWith(Genome)) }).meta({ id: "Spec" });
 export type Spec = z.infer<typeof Spec>;
 
 export const RuleChanges = z.strictObject({
@@ -127,6 +144,7 @@ export const SpecChanges = z
     ).describe("A win needs no min or max"),
     measures: specFields.measures,
     rules: optional(RuleChanges),
+    versus: versusWith(PostedGenome).nullish(),
   })
   .meta({ id: "SpecChanges" });
 export type SpecChanges = z.infer<typeof SpecChanges>;

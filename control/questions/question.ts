@@ -9,6 +9,7 @@
 import { cellOf, splitCell } from "../model/cell.ts";
 import { identifiedDefault } from "../model/genes/genome.ts";
 import type { Readings } from "../model/measures.ts";
+import type { Meeting } from "../protocol/genome.ts";
 import type { Knobs } from "../protocol/knobs.ts";
 import type { Elite } from "../protocol/personas.ts";
 import type { Spec } from "../protocol/spec.ts";
@@ -35,6 +36,8 @@ export interface Trial {
   /** Those that differ from their default. */
   knobs?: Knobs;
   seed: number;
+  /** In a game of two sides, a trial without one meets the opponent that its seed gives. */
+  meeting?: Meeting;
 }
 
 export interface Played {

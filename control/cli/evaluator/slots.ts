@@ -4,6 +4,8 @@ import { cellPlayed, splitCell } from "../../model/cell.ts";
 import { admitReport, droppedNumbersWarning, type RunReport } from "../../model/report.ts";
 import { ApiError, invalid, orFailure, quote } from "../../protocol/errors.ts";
 import type { Order, RunOutcome } from "../../protocol/evaluator.ts";
+import { meetingOf } from "../../model/versus.ts";
+import type { Meeting } from "../../protocol/genome.ts";
 import type { Knobs } from "../../protocol/knobs.ts";
 import type { Ending } from "../terminal/ending.ts";
 import { EvaluatorFailed } from "../terminal/exit.ts";
@@ -20,16 +22,19 @@ export interface Playable
   /** The build that plays it, where there are several. */
   build?: Game;
   knobs?: Knobs;
+  /** In place of the one that its seed gives. */
+  meeting?: Meeting;
 }
 
 /** The one way from a job to what an evaluator reads. */
-function orderOf({ job_id, genome, cell, seed, max_ticks, knobs = {} }: Playable): Order {
+function orderOf({ job_id, genome, cell, seed, max_ticks, spec, knobs = {}, meeting }: Playable): Order {
   return {
     job_id,
     genome,
     ...splitCell(cell),
     seed,
     max_ticks,
+    ...(meeting ?? meetingOf(spec, cell, seed)),
     ...(Object.keys(knobs).length > 0 && { knobs }),
   };
 }

@@ -61,7 +61,7 @@ export async function playQuestion(
     waiting = question
       .ask(outcomes)
       .map((trial) => {
-        const { arm, bot, seed, knobs } = trial;
+        const { arm, bot, seed, knobs, meeting } = trial;
         const index = count.asked++;
         const run = {
           job_id: `${arm}-${seed}-${index}`,
@@ -70,6 +70,7 @@ export async function playQuestion(
           seed,
           max_ticks,
           knobs,
+          meeting,
           spec,
         };
         return { ...run, build: games.get(trial.build), trial, index, tries: 0 };

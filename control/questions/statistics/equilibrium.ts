@@ -1,0 +1,51 @@
+/** How often to play each bot so that no other gains by it: the Nash equilibrium of a symmetric game of zero sum. */
+import { solve } from "yalps";
+import type { Random } from "../../model/math/random.ts";
+import { quantile, sum } from "../../model/math/vector.ts";
+
+/** By how much one bot is ahead of another, and the standard error of that. */
+export interface Lead {
+  mean: number;
+  error: number;
+}
+
+export interface Share {
+  share: number;
+  /** Its share lies from `low` to `high` in 95% of the tables that the runs allow. */
+  low: number;
+  high: number;
+}
+
+/** `leads[a][b]` is a's lead over b. It gives the mix against which no bot has a lead above 0. */
+export function equilibriumOf(leads: number[][]): number[] {
+  const size = Math.max(...leads.map((row) => Math.max(...row))) || 1;
+  // With all payoffs made positive, the game's program has a solution at zero, where the simplex method starts (Dantzig, 1951).
+  const { variables } = solve<number, number>({
+    direction: "maximize",
+    objective: -1,
+    constraints: leads.map((_, a) => [a, { max: 1 }]),
+    variables: leads.map((_, b) => [b, [[-1, 1], ...leads.map((row, a): [number, number] => [a, 2 + (row[b] ?? 0) / size])]]),
+  });
+  const weights = new Map(variables);
+  const total = sum([...weights.values()]);
+  return leads.map((_, bot) => (weights.get(bot) ?? 0) / total);
+}
+
+/**
+ * The equilibrium of a noisy table is unstable: of two equal bots, it takes all of the luckier one. So this is the mean of the
+ * equilibria of many tables, each drawn within the errors, which gives equal bots equal shares. `leadOf` is asked only with a > b.
+ */
+export function likelyShares(count: number, leadOf: (a: number, b: number) => Lead, random: Random, draws = 400): Share[] {
+  const bots = [...Array(count).keys()];
+  const known = bots.map((a) => bots.slice(0, a).map((b) => leadOf(a, b)));
+  // A game without luck has ties that no error would break.
+  const least = 1e-4 * (Math.max(0, ...known.map((row) => Math.max(0, ...row.map(({ mean }) => Math.abs(mean))))) || 1);
+  const mixes = Array.from({ length: draws }, () => {
+    const drawn = known.map((row) => row.map(({ mean, error }) => mean + Math.hypot(error, least) * random.gaussian()));
+    return equilibriumOf(bots.map((a) => bots.map((b) => drawn[a]?.[b] ?? -(drawn[b]?.[a] ?? 0))));
+  });
+  return bots.map((bot) => {
+    const shares = mixes.map((mix) => mix[bot] ?? 0);
+    return { share: sum(shares) / draws, low: quantile(shares, 0.025), high: quantile(shares, 0.975) };
+  });
+}
