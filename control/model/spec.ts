@@ -29,11 +29,15 @@ export function freshSpec(current: Spec, changes?: SpecChanges): Spec {
     name,
     withoutDefaults({ ...measure, exact_edges: exact.has(name) }, { exact_edges: false }),
   ]);
-  return checked({
-    ...merged,
-    genes: Object.fromEntries(genes),
-    ...(merged.measures && { measures: Object.fromEntries(measures) }),
-  }, current, changes);
+  return checked(
+    {
+      ...merged,
+      genes: Object.fromEntries(genes),
+      ...(merged.measures && { measures: Object.fromEntries(measures) }),
+    },
+    current,
+    changes,
+  );
 }
 
 /** The same for a spec that was stored, whose steps and edges stay where they are. */

@@ -11,7 +11,9 @@ export type Opponent = NonNullable<NonNullable<Spec["versus"]>["opponents"]>[num
 
 /** Whom the bots of a skill meet. */
 export function opponentsAt(spec: Spec, skill: string): Opponent[] {
-  const given = (spec.versus?.opponents ?? []).filter((each) => each.share > 0 && (each.skill ?? skill) === skill);
+  const given = (spec.versus?.opponents ?? []).filter(
+    (each) => each.share > 0 && (each.skill ?? skill) === skill,
+  );
   return given.length > 0 ? given : [{ genome: identifiedDefault(spec).genome, share: 1 }];
 }
 
@@ -28,14 +30,21 @@ export function meetingOf(spec: Spec, cell: string, seed: number): Meeting | und
   if (!spec.versus) return undefined;
   const { skill } = splitCell(cell);
   const random = seededRandom("opponent", Math.floor(seed / 2));
-  const { genome, role = spec.roles[0] ?? "" } = random.weighted(opponentsAt(spec, skill), ({ share }) => share);
+  const { genome, role = spec.roles[0] ?? "" } = random.weighted(
+    opponentsAt(spec, skill),
+    ({ share }) => share,
+  );
   return { opponent: { genome, role, skill }, seat: seatOf(seed) };
 }
 
 /** Checks the opponents that a caller gave, and fits their genomes to the spec. */
-export function admitVersus(spec: Spec, { opponents = [] }: NonNullable<SpecChanges["versus"]>): Spec["versus"] {
+export function admitVersus(
+  spec: Spec,
+  { opponents = [] }: NonNullable<SpecChanges["versus"]>,
+): Spec["versus"] {
   if (opponents.length === 0) return {};
-  if (opponents.every(({ share }) => share === 0)) throw invalid("spec.versus.opponents", "must have a share above 0");
+  if (opponents.every(({ share }) => share === 0))
+    throw invalid("spec.versus.opponents", "must have a share above 0");
   return {
     opponents: opponents.map((given, index) => {
       const field = `spec.versus.opponents.${index}`;
@@ -44,7 +53,10 @@ export function admitVersus(spec: Spec, { opponents = [] }: NonNullable<SpecChan
         if (name !== undefined && !known.includes(name))
           throw invalid(`${field}.${part}`, `must be one of ${known.join(", ")} (got ${quote(name)})`);
       }
-      return { ...given, genome: convertGenome(spec, admitGenome(spec, given.genome, `${field}.genome`).genome) };
+      return {
+        ...given,
+        genome: convertGenome(spec, admitGenome(spec, given.genome, `${field}.genome`).genome),
+      };
     }),
   };
 }

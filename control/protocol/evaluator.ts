@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { named, optional } from "./fields.ts";
-import type { Genome } from "./genome.ts";
+import type { Genome, Meeting } from "./genome.ts";
 import type { Knobs } from "./knobs.ts";
 import { LIMITS } from "./limits.ts";
 import { reportFields } from "./results.ts";
 
 /** What a game needs to play one run. An evaluator reads one on each line. */
-export interface Order {
+export interface Order extends Partial<Meeting> {
   job_id: string;
   genome: Genome;
   /** The target. */

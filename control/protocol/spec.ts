@@ -115,7 +115,9 @@ const specFields = {
   ),
 };
 
-export const Spec = z.strictObject({ ...specFields, rules: Rules, versus: optional(versusWith(Genome)) }).meta({ id: "Spec" });
+export const Spec = z
+  .strictObject({ ...specFields, rules: Rules, versus: optional(versusWith(Genome)) })
+  .meta({ id: "Spec" });
 export type Spec = z.infer<typeof Spec>;
 
 export const RuleChanges = z.strictObject({

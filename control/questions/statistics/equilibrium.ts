@@ -24,7 +24,10 @@ export function equilibriumOf(leads: number[][]): number[] {
     direction: "maximize",
     objective: -1,
     constraints: leads.map((_, a) => [a, { max: 1 }]),
-    variables: leads.map((_, b) => [b, [[-1, 1], ...leads.map((row, a): [number, number] => [a, 2 + (row[b] ?? 0) / size])]]),
+    variables: leads.map((_, b) => [
+      b,
+      [[-1, 1], ...leads.map((row, a): [number, number] => [a, 2 + (row[b] ?? 0) / size])],
+    ]),
   });
   const weights = new Map(variables);
   const total = sum([...weights.values()]);
@@ -35,13 +38,21 @@ export function equilibriumOf(leads: number[][]): number[] {
  * The equilibrium of a noisy table is unstable: of two equal bots, it takes all of the luckier one. So this is the mean of the
  * equilibria of many tables, each drawn within the errors, which gives equal bots equal shares. `leadOf` is asked only with a > b.
  */
-export function likelyShares(count: number, leadOf: (a: number, b: number) => Lead, random: Random, draws = 400): Share[] {
+export function likelyShares(
+  count: number,
+  leadOf: (a: number, b: number) => Lead,
+  random: Random,
+  draws = 400,
+): Share[] {
   const bots = [...Array(count).keys()];
   const known = bots.map((a) => bots.slice(0, a).map((b) => leadOf(a, b)));
   // A game without luck has ties that no error would break.
-  const least = 1e-4 * (Math.max(0, ...known.map((row) => Math.max(0, ...row.map(({ mean }) => Math.abs(mean))))) || 1);
+  const least =
+    1e-4 * (Math.max(0, ...known.map((row) => Math.max(0, ...row.map(({ mean }) => Math.abs(mean))))) || 1);
   const mixes = Array.from({ length: draws }, () => {
-    const drawn = known.map((row) => row.map(({ mean, error }) => mean + Math.hypot(error, least) * random.gaussian()));
+    const drawn = known.map((row) =>
+      row.map(({ mean, error }) => mean + Math.hypot(error, least) * random.gaussian()),
+    );
     return equilibriumOf(bots.map((a) => bots.map((b) => drawn[a]?.[b] ?? -(drawn[b]?.[a] ?? 0))));
   });
   return bots.map((bot) => {

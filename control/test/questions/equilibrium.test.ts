@@ -19,7 +19,9 @@ test("two equal bots split a share, with or without noise", () => {
   const leadOf = (a, b) => [0, 1, -1][(a - b) % 3];
   for (const error of [0, 0.02]) {
     const shares = likelyShares(4, (a, b) => ({ mean: leadOf(a, b), error }), seededRandom(error));
-    expect(shares.map(({ share }) => share)).toEqual([1 / 6, 1 / 3, 1 / 3, 1 / 6].map((share) => expect.closeTo(share, 1)));
+    expect(shares.map(({ share }) => share)).toEqual(
+      [1 / 6, 1 / 3, 1 / 3, 1 / 6].map((share) => expect.closeTo(share, 1)),
+    );
     expect(shares[0]).toMatchObject({ low: 0, high: expect.closeTo(1 / 3, 1) });
   }
 });
