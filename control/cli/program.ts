@@ -33,6 +33,7 @@ import { addTune } from "./commands/tune.ts";
 import { addUpload } from "./commands/upload.ts";
 
 import { addWorkers } from "./commands/workers.ts";
+import { addWorth } from "./commands/worth.ts";
 import { withGlobalFlags } from "./terminal/command.ts";
 import { badInput, describeFailure, EXIT_HELP, ReportedFailure } from "./terminal/exit.ts";
 import { OutputFailed, print, warn, writeOut } from "./terminal/output.ts";
@@ -52,6 +53,7 @@ const COMMANDS = [
   addBalance,
   addTune,
   addBenchmark,
+  addWorth,
   addExport,
   addSpec,
   addSeed,

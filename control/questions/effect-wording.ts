@@ -10,6 +10,11 @@ export function scoreName({ kind, label }: Objective): string {
   return kind === "win" ? "win rate" : `mean ${label}`;
 }
 
+/** Such as "The mean survival in s". */
+export function measuredText(objective: Objective): string {
+  return `The ${scoreName(objective)}${objective.kind === "win" || !objective.unit ? "" : ` in ${objective.unit}`}`;
+}
+
 /** A size that the user gave, such as a limit. */
 export function limitText({ kind, unit }: Objective, limit: number): string {
   return kind === "win" ? `${Number((100 * limit).toPrecision(12))} points` : `${limit} ${unit}`.trim();

@@ -41,7 +41,8 @@ export interface Sheet {
 }
 
 /** What a report's one file holds for its script to draw. */
-export type Page = { kind: "archive"; story: Story } | { kind: "question"; sheet: Sheet };
+export type Page =
+  { kind: "archive"; story: Story; tables: SheetTable[] } | { kind: "question"; sheet: Sheet };
 
 export type SheetColumn<Row> = [head: string, show: (row: Row) => Entry, kind?: "number" | "name" | "wide"];
 

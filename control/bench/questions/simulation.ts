@@ -8,6 +8,10 @@ import { balance } from "../../questions/balance/balance.ts";
 import type { PatchReport } from "../../questions/balance/report.ts";
 import type { Setup } from "../../questions/balance/setup.ts";
 import type { Bot, Elites, Outcome, Question, Trial } from "../../questions/question.ts";
+import { affordableSettings } from "../../questions/worth/plan.ts";
+import type { WorthReport } from "../../questions/worth/report.ts";
+import type { Setting, Setup as WorthSetup } from "../../questions/worth/setup.ts";
+import { worth } from "../../questions/worth/worth.ts";
 
 /** A run's score, or the message with which it failed. */
 export type Play = (trial: Trial) => number | string;
@@ -56,5 +60,24 @@ export function balanceOf(elites: Elites, options: Partial<Setup> = {}): Questio
 
 export function simulateBalance(elites: Elites, options: Partial<Setup>, play: Play): PatchReport {
   const question = balanceOf(elites, options);
+  return question.report(playOut(question, play), false);
+}
+
+export function worthOf(
+  elites: Elites,
+  subjects: Setting["subject"][],
+  options: Partial<WorthSetup> = {},
+): Question<WorthReport> {
+  const settings = affordableSettings(subjects, { ...elites, ...options }, false);
+  return worth({ ...elites, occasion: OCCASION, evaluator: "game", settings, ...options });
+}
+
+export function simulateWorth(
+  elites: Elites,
+  subjects: Setting["subject"][],
+  options: Partial<WorthSetup>,
+  play: Play,
+): WorthReport {
+  const question = worthOf(elites, subjects, options);
   return question.report(playOut(question, play), false);
 }

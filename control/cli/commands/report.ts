@@ -2,6 +2,8 @@ import type { Command } from "commander";
 import { readFindings, readProgress } from "../../client/archive-view.ts";
 import { commandLine } from "../../model/command-line.ts";
 import { storySentences } from "../../model/story/story.ts";
+import { geneTables } from "../../questions/worth/gene-table.ts";
+import { readJsonFile } from "../files/json-file.ts";
 import { readEpoch } from "../files/live-elites.ts";
 import { pageOf } from "../files/page.ts";
 import { prepareReport, stampedName } from "../files/report-files.ts";
@@ -14,8 +16,9 @@ export function addReport(program: Command): void {
     .command("report")
     .description("write one page for a designer, which needs no server and no network")
     .option("--out <file>", "the page to write (default: report-TIME.html)")
+    .option("--worth <file>", "also show which genes matter, from the JSON of `worth --genes`")
     .action(
-      action<{ out?: string }>(async (flags) => {
+      action<{ out?: string; worth?: string }>(async (flags) => {
         const write = prepareReport(flags.out ?? stampedName("report"), ["html"]);
         const api = connect(flags);
         const { spec, ...personas } = await readEpoch(api);
@@ -25,9 +28,13 @@ export function addReport(program: Command): void {
             `${api.archive} has no elites yet, so there is nothing to report. \`${evolve}\` finds some.`,
           );
         }
+        const tables =
+          flags.worth === undefined
+            ? []
+            : readJsonFile(flags.worth, (file) => geneTables(file, spec, personas.elites));
         const [progress, findings] = await Promise.all([readProgress(api), readFindings(api)]);
         const story = { archive: api.archive, written_ms: Date.now(), spec, personas, progress, findings };
-        const [file] = write({ html: pageOf({ kind: "archive", story }) });
+        const [file] = write({ html: pageOf({ kind: "archive", story, tables }) });
         const sentences = storySentences(story);
         print(flags, { ok: true, file, sentences }, sentences.join("\n"));
       }),

@@ -134,7 +134,7 @@ function brokenBuild(builds: Builds, build: string, error: string): Error {
   );
 }
 
-function durationText(ms: number): string {
+export function durationText(ms: number): string {
   const minutes = Math.ceil(ms / 60_000);
   if (minutes <= 1) return "a minute";
   return minutes < 120 ? `${minutes} minutes` : `${(minutes / 60).toFixed(1)} hours`;

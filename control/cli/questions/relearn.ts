@@ -5,6 +5,7 @@ import { readArchive, readFindings, readProgress } from "../../client/archive-vi
 import { nearestResult } from "../../model/objective.ts";
 import { SOAK_FINDER } from "../../model/spec.ts";
 import { EpochAnswer } from "../../protocol/epochs.ts";
+import type { Order } from "../../protocol/evaluator.ts";
 import { answer } from "../../protocol/fields.ts";
 import type { Knobs } from "../../protocol/knobs.ts";
 import type { Relearning } from "../../questions/balance/setup.ts";
@@ -35,7 +36,7 @@ export function relearn(
     await api.post("/personas/epoch", { spec: { rules: { max_ticks } } }, EpochAnswer);
     await learn({
       api,
-      game: knobs ? withKnobs(game, knobs) : game,
+      game: knobs ? withOrders(game, (order) => ({ ...order, knobs })) : game,
       origin: { worker: "relearning", finder: SOAK_FINDER },
       ending,
       runs,
@@ -54,19 +55,15 @@ export function relearn(
   }).finally(() => rmSync(dir, { recursive: true, force: true, maxRetries: 5 }));
 }
 
-/** The game with these knobs set in every run. */
-function withKnobs(game: Game, knobs: Knobs): Game {
+/** The game with a change to every run. */
+export function withOrders(game: Game, change: (order: Order) => Order): Game {
   return {
     ...game,
     newEvaluator(notice) {
       const plain = game.newEvaluator(notice);
       return {
         explain: (sentence) => plain.explain(sentence),
-        play: (orders, ...rest) =>
-          plain.play(
-            orders.map((order) => ({ ...order, knobs })),
-            ...rest,
-          ),
+        play: (orders, ...rest) => plain.play(orders.map(change), ...rest),
         close: () => plain.close(),
       };
     },

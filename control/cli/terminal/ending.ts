@@ -10,11 +10,19 @@ const ECHO_MS = 300;
 export class Ending {
   readonly #windDown = new AbortController();
   readonly #halt = new AbortController();
-  readonly windingDown = this.#windDown.signal;
-  readonly halted = this.#halt.signal;
+  readonly windingDown: AbortSignal;
+  readonly halted: AbortSignal;
   /** The first failure. */
   error?: Error;
   signal?: NodeJS.Signals;
+
+  /** A part of some work ends when the `whole` does, but may fail without ending it. */
+  constructor(whole?: Ending) {
+    this.windingDown = whole
+      ? AbortSignal.any([this.#windDown.signal, whole.windingDown])
+      : this.#windDown.signal;
+    this.halted = whole ? AbortSignal.any([this.#halt.signal, whole.halted]) : this.#halt.signal;
+  }
 
   windDown(): void {
     this.#windDown.abort();

@@ -4,17 +4,19 @@ import { type Story, storySentences } from "../../model/story/story.ts";
 import { hasAuditedReadings } from "../../model/verification.ts";
 import { gainText, percentText, verifiedText } from "../../model/wording.ts";
 import type { Elite } from "../../protocol/personas.ts";
+import type { SheetTable } from "../../questions/sheet.ts";
 import { figure, NONE } from "../parts/format.ts";
 import { Card, Heading, Sentences } from "../parts/layout.tsx";
 import { TableCard } from "../parts/table.tsx";
 import { CurveCard } from "../personas/curve-card.tsx";
 import { Genes } from "../personas/genes.tsx";
 import { Grid } from "../personas/grid.tsx";
+import { Section } from "./sheet-page.tsx";
 
 const READINGS_SHOWN = 6;
 const DAY = new Intl.DateTimeFormat("en", { dateStyle: "long" });
 
-export function ArchivePage({ story }: { story: Story }): JSX.Element {
+export function ArchivePage({ story, tables }: { story: Story; tables: SheetTable[] }): JSX.Element {
   const { archive, written_ms, spec, personas, progress } = story;
   const [selected, select] = useState("");
   const chosen = personas.elites.find(({ cell }) => cell === selected);
@@ -53,6 +55,9 @@ export function ArchivePage({ story }: { story: Story }): JSX.Element {
           ["What it does", deedsText, "wide"],
         ]}
       />
+      {tables.map((table) => (
+        <Section key={table.title} {...table} />
+      ))}
     </>
   );
 }

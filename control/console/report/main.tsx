@@ -11,7 +11,4 @@ import { SheetPage } from "./sheet-page.tsx";
 
 const page: Page = JSON.parse(document.getElementById("page")?.textContent ?? "");
 const main = document.body.appendChild(document.createElement("main"));
-render(
-  page.kind === "question" ? <SheetPage sheet={page.sheet} /> : <ArchivePage story={page.story} />,
-  main,
-);
+render(page.kind === "question" ? <SheetPage sheet={page.sheet} /> : <ArchivePage {...page} />, main);

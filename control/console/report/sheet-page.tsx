@@ -46,7 +46,7 @@ export function SheetPage({ sheet }: { sheet: Sheet }): JSX.Element {
   );
 }
 
-function Section({ title, about, columns, rows }: SheetTable): JSX.Element {
+export function Section({ title, about, columns, rows }: SheetTable): JSX.Element {
   const reach = reachOf(
     rows.flat().flatMap((entry) => (typeof entry === "object" && "bar" in entry ? entry.bar : [])),
   );

@@ -1,12 +1,10 @@
 /** The bots of a patch report, each with its seeds and the runs that it has played on them. */
 import { cellsOf, splitCell } from "../../model/cell.ts";
 import { type Goal, goalOf } from "../../model/objective.ts";
-import { failsOften } from "../../model/promotion.ts";
 import { SEED_RANGE } from "../../protocol/jobs.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import { comparisonOf, type Comparison as Paired } from "../comparison.ts";
 import { type Bot, defaultBots, type Outcome, type Trial } from "../question.ts";
-import type { Member } from "../statistics/effect.ts";
-import { Pairs } from "../statistics/pairs.ts";
 import { heldKey, type Run, runOf, type Setup } from "./setup.ts";
 
 /** Beyond the seeds of learning, and those of `benchmark`, by which a studio may have chosen its bots. */
@@ -76,25 +74,8 @@ export function trialOf({ bot, successor = bot, firstSeed }: Entrant, arm: Arm, 
 }
 
 /** Two arms of one bot, side by side. */
-export interface Comparison extends Member {
-  /** The turns on which both have ended. */
-  ended: { turn: number; before: Run; after: Run }[];
-  /** The seeds that both finish are then no fair sample, and there is no verdict. */
-  failsOften: boolean;
-}
+export type Comparison = Paired<Run>;
 
 export function compare({ goal, runs }: Entrant, first: Arm = "before", second: Arm = "after"): Comparison {
-  const ended = runs[second].flatMap((after, turn) => {
-    const before = runs[first][turn];
-    return before ? { turn, before, after } : [];
-  });
-  const values = ended.flatMap(({ before, after }): [number, number][] =>
-    "value" in before && "value" in after ? [[before.value, after.value]] : [],
-  );
-  return {
-    goal,
-    scores: new Pairs(values, goal.is_win),
-    ended,
-    failsOften: failsOften({ failed: ended.length - values.length, played: values.length }),
-  };
+  return comparisonOf(goal, runs[first], runs[second]);
 }

@@ -1,6 +1,7 @@
 /** What the runs so far show of each bot, and of the groups that they make. The plan and the report both go by this. */
 import { splitCell } from "../../model/cell.ts";
 import { sum } from "../../model/math/vector.ts";
+import { NO_VERDICT } from "../comparison.ts";
 import { type Effect, effectOf } from "../statistics/effect.ts";
 import { ALPHA, spentAt } from "../statistics/looks.ts";
 import { type SkillStanding, standingsOf } from "./dominance.ts";
@@ -75,12 +76,3 @@ export function judge({ spec, maxChange }: Setup, entrants: Entrant[], isBrief =
       bots.find((bot) => members.length === 1 && bot === members[0])?.effect ?? effectOn(members),
   };
 }
-
-const NO_VERDICT = {
-  low: null,
-  high: null,
-  before_interval: null,
-  after_interval: null,
-  relative: null,
-  verdict: "unsure",
-} as const;

@@ -1,9 +1,9 @@
 /** Which runs a patch report plays next. */
 import { splitCell } from "../../model/cell.ts";
 import { clampTo, sum } from "../../model/math/vector.ts";
+import { isHopeless } from "../comparison.ts";
 import { defaultBots, type Trial } from "../question.ts";
 import { exceeds, marginOf, PAIRS_FOR_SAME } from "../statistics/effect.ts";
-import { LEAST_SAMPLES } from "../statistics/estimate.ts";
 import { nextLook } from "../statistics/looks.ts";
 import { type Arm, type Entrant, trialOf } from "./entrants.ts";
 import type { Judged, Judgement } from "./judging.ts";
@@ -49,10 +49,6 @@ export function armsOf({ successor }: Entrant): Arm[] {
  * limit would stop on the runs that overstate it.
  */
 const FAILING_MARGIN = 0.2;
-
-function isHopeless({ failsOften, ended, scores }: Judged): boolean {
-  return failsOften && ended.length - scores.count >= LEAST_SAMPLES;
-}
 
 /** The bots of which the question still wants to know more. With neither a gate nor a precision, those are all. */
 export function openBots({ maxChange, precision }: Setup, { bots, skills }: Judgement): Judged[] {

@@ -1,9 +1,10 @@
 /** Whether a bot gives way to the successor that relearning found, and what the patch then costs its style. */
 import { geneChanges } from "../../model/genes/gene-space.ts";
 import type { GeneValue } from "../../protocol/genome.ts";
+import { winsBack } from "../comparison.ts";
 import type { Bot } from "../question.ts";
 import { type Effect, gainOf } from "../statistics/effect.ts";
-import { shownSign, weightedSum } from "../statistics/estimate.ts";
+import { shownSign } from "../statistics/estimate.ts";
 import { ALPHA } from "../statistics/looks.ts";
 import { type Comparison, compare } from "./entrants.ts";
 import type { Judged, Judgement } from "./judging.ts";
@@ -38,12 +39,7 @@ export function relearnedOf(
   const nerfOf = (): Relearned["nerf"] => {
     if (old.effect.verdict !== "worse") return null;
     if (!successor) return wasRelearned ? holding : "unsure";
-    // The two share their runs before the patch, so taking them as unrelated errs on the side of doubt.
-    const beyondHalf = weightedSum([
-      [1, gainOf(comparison)],
-      [-0.5, gainOf(old)],
-    ]);
-    const side = comparison.failsOften ? 0 : shownSign(beyondHalf, ALPHA);
+    const side = comparison.failsOften ? 0 : winsBack([comparison], [old]);
     return side < 0 ? holding : side > 0 && givesWay ? "undone" : "unsure";
   };
   const changes = geneChanges(spec, old.bot.genome, chosen.bot.genome);

@@ -1,6 +1,6 @@
 import { knobsText } from "../../model/knobs.ts";
 import { amount, counted, percentText } from "../../model/wording.ts";
-import { effectColumns, limitText, scoreName, targetFacts } from "../effect-wording.ts";
+import { effectColumns, limitText, measuredText, targetFacts } from "../effect-wording.ts";
 import { occasionFacts, type Sheet, type SheetColumn, tableOf } from "../sheet.ts";
 import type { BotReport } from "./report.ts";
 import { genesText, groupsOf, type Named, patchSentences, type ShownReport } from "./sentences.ts";
@@ -9,7 +9,7 @@ import { BUILDS } from "./setup.ts";
 export function patchSheet(report: ShownReport): Sheet {
   const { objective, overall, cells, defaults, builds, commands, knobs } = report;
   const figures = effectColumns(objective);
-  const measured = `The ${scoreName(objective)}${objective.kind === "win" || !objective.unit ? "" : ` in ${objective.unit}`}`;
+  const measured = measuredText(objective);
   const botColumns: SheetColumn<BotReport>[] = [
     ["Bot", ({ name }) => name, "name"],
     ...figures,

@@ -98,6 +98,7 @@ pythonTest.for(pages)("the commands of %s work, in their order", async (page) =>
     "--epoch 3": "--epoch 1",
     "--hours 8": "--runs 40",
     "--jobs 16": "--jobs 1",
+    "armour --relearn 3000": "armour --relearn 20",
   };
   let output = "";
   for (const line of commandsOf(page).filter((command) => !ELSEWHERE.test(command))) {

@@ -1,7 +1,15 @@
 // What the driver relies on, for every question.
 import { describe, expect, test } from "vitest";
 import { POINTS } from "../../bench/questions/games.ts";
-import { balanceOf, botWith, madeUpElites, OCCASION, playOut } from "../../bench/questions/simulation.ts";
+import {
+  balanceOf,
+  botWith,
+  madeUpElites,
+  OCCASION,
+  playOut,
+  worthOf,
+} from "../../bench/questions/simulation.ts";
+import { genesOf } from "../../model/genes/gene-space.ts";
 import { knobsOf } from "../../model/knobs.ts";
 import { SEED_RANGE } from "../../protocol/jobs.ts";
 import { patchSheet } from "../../questions/balance/sheet.ts";
@@ -10,6 +18,7 @@ import { benchmarkSheet } from "../../questions/benchmark/sheet.ts";
 import { goalsOf } from "../../questions/tune/goals.ts";
 import { tuneSheet } from "../../questions/tune/sheet.ts";
 import { tune } from "../../questions/tune/tune.ts";
+import { worthSheet } from "../../questions/worth/sheet.ts";
 
 const elites = madeUpElites(POINTS, 3, 2);
 const mostRuns = 4000;
@@ -18,7 +27,22 @@ const tuning = {
   knobs: knobsOf({ cost: { type: "int", min: 1, max: 9, default: 5 } }),
   goals: goalsOf(elites, { even: true, target: ["all=90"] }),
 };
+const knobs = knobsOf({
+  cost: { min: 1, max: 9, default: 5 },
+  level: { type: "choice", options: ["cave", "keep"], default: "cave" },
+});
+const genes = genesOf(elites.spec).slice(0, 1);
+const settings = [
+  { subject: knobs[0], value: 9, relearning: { ...relearning, successors: [botWith("b:s", 0)] } },
+];
 const QUESTIONS = [
+  ["worth", () => worthOf(elites, knobs, { mostRuns: 1500 }), (report) => worthSheet(report, knobs)],
+  ["worth of genes", () => worthOf(elites, genes, { mostRuns }), (report) => worthSheet(report, genes)],
+  [
+    "worth with relearning",
+    () => worthOf(elites, knobs, { mostRuns, relearning, settings }),
+    (report) => worthSheet(report, knobs),
+  ],
   ["tune", () => tune({ ...elites, ...tuning, occasion: OCCASION, mostRuns }), tuneSheet],
   ["balance", () => balanceOf(elites, { mostRuns }), patchSheet],
   ["a gate", () => balanceOf(elites, { mostRuns, maxChange: 5 }), patchSheet],

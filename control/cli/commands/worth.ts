@@ -1,0 +1,160 @@
+import { type Command, Option } from "commander";
+import { commandLine } from "../../model/command-line.ts";
+import { genesOf } from "../../model/genes/gene-space.ts";
+import { counted } from "../../model/wording.ts";
+import { MOST_RUNS } from "../../questions/balance/plan.ts";
+import type { Relearning } from "../../questions/balance/setup.ts";
+import type { Elites } from "../../questions/question.ts";
+import type { Sheet } from "../../questions/sheet.ts";
+import { affordableSettings, budgetOf, USUAL_RUNS_FOR_EACH_SETTING } from "../../questions/worth/plan.ts";
+import type { WorthReport } from "../../questions/worth/report.ts";
+import { leadingSettings, settingText } from "../../questions/worth/sentences.ts";
+import { isGene, type Setting, type Setup, withGene } from "../../questions/worth/setup.ts";
+import { worthSheet } from "../../questions/worth/sheet.ts";
+import { worth } from "../../questions/worth/worth.ts";
+import { type Game, gameOf, withEvaluatorFlag } from "../evaluator/game.ts";
+import { elitesFor } from "../files/elites.ts";
+import { onlyOf, readKnobsFile } from "../files/knobs-file.ts";
+import { markdownOf } from "../files/markdown.ts";
+import { stampedName } from "../files/report-files.ts";
+import { answer, prepareAnswer, type QuestionFlags, withQuestionFlags } from "../questions/command.ts";
+import { durationText, type Table } from "../questions/play.ts";
+import { relearn, withOrders } from "../questions/relearn.ts";
+import { placeOf } from "../terminal/command.ts";
+import { Ending } from "../terminal/ending.ts";
+import { badInput, EvaluatorFailed } from "../terminal/exit.ts";
+import { wholeNumber } from "../terminal/flags.ts";
+import { printOutcome } from "../terminal/output.ts";
+
+interface Flags extends QuestionFlags {
+  evaluator?: string;
+  knobs?: string;
+  genes?: boolean;
+  only?: string;
+  relearn?: number;
+}
+
+/** The first runs of relearning also wait for its Worker to start, so they tell little of the time left. */
+const RUNS_TO_TIME = 100;
+
+export function addWorth(program: Command): void {
+  const command = withEvaluatorFlag(program.command("worth"))
+    .description("change one knob or gene at a time, and rank them by what they do to the bots")
+    .option("--knobs <file>", "try the game's knobs in this file, each against its default")
+    .addOption(
+      new Option("--genes", "try the bots' genes, each against the bot's own value").conflicts("knobs"),
+    )
+    .option("--only <names>", "try only these knobs or genes, with commas between them")
+    .option(
+      "--relearn <n>",
+      "first let the bots adapt to each value for so many runs, in a scratch copy",
+      wholeNumber(1, 1e9),
+    );
+  withQuestionFlags(command, {
+    most: MOST_RUNS,
+    usually: `${USUAL_RUNS_FOR_EACH_SETTING} for each value`,
+  }).action(run);
+}
+
+async function run(flags: Flags): Promise<void> {
+  const { evaluator = null, only, runs: mostRuns } = flags;
+  if (flags.knobs === undefined && !flags.genes)
+    throw badInput("Say what to change: --knobs FILE, or --genes.");
+  const knobs = flags.knobs === undefined ? undefined : onlyOf("knob", readKnobsFile(flags.knobs), only);
+  const write = prepareAnswer(flags.out ?? stampedName("worth"), flags);
+  const game = gameOf(flags);
+  const found = await elitesFor(flags);
+  const subjects = knobs ?? onlyOf("gene", genesOf(found.spec), only);
+  const relearns = flags.relearn !== undefined;
+  const settings = affordableSettings(subjects, { ...found, mostRuns }, relearns);
+  const { least, all } = budgetOf({ ...found, settings, mostRuns }, relearns);
+  if (all < least)
+    throw badInput(
+      `${counted(all, "run")} cannot try ${counted(settings.length, "value")} on ${counted(found.elites.length, "bot")}. That needs at least --runs ${least}, and a verdict often takes a few hundred runs for each value. --only tries fewer.`,
+    );
+
+  const report = await answer(flags, found, [["evaluator", game]], async (occasion, table) =>
+    worth({
+      ...found,
+      occasion,
+      evaluator,
+      mostRuns,
+      ...(flags.relearn ? await relearnEach(found, game, settings, flags.relearn, table) : { settings }),
+    }),
+  );
+  const sheet = { ...worthSheet(report, subjects), next: nextOf(flags, report) };
+  write(report, sheet);
+  printOutcome(flags, report, markdownOf(sheet), failureOf(report));
+}
+
+/** The unchanged game gets as many runs as each setting, since more learning alone may raise a score. */
+async function relearnEach(
+  found: Elites,
+  game: Game,
+  settings: Setting[],
+  runs: number,
+  table: Table,
+): Promise<Pick<Setup, "settings" | "relearning">> {
+  const began = performance.now();
+  const relearnWith = async (done: number, setting?: Setting): Promise<Relearning | undefined> => {
+    if (table.ending.windingDown.aborted) return undefined;
+    const what = setting ? settingText({ ...setting, name: setting.subject.name }) : "nothing changed";
+    const update = (_: string, part = 0): void => {
+      const share = (done + part) / (settings.length + 1);
+      const left =
+        (done + part) * runs >= RUNS_TO_TIME
+          ? `, about ${durationText(((performance.now() - began) * (1 - share)) / share)} left`
+          : "";
+      table.view.update(`Relearning with ${what} (${done + 1} of ${settings.length + 1})${left}`, share);
+    };
+    const changed = withOrders(game, (order) => {
+      if (!setting) return order;
+      const { subject, value } = setting;
+      return isGene(subject)
+        ? { ...order, genome: withGene(found.spec, order.genome, subject, value) }
+        : { ...order, knobs: { [subject.name]: value } };
+    });
+    const ending = new Ending(table.ending);
+    const learned = await relearn(found, changed, runs, {
+      ...table,
+      ending,
+      view: { ...table.view, update },
+    });
+    if (!ending.error) return learned;
+    // A value that keeps crashing the game is a finding, which the question's own runs will make.
+    if (!setting || !(ending.error instanceof EvaluatorFailed)) throw ending.error;
+    table.view.notice(`The game keeps failing with ${what}, so the bots do not adapt to it.`);
+    return undefined;
+  };
+  const relearning = await relearnWith(0);
+  const adapted: Setting[] = [];
+  for (const setting of settings)
+    adapted.push({ ...setting, relearning: await relearnWith(adapted.length + 1, setting) });
+  return { relearning, settings: adapted };
+}
+
+function nextOf(flags: Flags, report: WorthReport): Sheet["next"] {
+  const [top] = leadingSettings(report);
+  if (!top || report.of === "genes") return undefined;
+  const { evaluator, archiveFile, spec, epoch, maxTicks } = flags;
+  const given = {
+    evaluator,
+    set: `${top.name}=${top.value}`,
+    knobs: flags.knobs,
+    "archive-file": archiveFile,
+    spec,
+    epoch,
+    "max-ticks": maxTicks,
+  };
+  return {
+    about: `To see what ${settingText(top)} does to each bot, on fresh seeds:`,
+    command: `npx ${commandLine(placeOf(flags), "balance", given)}`,
+  };
+}
+
+function failureOf({ interrupted, bots }: WorthReport): Error | undefined {
+  if (interrupted) return new Error("It was interrupted, so the report covers only what was played.");
+  return bots.every(({ fails_often }) => fails_often)
+    ? new EvaluatorFailed("Too many runs of the unchanged game failed for any verdict.")
+    : undefined;
+}

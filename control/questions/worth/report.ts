@@ -1,0 +1,175 @@
+/** What `personactl worth` writes, and how it follows from the runs. */
+import { causeOf, headlineOf } from "../../model/findings/crash-cause.ts";
+import { sum } from "../../model/math/vector.ts";
+import { failsOften } from "../../model/promotion.ts";
+import type { GeneValue } from "../../protocol/genome.ts";
+import type { Spec } from "../../protocol/spec.ts";
+import type { Failure } from "../balance/failures.ts";
+import type { Relearning } from "../balance/setup.ts";
+import { NO_VERDICT, winsBack } from "../comparison.ts";
+import type { Bot, Occasion } from "../question.ts";
+import { type Effect, effectOf } from "../statistics/effect.ts";
+import { LEAST_SAMPLES } from "../statistics/estimate.ts";
+import { ALPHA } from "../statistics/looks.ts";
+import { type Budget, isGivenUp } from "./plan.ts";
+import { isGene, type Setup } from "./setup.ts";
+import { type Compared, groupsOf, runsAlike, type Series, type Study, type Tried, trialOf } from "./study.ts";
+
+type Crash = Pick<Failure, "count" | "message" | "example">;
+
+export interface SettingReport {
+  name: string;
+  value: GeneValue;
+  overall: Effect;
+  by_skill: (Effect & { skill: string })[];
+  by_style: (Effect & { role: string })[];
+  /** Those of a kind that the unchanged game did not have, or all if the value makes runs fail often. */
+  failures: Crash[];
+  /** With relearning: what it does to bots that have not adapted. */
+  unadapted?: Effect;
+  /** For a value that is worse for those: a `habit` if adapting is shown to win back over half, and `needed` if shown not to. */
+  loss?: "needed" | "habit" | "unsure";
+}
+
+export interface WorthReport extends Occasion, Pick<Setup, "archive" | "epoch" | "evaluator"> {
+  of: "knobs" | "genes";
+  /** Without those of relearning. */
+  runs: number;
+  interrupted: boolean;
+  /** Whether the runs were too few to spread evenly. */
+  focused: boolean;
+  relearn: number | null;
+  /** With `relearn`: whether more of it was shown not to pay, under every setting. */
+  settled: boolean | null;
+  objective: Spec["objective"];
+  /** One that `fails_often` in the unchanged game is left out of every figure. */
+  bots: (Omit<Bot, "genome"> & { fails_often: boolean })[];
+  /** The largest overall change comes first. */
+  settings: SettingReport[];
+  /** The knobs or genes of which no value changed any run. */
+  ignored: string[];
+  /** Of the unchanged game. */
+  failures: Crash[];
+}
+
+/** How a report's 5% is shared among its verdicts. The rest is kept back, as in `balance`, since the intervals are approximate. */
+const CLAIM_SHARES = { overall: 0.6, groups: 0.2 };
+
+export function worthReportOf(
+  setup: Setup,
+  { unchanged, tried }: Study,
+  { isTight }: Budget,
+  play: Pick<WorthReport, "runs" | "interrupted">,
+): WorthReport {
+  const { archive, epoch, evaluator, occasion, spec, elites, relearning } = setup;
+  const isFailing = unchanged.map(({ runs }) => {
+    const played = runs.filter((run) => "value" in run).length;
+    return failsOften({ failed: runs.flat().length - played, played });
+  });
+  const usualCrashes = crashesIn(unchanged, relearning);
+  const claims = tried.length * (relearning ? 2 : 1);
+
+  const reportOn = (setting: Tried): SettingReport => {
+    const [main = [], unadapted = [], adapted = []] = [setting.main, setting.unadapted, setting.adapted].map(
+      (all) => all.filter((_, place) => !isFailing[place]),
+    );
+    const [skills, roles] = [groupsOf(setup, "skill", main), groupsOf(setup, "role", main)];
+    const groups = [...skills, ...roles].filter(({ members }) => members.length < main.length).length;
+    const isFaulty = (members: Compared[], all: Compared[]): boolean => {
+      const played = sum(members.map(({ scores }) => scores.count));
+      const failed = sum(members.map(({ ended }) => ended.length)) - played;
+      return failsOften({ failed, played }) || members.some((member) => isGivenUp(member, all));
+    };
+    const effectIn = (all: Compared[], group = main): Effect => {
+      const members = all.filter(({ before }) =>
+        group.some((of) => of.before.firstSeed === before.firstSeed),
+      );
+      const share = group.length === main.length ? CLAIM_SHARES.overall : CLAIM_SHARES.groups / groups;
+      const effect = effectOf(
+        members.filter(({ scores }) => scores.count > 0),
+        {
+          objective: spec.objective,
+          alpha: ALPHA,
+          claimAlpha: (ALPHA * share) / claims,
+        },
+      );
+      return isFaulty(members, all) ? { ...effect, ...NO_VERDICT } : effect;
+    };
+    // Two searches end at different bots by luck alone. So a loss must also show for the unadapted bots, and a gain for the adapted.
+    const effectOn = (group: Compared[]): Effect => {
+      const effect = effectIn(main, group);
+      const witness = { worse: unadapted, better: adapted, same: undefined, unsure: undefined }[
+        effect.verdict
+      ];
+      const isLuck = setting.relearning && witness && effectIn(witness, group).verdict !== effect.verdict;
+      return isLuck ? { ...effect, verdict: "unsure" } : effect;
+    };
+
+    const overall = effectOn(main);
+    const before = effectIn(unadapted);
+    const side = overall.low === null ? 0 : winsBack(main, unadapted);
+    const changed = [...setting.main, ...setting.unadapted].map(({ after }) => after);
+    const crashes = crashesIn(
+      [...new Set(changed)].filter((series) => !unchanged.includes(series)),
+      setting.relearning,
+    );
+    return {
+      name: setting.subject.name,
+      value: setting.value,
+      overall,
+      by_skill: skills.map(({ name, members }) => ({ skill: name, ...effectOn(members) })),
+      by_style: roles.map(({ name, members }) => ({ role: name, ...effectOn(members) })),
+      failures: [...crashes].flatMap(([cause, crash]) =>
+        usualCrashes.has(cause) && !isFaulty(main, main) ? [] : crash,
+      ),
+      ...(setting.relearning && { unadapted: before }),
+      ...(setting.relearning &&
+        before.verdict === "worse" && { loss: side > 0 ? "habit" : side < 0 ? "needed" : "unsure" }),
+    };
+  };
+
+  const sizeOf = ({ overall: { diff, low } }: SettingReport): number => (low === null ? -1 : Math.abs(diff));
+  const subjects = [...new Set(tried.map(({ subject }) => subject))];
+  return {
+    of: subjects.some(isGene) ? "genes" : "knobs",
+    ...occasion,
+    archive,
+    epoch,
+    evaluator,
+    ...play,
+    focused: isTight,
+    relearn: relearning?.runs ?? null,
+    settled: relearning ? [setup, ...tried].every((each) => each.relearning?.settled ?? true) : null,
+    objective: spec.objective,
+    bots: elites.map(({ cell, name, genome_hash }, place) => ({
+      cell,
+      name,
+      genome_hash,
+      fails_often: isFailing[place] ?? false,
+    })),
+    settings: tried.map(reportOn).sort((a, b) => sizeOf(b) - sizeOf(a)),
+    ignored: subjects
+      .filter((subject) => {
+        const alike = tried.filter((each) => each.subject === subject).map(runsAlike);
+        return !alike.includes(0) && sum(alike) >= LEAST_SAMPLES;
+      })
+      .map(({ name }) => name),
+    failures: [...usualCrashes.values()],
+  };
+}
+
+/** By their cause. */
+function crashesIn(all: Series[], relearning?: Relearning): Map<string, Crash> {
+  const crashes = new Map<string, Crash>();
+  const add = (error: string, count: number, { genome, cell, seed }: Crash["example"]): void => {
+    const earlier = crashes.get(causeOf(error));
+    const first = earlier ?? { message: headlineOf(error), example: { genome, cell, seed } };
+    crashes.set(causeOf(error), { ...first, count: count + (earlier?.count ?? 0) });
+  };
+  for (const series of all)
+    for (const [turn, run] of series.runs.entries())
+      if (run && "error" in run) add(run.error, 1, { ...series.bot, seed: trialOf(series, turn).seed });
+  for (const { error, message, count, example } of relearning?.crashes ?? [])
+    add(error ?? message, count, example);
+  return crashes;
+}
