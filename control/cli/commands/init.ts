@@ -16,6 +16,7 @@ interface Flags extends GlobalFlags {
   engine?: EngineName;
   godot?: boolean;
   addon?: boolean;
+  versus?: boolean;
   force?: boolean;
 }
 
@@ -33,13 +34,19 @@ export function addInit(program: Command): void {
     )
     .option("--godot", "the same as --engine godot3")
     .option("--addon", "the add-on alone: Godot 4's with --engine godot4, and else Godot 3's")
+    .addOption(new Option("--versus", "a game of two sides, in which bots meet").conflicts("addon"))
     .option("--force", "overwrite files that are there")
     .action(async (dir: string, flags: Flags) => {
       const name = flags.engine ?? (flags.godot || flags.addon ? "godot3" : "python");
-      const { files: starter, addon, evaluator } = ENGINES[name];
+      const { addon, evaluator, [flags.versus ? "versus" : "files"]: starter } = ENGINES[name];
+      if (!starter)
+        throw badInput(
+          "The Godot 3 add-on gives a job no opponent or seat, so --versus needs --engine python, node or godot4.",
+        );
       if (flags.addon && !addon) throw badInput(`There is no add-on for ${name}.`);
       const files = copyInto(dir, { ...(flags.addon ? {} : starter), ...addon?.files }, flags.force);
-      if (addon) files.push(...fitIntoProject(dir, addon.godot, !flags.addon));
+      const project = flags.addon ? undefined : `${flags.versus ? "starter/versus" : "godot4"}/project.godot`;
+      if (addon) files.push(...fitIntoProject(dir, addon.godot, project));
       if (flags.addon) return print(flags, { ok: true, files }, `Wrote ${files.join(", ")}. ${ENABLE}`);
 
       // A schema is never edited, so it is always replaced.
@@ -52,8 +59,9 @@ export function addInit(program: Command): void {
         "  npx personactl serve",
         "Then, in another terminal in the same folder:",
         `  npx ${commandLine(place, "spec apply", {}, "spec.json")}`,
-        `  npx ${commandLine(place, "evolve", { runs: 1000, evaluator })}`,
+        `  npx ${commandLine(place, "evolve", { runs: flags.versus ? 1500 : 1000, evaluator })}`,
         `  npx ${commandLine(place, "status")}`,
+        flags.versus && `  npx ${commandLine(place, "matchups", { evaluator })}`,
       );
       print(flags, { ok: true, files, evaluator }, text);
     });

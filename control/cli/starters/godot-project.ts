@@ -8,8 +8,8 @@ import { ADDON_FOLDER, ADDON_SOURCES } from "./engines.ts";
 
 const PROJECT = "project.godot";
 
-/** What a folder needs besides the add-on's files for Godot to open it cleanly. Gives the paths that it wrote. */
-export function fitIntoProject(dir: string, godot: 3 | 4, hasExample: boolean): string[] {
+/** What Godot needs besides the add-on to open a folder cleanly. `example` is a project file for one without. Gives the paths that it wrote. */
+export function fitIntoProject(dir: string, godot: 3 | 4, example?: string): string[] {
   // The editor would import every picture and script of every package.
   if (existsSync(join(dir, "node_modules"))) writeFile(join(dir, "node_modules/.gdignore"), "");
 
@@ -21,7 +21,7 @@ export function fitIntoProject(dir: string, godot: 3 | 4, hasExample: boolean): 
     rmSync(join(dir, ADDON_FOLDER, name), { recursive: true, force: true });
 
   if (!existsSync(join(dir, PROJECT)))
-    return godot === 4 && hasExample ? copyInto(dir, { [PROJECT]: `godot4/${PROJECT}` }) : [];
+    return godot === 4 && example ? copyInto(dir, { [PROJECT]: example }) : [];
   const format = /^config_version=(\d+)/m.exec(readFileSync(join(dir, PROJECT), "utf8"))?.[1];
   const found = Number(format) >= 5 ? 4 : 3;
   if (format && found !== godot)
