@@ -1,5 +1,5 @@
 /** Games of two sides. An epoch's opponents are fixed in its spec, so its scores compare, and a job's seed says whom it meets. */
-import { invalid, quote } from "../protocol/errors.ts";
+import { ApiError, invalid, quote } from "../protocol/errors.ts";
 import type { Meeting } from "../protocol/genome.ts";
 import type { Spec, SpecChanges } from "../protocol/spec.ts";
 import { splitCell } from "./cell.ts";
@@ -35,6 +35,16 @@ export function meetingOf(spec: Spec, cell: string, seed: number): Meeting | und
     ({ share }) => share,
   );
   return { opponent: { genome, role, skill }, seat: seatOf(seed) };
+}
+
+/**
+ * A run that met anyone but its job's opponent would spoil the scores. The code is the one on which every client stops learning,
+ * where after others it would pick its own runs.
+ */
+export function checkPlaysVersus({ versus }: Spec, saysSo?: boolean): void {
+  if (!versus || saysSo) return;
+  const message = `This archive is for a game of two sides, so a claim must say "versus": true and play each job's opponent and seat. The classic picker, the Godot 3 add-on and older clients cannot learn in it.`;
+  throw new ApiError("stale_build", message, { field: "versus" });
 }
 
 /** Checks the opponents that a caller gave, and fits their genomes to the spec. */

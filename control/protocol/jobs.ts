@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { answer, Cell, Label, optional, request, withDefault } from "./fields.ts";
-import { lineageFields } from "./genome.ts";
+import { lineageFields, Meeting } from "./genome.ts";
 import { LIMITS } from "./limits.ts";
 import { JobKind } from "./results.ts";
 import { TickLimit } from "./spec.ts";
@@ -24,6 +24,9 @@ export const ClaimRequest = request({
   max_ticks: optional(TickLimit).describe(
     "The tick limit that it asks for. It is refused if the epoch has another, and an epoch's first claim sets it",
   ),
+  versus: optional(z.boolean()).describe(
+    "Says that the game is given each job's opponent and seat. An archive of two sides refuses a claim without it",
+  ),
 });
 export type ClaimRequest = z.infer<typeof ClaimRequest>;
 
@@ -37,6 +40,7 @@ export const Job = z
     label: z.string(),
     lease_until_ms: z.int(),
     max_ticks: optional(TickLimit).describe("Stop the run after so many ticks, and say that it was capped"),
+    ...Meeting.partial().shape,
   })
   .meta({ id: "Job" });
 export type Job = z.infer<typeof Job>;

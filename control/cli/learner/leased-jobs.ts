@@ -50,7 +50,7 @@ export class LeasedJobs implements JobSource {
       lease_s: LEASE_S,
       max_ticks: this.#maxTicks,
     };
-    const request = { worker, build, patch_id, only, ...terms };
+    const request = { worker, build, patch_id, only, versus: true, ...terms };
     const { epoch, jobs } = await this.#api.post("/personas/jobs/claim", request, ClaimAnswer);
     if (epoch !== this.#current.epoch) {
       this.#current = await this.#api.get("/personas/spec", SpecAnswer);

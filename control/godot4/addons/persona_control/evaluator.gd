@@ -66,6 +66,8 @@ func _play_order(order: Dictionary, spec: Dictionary, knobs: Dictionary) -> void
 	var job := Job.new()
 	job.genome = _Genes.typed(spec, order.genome)
 	job.knobs = _Genes.typed_knobs(knobs, order.get("knobs", {}))
+	job.opponent = _Genes.typed_opponent(spec, order.get("opponent", {}))
+	job.seat = int(order.get("seat", 0))
 	job.role = order.role
 	job.skill = order.skill
 	job.run_seed = int(order.seed)

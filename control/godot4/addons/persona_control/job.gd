@@ -26,3 +26,7 @@ var max_ticks: int
 ## The game's settings that this run changes, each with its type in [code]knobs.json[/code].
 ## Most runs change none, so give today's value as the default: [code]knobs.get("lives", 3)[/code].
 var knobs: Dictionary
+## In a game of two sides, the other bot, as [code]{genome, genes, role, skill}[/code]. Else empty.
+var opponent: Dictionary
+## In a game of two sides, 0 if this bot moves first or plays the first side, and else 1.
+var seat: int

@@ -16,6 +16,7 @@ import { cellsOf, hasCell, isPlacedByGenome } from "../../../model/cell.ts";
 import { isCovered } from "../../../model/exclusion.ts";
 import { convertGenome, identify } from "../../../model/genes/genome.ts";
 import { measuresOf } from "../../../model/measures.ts";
+import { checkPlaysVersus } from "../../../model/versus.ts";
 import { type ClaimAnswer, type ClaimRequest, SEED_RANGE } from "../../../protocol/jobs.ts";
 import { withOwnSeeds } from "../../../search/children.ts";
 import { EMITTERS } from "../../../search/emitters/index.ts";
@@ -85,6 +86,7 @@ function planFirstTrip(
   const { invocation, request } = claim;
   const { max_ticks, only } = request;
   checkBuild(context, request);
+  checkPlaysVersus(context.spec, request.versus);
   if (max_ticks && context.maxTicks === null) return planAdoption(invocation, context, max_ticks);
   checkTickLimit(context, max_ticks);
   const { statements, finish } =

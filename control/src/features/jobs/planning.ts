@@ -3,6 +3,7 @@
 import { cellsOf } from "../../../model/cell.ts";
 import { isCovered } from "../../../model/exclusion.ts";
 import { type Random, seededRandom } from "../../../model/math/random.ts";
+import { meetingOf } from "../../../model/versus.ts";
 import { keyIdOf } from "../../../protocol/actor.ts";
 import type { ClaimAnswer, ClaimRequest } from "../../../protocol/jobs.ts";
 import type { Spec } from "../../../protocol/spec.ts";
@@ -52,9 +53,14 @@ export function paramsOf(context: ArchiveContext, { invocation, request }: Claim
   return { ...scopeOf(context), now, actor, worker, count, pins, excluded, lease_ms: lease_s * 1000 };
 }
 
-export function answerOf({ epoch, maxTicks }: ArchiveContext, leased: LeasedRow[]): ClaimAnswer {
+export function answerOf({ epoch, maxTicks, spec }: ArchiveContext, leased: LeasedRow[]): ClaimAnswer {
   const max_ticks = maxTicks || undefined;
-  return { ok: true, epoch, max_ticks, jobs: leased.map((job) => ({ ...parseGenome(job), max_ticks })) };
+  const jobs = leased.map((job) => ({
+    ...parseGenome(job),
+    max_ticks,
+    ...meetingOf(spec, job.cell, job.seed),
+  }));
+  return { ok: true, epoch, max_ticks, jobs };
 }
 
 /** `first` is the place of the first of them in the claim. */

@@ -18,6 +18,14 @@ static func typed(spec: Dictionary, genome: Dictionary) -> Dictionary:
 	return copy
 
 
+## The same for a job's opponent, which gets [code]genes[/code] as a job has. No opponent is empty.
+static func typed_opponent(spec: Dictionary, opponent: Dictionary) -> Dictionary:
+	if not opponent:
+		return {}
+	var genome := typed(spec, opponent.genome)
+	return opponent.merged({"genome": genome, "genes": genome.genes}, true)
+
+
 ## The same for a job's knobs. A whole number is an int, unless knobs.json gives it another type.
 static func typed_knobs(listed: Dictionary, knobs: Dictionary) -> Dictionary:
 	var copy := knobs.duplicate()
