@@ -21,7 +21,7 @@ test("children, pins and audits carry the opponent and the seat of their seed, a
   await archive.post("/personas/pin", { cell: "tank:strong", genome: genome(9) });
   const jobs = [
     ...(await archive.claim(4, { ...versus, only: "audit" })),
-    ...(await archive.claim(20, { ...versus, pins: true })),
+    ...(await archive.claim(200, { ...versus, pins: true })),
   ];
   expect(jobs.map(({ job }) => job)).toEqual(expect.arrayContaining(["audit", "pinned", "mutate"]));
   for (const { cell, seed, opponent, seat } of jobs)
