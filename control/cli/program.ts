@@ -19,6 +19,7 @@ import { addFindings } from "./commands/findings.ts";
 import { addInit } from "./commands/init.ts";
 import { addInitWorker } from "./commands/init-worker.ts";
 import { addKeys } from "./commands/keys.ts";
+import { addLeague } from "./commands/league.ts";
 import { addOffline } from "./commands/offline.ts";
 import { addPin } from "./commands/pin.ts";
 import { addReplay } from "./commands/replay.ts";
@@ -43,6 +44,7 @@ const COMMANDS = [
   addInitWorker,
   addServe,
   addEvolve,
+  addLeague,
 
   addOffline,
   addUpload,

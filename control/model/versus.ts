@@ -70,3 +70,17 @@ export function admitVersus(
     }),
   };
 }
+
+/** For whatever asks which of two bots is ahead. */
+export function checkVersus(archive: string, { versus, objective }: Spec): void {
+  if (!versus)
+    throw new ApiError(
+      "invalid",
+      `${archive} is of a game of one side. Add "versus": {} to its spec, and have the game play each job's \`opponent\` from its \`seat\`.`,
+    );
+  if (objective.goal === "target")
+    throw new ApiError(
+      "invalid",
+      'These bots aim for a target, so none beats another by scoring more. Give the objective a "goal" of "max" or "min".',
+    );
+}

@@ -10,7 +10,7 @@ import type { Emitter } from "../../search/emitters/emitter.ts";
 import { EMITTERS } from "../../search/emitters/index.ts";
 import type { Child, Outcome, PlannedJob, PlannerView } from "../../search/jobs.ts";
 import { plan } from "../../search/planner.ts";
-import { newPlanner, type PlannerState } from "../../search/state.ts";
+import { newPlanner, type PlannerState, type StartingElite } from "../../search/state.ts";
 import { MemoryArchive } from "../shared/memory-archive.ts";
 import type { Played } from "./tasks/task.ts";
 
@@ -25,6 +25,7 @@ export class MemoryServer {
   readonly #spec: Spec;
   readonly #random: Random;
   readonly #emitters: Emitter[];
+  readonly #starts: StartingElite[];
   readonly #genomes = new Map<string, Child>();
   readonly #audits = new Map<string, number>();
   readonly #failures = new Map<string, number>();
@@ -32,7 +33,8 @@ export class MemoryServer {
   readonly #queue: LeasedJob[] = [];
   readonly #ended: Outcome[] = [];
 
-  constructor(spec: Spec, random: Random, emitters = EMITTERS) {
+  constructor(spec: Spec, random: Random, emitters = EMITTERS, starts: StartingElite[] = []) {
+    this.#starts = starts;
     this.#emitters = emitters;
     this.#spec = spec;
     this.#random = random;
@@ -48,7 +50,7 @@ export class MemoryServer {
 
   claim(count: number, isRace = false): LeasedJob[] {
     const [spec, emitters, outcomes] = [this.#spec, this.#emitters, this.#ended.splice(0)];
-    const order = { spec, emitters, view: this.#view(), outcomes, count, isRace };
+    const order = { spec, emitters, view: this.#view(), outcomes, count, isRace, starts: this.#starts };
     const { dependent, children } = plan(this.planner, order, this.#random);
     const lacking = Math.max(0, count - this.#queue.length - dependent.length);
     for (const { child: given, ...planned } of [

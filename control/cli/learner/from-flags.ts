@@ -2,7 +2,7 @@ import { hostname } from "node:os";
 import { type Command, Option } from "commander";
 import type { Api } from "../../client/api.ts";
 import { readArchive, readFindings } from "../../client/archive-view.ts";
-import type { PostedResult } from "../../client/assignment.ts";
+import type { Origin, PostedResult } from "../../client/assignment.ts";
 import type { Place } from "../../model/command-line.ts";
 import { summariseFindings } from "../../model/findings/wording.ts";
 import { SOAK_FINDER } from "../../model/spec.ts";
@@ -85,6 +85,10 @@ export function withPostingFlags(command: Command): Command {
     );
 }
 
+export function originOf({ worker, finder, build, patchId }: LearnerFlags): Origin {
+  return { worker, finder, build: build || undefined, patch_id: patchId || undefined };
+}
+
 /** `place` is for the commands that it prints. An archive that is served only while it learns has none. */
 type Learner = (api: Api, spool: string, ending: Ending, place?: Place) => Promise<Outcome>;
 
@@ -120,12 +124,7 @@ export function learnerOf(flags: LearnerFlags): Learner {
     const learned = await learn({
       api,
       game,
-      origin: {
-        worker: flags.worker,
-        finder: flags.finder,
-        build: flags.build || undefined,
-        patch_id: flags.patchId || undefined,
-      },
+      origin: originOf(flags),
       ending,
       runs,
       classic: isClassic ? { children, seeds: isTrial ? 1 : seeds } : undefined,

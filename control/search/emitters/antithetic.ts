@@ -67,10 +67,10 @@ const newRole = (centre: number[]): Role => ({ centre, settled: centre, seen: ne
 export const antithetic: Emitter<State> = {
   name: "antithetic",
   label: "climbs the slope that all cells share",
-  weight({ spec: { objective, roles }, isWide, clarity, cells }) {
+  weight({ spec: { objective, roles, versus }, isWide, clarity, cells }) {
     if (objective.goal === "target" || roles.length > MOST_ROLES) return 0;
-    // With one cell there is nothing to share, and CMA-ES does better unless a run says no more than who won.
-    if (cells === 1) return objective.kind === "win" ? 6 : 0;
+    // With one cell there is nothing to share, and CMA-ES does better unless a run says little more than who won.
+    if (cells === 1) return objective.kind === "win" || versus ? 6 : 0;
     return isWide ? 0.1 : 0.6 + 4 * (1 - clarity) ** 2;
   },
   schema: stateSchema,

@@ -83,8 +83,9 @@ function begin(index: number, restarts: number, mean: number[], step: number): C
 export const cma: Emitter<CmaState> = {
   name: "cma-es",
   label: "closes in on one cell's best",
+  // With two sides, a generation on one seed would meet one opponent alone. On Kuhn poker it then learned next to nothing.
   weight: ({ spec, cells, clarity }) =>
-    spec.objective.goal === "target" ? 0 : cells === 1 ? 3 : (0.02 + 2.2 * clarity) / cells,
+    spec.objective.goal === "target" || spec.versus ? 0 : cells === 1 ? 3 : (0.02 + 2.2 * clarity) / cells,
   schema: stateSchema,
   start: (spec, startOf) => begin(0, 0, startOf(spec.roles[0] ?? "", spec.skills[0]), STEP.first),
 
