@@ -67,6 +67,11 @@ export function offTargetText(
   return `from ${from} to ${to} ${kind === "win" ? "points" : unit}`.trim();
 }
 
+export function ignoredText(names: string[], field: "knobs" | "genome"): string {
+  const them = names.length > 1 ? "them" : "it";
+  return `No run changed with ${listed(names)}. The game likely ignores ${them}, or these bots never meet ${them}. Check that the evaluator reads the same name from the job's ${field}.`;
+}
+
 export function targetFacts(objective: Objective): string[] {
   const targets = Object.entries(objective.targets ?? {}).map(
     ([skill, target]) => `${scoreText(objective, target)} at ${skill}`,

@@ -25,10 +25,10 @@ import {
   withQuestionFlags,
 } from "../questions/command.ts";
 import type { Builds } from "../questions/play.ts";
-import { relearn } from "../questions/relearn.ts";
+import { relearn, relearnOption } from "../questions/relearn.ts";
 import { knobsSetBy, type SetFlags } from "../questions/set-knobs.ts";
-import { badInput, EvaluatorFailed, GateFailed } from "../terminal/exit.ts";
-import { collect, fitting, positiveNumber, wholeNumber } from "../terminal/flags.ts";
+import { badInput, EvaluatorFailed, GateFailed, ReportCutShort } from "../terminal/exit.ts";
+import { collect, fitting, positiveNumber } from "../terminal/flags.ts";
 import { printOutcome, warn } from "../terminal/output.ts";
 
 interface Flags extends QuestionFlags, SetFlags, Partial<ByBuild<string>> {
@@ -70,11 +70,7 @@ export function addBalance(program: Command): void {
     )
     .option("--precision <x>", "stop once every bot's interval is within this of its change", size)
     .option("--reuse <file>", "take the runs of --before-build from this earlier report's JSON")
-    .option(
-      "--relearn <n>",
-      "also let the bots adapt to the patched build for so many runs, in a scratch copy",
-      wholeNumber(1, 1e9),
-    );
+    .addOption(relearnOption("the patched build"));
   withQuestionFlags(command, { most: MOST_RUNS, usually: `${USUAL_RUNS_FOR_EACH_BOT} for each bot` }).action(
     run,
   );
@@ -158,8 +154,7 @@ const REASONS_SHOWN = 3;
 
 function failureOf({ cells, defaults, over_limit, gate, stopped }: PatchReport): Error | undefined {
   const failing = [...cells, ...defaults].filter(({ fails_often }) => fails_often).map(({ name }) => name);
-  if (stopped === "interrupted")
-    return new Error("It was interrupted, so the report covers only what was played.");
+  if (stopped === "interrupted") return new ReportCutShort();
   if (failing.length > 0 && over_limit.length === 0)
     return new EvaluatorFailed(`Too many runs failed for a verdict on ${listed(failing)}.`);
   if (!gate || gate.passed) return undefined;

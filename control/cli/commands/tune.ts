@@ -6,6 +6,7 @@ import type { TuneReport } from "../../questions/tune/report.ts";
 import { tuneSheet } from "../../questions/tune/sheet.ts";
 import {
   botsFor,
+  type Earlier,
   leastRuns,
   type Setup,
   TUNE_LIMITS,
@@ -14,7 +15,7 @@ import {
 } from "../../questions/tune/tune.ts";
 import { type Game, gameOf, withEvaluatorFlag } from "../evaluator/game.ts";
 import { elitesFor } from "../files/elites.ts";
-import { onlyOf, readKnobsFile } from "../files/knobs-file.ts";
+import { onlyOf, onlyOption, readKnobsFile } from "../files/knobs-file.ts";
 import { markdownOf } from "../files/markdown.ts";
 import { stampedName } from "../files/report-files.ts";
 import {
@@ -25,10 +26,10 @@ import {
   withQuestionFlags,
 } from "../questions/command.ts";
 import { playQuestion, type Table } from "../questions/play.ts";
-import { relearn } from "../questions/relearn.ts";
+import { relearn, relearnOption } from "../questions/relearn.ts";
 import { balanceCommand } from "../questions/set-knobs.ts";
-import { badInput, EvaluatorFailed } from "../terminal/exit.ts";
-import { collect, positiveNumber, wholeNumber } from "../terminal/flags.ts";
+import { badInput, EvaluatorFailed, ReportCutShort } from "../terminal/exit.ts";
+import { collect, positiveNumber } from "../terminal/flags.ts";
 import { printOutcome } from "../terminal/output.ts";
 
 interface Flags extends QuestionFlags, Wishes {
@@ -45,7 +46,7 @@ export function addTune(program: Command): void {
   const command = withEvaluatorFlag(program.command("tune"))
     .description("find the smallest change to the game's knobs that meets your goals")
     .requiredOption("--knobs <file>", "the knobs that it may change, with their ranges")
-    .option("--only <names>", "change only these knobs, with commas between them")
+    .addOption(onlyOption("knobs"))
     .option("--even", "the styles of each skill should score alike")
     .option(
       "--target <what=value>",
@@ -57,11 +58,7 @@ export function addTune(program: Command): void {
       "how far a mean may lie from its target, and the best style from the worst (default: a tenth; for wins 0.05 and 0.1)",
       positiveNumber(LIMITS.objectiveMagnitude),
     )
-    .option(
-      "--relearn <n>",
-      "let the bots adapt to its patches for so many runs in all, in a scratch copy",
-      wholeNumber(DRAFTS.count, 1e9),
-    );
+    .addOption(relearnOption("the patches on the way"));
   withQuestionFlags(command, {
     most: TUNE_LIMITS.runs,
     usually: `${USUAL_RUNS_FOR_EACH_BOT} for each bot`,
@@ -92,7 +89,7 @@ async function run(flags: Flags): Promise<void> {
   const report = await answer(flags, found, [["evaluator", game]], async (occasion, table) => {
     const setup = { ...found, occasion, knobs, goals, mostRuns };
     const earlier = flags.relearn ? await adapt(setup, game, flags.relearn, table) : undefined;
-    return tune({ ...setup, earlier, mostRuns: mostRuns - (earlier?.runs ?? 0) });
+    return tune({ ...setup, earlier, mostRuns: mostRuns - (earlier?.report?.runs ?? 0) });
   });
   const about = "To see what the patch does to each bot:";
   const next =
@@ -103,31 +100,25 @@ async function run(flags: Flags): Promise<void> {
 }
 
 /** Proposes a patch and lets the bots adapt to it, in turns. */
-async function adapt(setup: Setup, game: Game, runs: number, table: Table): Promise<Setup["earlier"]> {
-  let earlier = { passes: 0, runs: 0, relearned: 0, patch: {}, bots: setup.elites };
-  const [mostRuns, each] = [Math.floor(DRAFTS.share * setup.mostRuns), Math.floor(runs / DRAFTS.count)];
+async function adapt(setup: Setup, game: Game, runs: number, table: Table): Promise<Earlier> {
+  let earlier: Earlier = { passes: 0, relearned: 0, bots: setup.elites };
+  const [mostRuns, each] = [Math.floor(DRAFTS.share * setup.mostRuns), Math.ceil(runs / DRAFTS.count)];
   const goesOn = (): boolean => !table.ending.windingDown.aborted;
   while (earlier.passes < DRAFTS.count && goesOn()) {
     const draft = tune({ ...setup, earlier, mostRuns, isDraft: true });
     const { outcomes, isCutShort } = await playQuestion(draft, table);
     const report = draft.report(outcomes, isCutShort);
-    earlier = { ...earlier, passes: earlier.passes + 1, runs: report.runs, patch: report.patch };
+    earlier = { ...earlier, passes: earlier.passes + 1, report };
     if (!goesOn()) break;
-    const { successors } = await relearn(
-      { ...setup, elites: earlier.bots },
-      game,
-      each,
-      table,
-      earlier.patch,
-    );
-    const bots = earlier.bots.map((bot) => successors.find(({ cell }) => cell === bot.cell) ?? bot);
-    earlier = { ...earlier, bots, relearned: earlier.relearned + each };
+    const learned = await relearn({ ...setup, elites: earlier.bots }, game, each, table, report.patch);
+    const bots = earlier.bots.map((bot) => learned.successors.find(({ cell }) => cell === bot.cell) ?? bot);
+    earlier = { ...earlier, bots, relearned: earlier.relearned + learned.runs };
   }
   return earlier;
 }
 
 function failureOf({ interrupted, failed }: TuneReport): Error | undefined {
-  if (interrupted) return new Error("It was interrupted, so the report covers only what was played.");
+  if (interrupted) return new ReportCutShort();
   return failed.often.length > 0
     ? new EvaluatorFailed("Too many runs failed for a verdict on the patch.")
     : undefined;

@@ -1,5 +1,4 @@
 import { type Command, Option } from "commander";
-import { commandLine } from "../../model/command-line.ts";
 import { genesOf } from "../../model/genes/gene-space.ts";
 import { counted } from "../../model/wording.ts";
 import { MOST_RUNS } from "../../questions/balance/plan.ts";
@@ -14,16 +13,15 @@ import { worthSheet } from "../../questions/worth/sheet.ts";
 import { worth } from "../../questions/worth/worth.ts";
 import { type Game, gameOf, withEvaluatorFlag } from "../evaluator/game.ts";
 import { elitesFor } from "../files/elites.ts";
-import { onlyOf, readKnobsFile } from "../files/knobs-file.ts";
+import { onlyOf, onlyOption, readKnobsFile } from "../files/knobs-file.ts";
 import { markdownOf } from "../files/markdown.ts";
 import { stampedName } from "../files/report-files.ts";
 import { answer, prepareAnswer, type QuestionFlags, withQuestionFlags } from "../questions/command.ts";
 import { durationText, type Table } from "../questions/play.ts";
-import { relearn, withOrders } from "../questions/relearn.ts";
-import { placeOf } from "../terminal/command.ts";
+import { relearn, relearnOption, withOrders } from "../questions/relearn.ts";
+import { balanceCommand } from "../questions/set-knobs.ts";
 import { Ending } from "../terminal/ending.ts";
-import { badInput, EvaluatorFailed } from "../terminal/exit.ts";
-import { wholeNumber } from "../terminal/flags.ts";
+import { badInput, EvaluatorFailed, ReportCutShort } from "../terminal/exit.ts";
 import { printOutcome } from "../terminal/output.ts";
 
 interface Flags extends QuestionFlags {
@@ -44,12 +42,8 @@ export function addWorth(program: Command): void {
     .addOption(
       new Option("--genes", "try the bots' genes, each against the bot's own value").conflicts("knobs"),
     )
-    .option("--only <names>", "try only these knobs or genes, with commas between them")
-    .option(
-      "--relearn <n>",
-      "first let the bots adapt to each value for so many runs, in a scratch copy",
-      wholeNumber(1, 1e9),
-    );
+    .addOption(onlyOption("knobs or genes"))
+    .addOption(relearnOption("each value"));
   withQuestionFlags(command, {
     most: MOST_RUNS,
     usually: `${USUAL_RUNS_FOR_EACH_SETTING} for each value`,
@@ -136,24 +130,14 @@ async function relearnEach(
 function nextOf(flags: Flags, report: WorthReport): Sheet["next"] {
   const [top] = leadingSettings(report);
   if (!top || report.of === "genes") return undefined;
-  const { evaluator, archiveFile, spec, epoch, maxTicks } = flags;
-  const given = {
-    evaluator,
-    set: `${top.name}=${top.value}`,
-    knobs: flags.knobs,
-    "archive-file": archiveFile,
-    spec,
-    epoch,
-    "max-ticks": maxTicks,
-  };
   return {
     about: `To see what ${settingText(top)} does to each bot, on fresh seeds:`,
-    command: `npx ${commandLine(placeOf(flags), "balance", given)}`,
+    command: balanceCommand(flags, { [top.name]: top.value }),
   };
 }
 
 function failureOf({ interrupted, bots }: WorthReport): Error | undefined {
-  if (interrupted) return new Error("It was interrupted, so the report covers only what was played.");
+  if (interrupted) return new ReportCutShort();
   return bots.every(({ fails_often }) => fails_often)
     ? new EvaluatorFailed("Too many runs of the unchanged game failed for any verdict.")
     : undefined;

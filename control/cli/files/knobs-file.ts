@@ -1,3 +1,4 @@
+import { Option } from "commander";
 import { type Knob, knobsOf } from "../../model/knobs.ts";
 import { checkKnown } from "../../model/nearest-name.ts";
 import { KnobSpecs } from "../../protocol/knobs.ts";
@@ -10,6 +11,9 @@ export function readKnobsFile(path: string): Knob[] {
     return knobsOf(validate(KnobSpecs, value, "the file"));
   });
 }
+
+export const onlyOption = (what: string): Option =>
+  new Option("--only <names>", `change only these ${what}, with commas between them`);
 
 /** The knobs or genes that `--only` names, or all without it. */
 export function onlyOf<Setting extends { name: string }>(

@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { Option } from "commander";
 import { readArchive, readFindings, readProgress } from "../../client/archive-view.ts";
 import { nearestResult } from "../../model/objective.ts";
 import { SOAK_FINDER } from "../../model/spec.ts";
@@ -15,9 +16,15 @@ import type { Game } from "../evaluator/game.ts";
 import { learn } from "../learner/learner.ts";
 import { progressLine } from "../learner/summary.ts";
 import { withLocalArchive } from "../offline/worker-process.ts";
+import { wholeNumber } from "../terminal/flags.ts";
 import type { Table } from "./play.ts";
 
 const WAIT_MS = 10_000;
+
+export const relearnOption = (change: string): Option =>
+  new Option("--relearn <n>", `runs in a scratch copy, in which the bots adapt to ${change}`).argParser(
+    wholeNumber(1, 1e9),
+  );
 
 /**
  * Lets the bots adapt to a build in a local Worker that is then thrown away. They enter it as the elites of an
@@ -34,7 +41,7 @@ export function relearn(
   return withLocalArchive({ dataDir: dir }, async (api) => {
     await api.post(`/snapshots/import?name=${api.archive}`, fileOf(bots), answer({}));
     await api.post("/personas/epoch", { spec: { rules: { max_ticks } } }, EpochAnswer);
-    await learn({
+    const learned = await learn({
       api,
       game: knobs ? withOrders(game, (order) => ({ ...order, knobs })) : game,
       origin: { worker: "relearning", finder: SOAK_FINDER },
@@ -51,7 +58,12 @@ export function relearn(
       readFindings(api),
     ]);
     const crashes = findings.filter(({ kind }) => kind === "crash");
-    return { runs, successors: elites, settled: progress.plateau, crashes };
+    return {
+      runs: ending.windingDown.aborted ? learned.runs : runs,
+      successors: elites,
+      settled: progress.plateau,
+      crashes,
+    };
   }).finally(() => rmSync(dir, { recursive: true, force: true, maxRetries: 5 }));
 }
 

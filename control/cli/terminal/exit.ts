@@ -31,6 +31,10 @@ export class GateFailed extends Error {
   readonly code = "gate_failed";
 }
 
+export class ReportCutShort extends Error {
+  override message = "It was interrupted, so the report covers only what was played.";
+}
+
 /** Flags that do not go together, or a file that cannot be used. */
 export function badInput(message: string, cause?: unknown): ApiError {
   return new ApiError("invalid", message, { cause });

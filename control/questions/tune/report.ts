@@ -92,14 +92,16 @@ export function tuneReportOf(setup: Setup, findings: Findings): TuneReport {
       curves: curvesOf(forecast, findings),
     };
   });
+  // A pass that was interrupted before its first run has found nothing of its own.
+  const { ignored, crashes } = (outcomes.length === 0 && earlier?.report) || screening;
   const defaults = Object.fromEntries(setup.knobs.map((knob) => [knob.name, knob.default]));
   return {
     ...{ ...occasion, archive, epoch, objective: spec.objective },
-    runs: outcomes.length + (earlier?.runs ?? 0),
+    runs: outcomes.length + (earlier?.report?.runs ?? 0),
     confirming_runs: confirming.length,
     relearned_runs: earlier?.relearned ?? 0,
     ...{ knobs: { ...defaults, ...changes }, defaults, patch: changes, changed: Object.keys(changes), goals },
-    ...{ ignored: screening.ignored, crashes: screening.crashes },
+    ...{ ignored, crashes },
     failed: { runs: errors.length, often, message: errors[0] ? headlineOf(errors[0].error) : null },
     interrupted: isInterrupted,
   };
@@ -108,7 +110,7 @@ export function tuneReportOf(setup: Setup, findings: Findings): TuneReport {
 function causeOf(forecast: Forecast, { model, patch, screening }: Findings): GoalReport["cause"] {
   const alone = bestPatch({ ...model, forecasts: [forecast] }, screening.usable, 0, seededRandom("alone"));
   const missAt = (of: Forecast, setting: Setting): number => missOf(of, model.dials)(setting);
-  const is_out_of_reach = missAt(forecast, alone) > 1;
+  const is_out_of_reach = missAt(forecast, alone) > 1 || screening.usable.every(({ length }) => length === 1);
   const isHurt = (other: Forecast): boolean => missAt(other, alone) > Math.max(1, missAt(other, patch) + 0.5);
   const conflicts = is_out_of_reach || missAt(forecast, patch) <= 1 ? [] : model.forecasts.filter(isHurt);
   return { is_out_of_reach, conflicts: conflicts.map(({ goal }) => goal.goal) };

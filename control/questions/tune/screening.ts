@@ -19,8 +19,7 @@ export interface Crash {
 export interface Screening {
   /** The probes that it still wants. */
   wanted: Trial[];
-  /** With the number of runs that each left unchanged. */
-  ignored: { name: string; runs: number }[];
+  ignored: string[];
   crashes: Crash[];
   /** For each dial: the notches that are worth playing, and those that have been played and may go into a patch. */
   playable: Notch[][];
@@ -38,6 +37,9 @@ export interface Prober {
 export const DEPTH = { first: 4, most: 32 };
 /** A value crashes the game if so many of so many probes of one bot fail, where their controls do not. */
 const BLAME = { failures: 4, probes: 12 };
+
+/** The value midway between one that works and one that crashes is worth playing, whichever way its distances round. */
+const ROUNDING = 1e-9;
 
 /** A number's two ends, or each other option. */
 export function extremesOf({ knob, notches, usual }: Dial): Notch[] {
@@ -106,7 +108,8 @@ export function screen(dials: Dial[], { cells, trialsOf }: Prober, outcomes: rea
         example: { cell, seed: first.seed },
       };
     });
-    const isIgnored = !matters && runs >= DEPTH.first;
+    // It may act on one bot alone, so each must have had its turn.
+    const isIgnored = !matters && runs >= Math.max(DEPTH.first, cells.length * extremesOf(dial).length);
     const usable = notches.filter(
       (notch) =>
         notch === usual ||
@@ -117,8 +120,8 @@ export function screen(dials: Dial[], { cells, trialsOf }: Prober, outcomes: rea
     const crashing = crashes.map(({ notch }) => notch);
     const playable = isIgnored
       ? usable
-      : notches.filter((notch) => gapTo(notch, usable) <= gapTo(notch, crashing));
-    return { ignored: isIgnored ? [{ name: knob.name, runs }] : [], crashes, usable, playable };
+      : notches.filter((notch) => gapTo(notch, usable) <= gapTo(notch, crashing) + ROUNDING);
+    return { ignored: isIgnored ? [knob.name] : [], crashes, usable, playable };
   });
   return {
     wanted: [...wanted.values()],

@@ -1,9 +1,11 @@
 /** `tune`'s report as a reader meets it: the patch, each goal before and after, and what each knob does. */
 import { knobsText } from "../../model/knobs.ts";
+import { clampTo } from "../../model/math/vector.ts";
 import { counted, estimateText, hundredths, listed, MOST_NAMED, scoreInUnit } from "../../model/wording.ts";
 import type { Scale } from "../../protocol/spec.ts";
-import { scoreName } from "../effect-wording.ts";
+import { ignoredText, scoreName } from "../effect-wording.ts";
 import { occasionFacts, type Plot, type Sheet, tableOf } from "../sheet.ts";
+import { PAIRS_FOR_SAME } from "../statistics/effect.ts";
 import type { GoalReport, TuneReport } from "./report.ts";
 
 /** A plot has no more lines than this. */
@@ -48,9 +50,9 @@ export function tuneSheet(report: TuneReport): Sheet {
         plots: goal.curves.map((curve) => plotOf(report, goal, curve)),
       })),
     method: [
-      `${counted(runs, "run")} were played. The last ${confirming_runs.toLocaleString("en")} played the patch on fresh seeds, and only those decide a status.`,
-      'A range in brackets is a 95% interval. A goal is "met" when all of it lies within what is wanted, and "missed" when none does.',
-      '"Before" rests on fewer runs, and decides nothing.',
+      `${counted(runs, "run")} were played. Of those, ${confirming_runs.toLocaleString("en")} played the patch on fresh seeds, and they alone decide a status.`,
+      `A range in brackets is a 95% interval. A goal is "met" when all of it lies within what is wanted, over at least ${PAIRS_FOR_SAME} runs, and "missed" when none does.`,
+      ...(changed.length + relearned_runs > 0 ? ['"Before" rests on fewer runs, and decides nothing.'] : []),
       relearned_runs > 0
         ? `The bots adapted for ${counted(relearned_runs, "run")} to the patches proposed on the way. "After" is of those bots, and "before" of today's.`
         : "The bots did not adapt to the patch, and players will. --relearn lets them.",
@@ -82,7 +84,9 @@ function wordsOf(
     wanted:
       target === null
         ? `at most ${show(tolerance)}`
-        : `${show(target - tolerance)} to ${show(target + tolerance)}`,
+        : [target - tolerance, target + tolerance]
+            .map((end) => show(metric === undefined ? clampTo(objective, end) : end))
+            .join(" to "),
     result: isGapOfWins ? show(after) + range : estimateText(scale, after, { low, high }),
   };
 }
@@ -92,23 +96,24 @@ function sentencesOf(report: TuneReport, goals: Worded[]): string[] {
   const { ignored, crashes, failed, interrupted } = report;
   const met = goals.filter(({ status }) => status === "met").length;
   const patch = knobsText(report.patch);
-  const [all, none] = goals.length > 1 ? [`all ${goals.length} goals`, "any goal"] : ["the goal", "the goal"];
+  const all = ["the goal", "both goals"][goals.length - 1] ?? `all ${goals.length} goals`;
   const tally =
-    met === 0
-      ? `is not shown to meet ${none}`
-      : `meets ${met === goals.length ? all : `${met} of ${goals.length} goals`}`;
+    met > 0
+      ? `meets ${met === goals.length ? all : `${met} of ${goals.length} goals`}`
+      : goals.every(({ status }) => status === "missed")
+        ? `misses ${all}`
+        : `is not shown to meet ${goals.length > 1 ? "any goal" : all}`;
   const open = goals.filter(({ status }) => status !== "met");
   return [
     interrupted
       ? `It was interrupted, so nothing is confirmed. Its best guess so far ${patch ? `sets ${patch}` : "changes nothing"}.`
       : patch
         ? `Set ${patch}. This patch ${tally}.`
-        : `No change is proposed. The game as it is ${tally}.`,
+        : `No change is proposed. Today's game ${tally}.`,
     ...(interrupted ? [] : [...open, ...goals.filter((goal) => !open.includes(goal))])
       .slice(0, MOST_NAMED)
       .map((goal) => goalSentence(report, goal, goals)),
-    ignored.length > 0 &&
-      `No run changed with ${listed(ignored.map(({ name }) => name))}, in at least ${counted(Math.min(...ignored.map(({ runs }) => runs)), "run")} for each. Check that the evaluator reads the same name from the job's knobs, unless these bots never meet it.`,
+    ignored.length > 0 && ignoredText(ignored, "knobs"),
     ...[...new Set(crashes.map(({ name }) => name))].flatMap((knob) => {
       const own = crashes.filter(({ name }) => name === knob);
       return own.slice(0, 1).map(
@@ -124,13 +129,19 @@ function sentencesOf(report: TuneReport, goals: Worded[]): string[] {
   ].flatMap((sentence) => sentence || []);
 }
 
-function goalSentence({ changed, relearned_runs }: TuneReport, goal: Worded, goals: Worded[]): string {
-  const { subject, status, before, after, result, wanted, show, cause } = goal;
+function goalSentence(
+  { changed, relearned_runs, failed }: TuneReport,
+  goal: Worded,
+  goals: Worded[],
+): string {
+  const { subject, status, before, after, result, wanted, show, cause, target, tolerance, low, high } = goal;
   if (after === null) return `No run gave the ${subject}.`;
   const moves =
     changed.length + relearned_runs > 0 && before !== null ? `goes from about ${show(before)} to` : "is";
   const figures = `The ${subject} ${moves} ${result}, where ${wanted} is wanted.`;
-  if (status === "met") return figures;
+  if (status === "met" || (!cause && failed.often.length > 0)) return figures;
+  if ([low, high].every((end) => end !== null && Math.abs(end - (target ?? 0)) <= tolerance))
+    return `${figures} That looks met, but it takes ${PAIRS_FOR_SAME} confirming runs to say so. Raise --runs.`;
   if (!cause) return `${figures} It takes more runs, or a wider tolerance, to tell whether that is met.`;
   if (cause.is_out_of_reach)
     return `${figures} It looks out of reach of these knobs, and this is the nearest that was found.`;

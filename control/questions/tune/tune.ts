@@ -25,9 +25,11 @@ export interface Setup extends Elites {
   mostRuns: number;
   /** Set for a pass that only proposes a patch for the bots to adapt to. */
   isDraft?: boolean;
-  /** What earlier passes left: how many they were, their runs, their last patch, and the bots that adapted to it. */
-  earlier?: { passes: number; runs: number; relearned: number; patch: Knobs; bots: Bot[] };
+  earlier?: Earlier;
 }
+
+/** What earlier passes left: how many they were, the last one's report, and the bots that adapted to its patch. */
+export type Earlier = { passes: number; report?: TuneReport; relearned: number; bots: Bot[] };
 
 export const TUNE_LIMITS = { knobs: 40, runs: 1_000_000, searchBlocks: 10_000 };
 export const USUAL_RUNS_FOR_EACH_BOT = 2000;
@@ -105,7 +107,7 @@ export function tune(setup: Setup): Question<TuneReport> {
     );
     const round = centres.length;
     const solve = () => {
-      const centre = settingOf(dials, centres.at(-1)?.knobs ?? earlier?.patch ?? {});
+      const centre = settingOf(dials, centres.at(-1)?.knobs ?? earlier?.report?.patch ?? {});
       const model = modelOf(dials, goals, blocks, centre, scheduled("reach", round));
       const patch =
         round === 0
@@ -119,7 +121,7 @@ export function tune(setup: Setup): Question<TuneReport> {
   return {
     mostRuns,
     plannedRuns: mostRuns,
-    earlierRuns: earlier?.runs,
+    earlierRuns: earlier?.report?.runs,
     // A crash is a finding.
     tries: 1,
     ask(outcomes) {

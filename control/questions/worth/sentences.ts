@@ -1,7 +1,7 @@
 /** A `worth` report in sentences: the largest changes first, then what changed nothing, and what broke. */
 import { knobsText } from "../../model/knobs.ts";
 import { counted, listed, MOST_NAMED, scoreInUnit, scoreText } from "../../model/wording.ts";
-import { changeText, movesText, scoreName } from "../effect-wording.ts";
+import { changeText, ignoredText, movesText, scoreName } from "../effect-wording.ts";
 import type { Effect } from "../statistics/effect.ts";
 import type { SettingReport, WorthReport } from "./report.ts";
 
@@ -56,8 +56,7 @@ export function worthSentences(report: WorthReport): string[] {
     ...leading.slice(0, MOST_NAMED).map((setting) => sizeSentence(report, setting)),
     leading.length > MOST_NAMED && `Changes are also shown for ${names(leading.slice(MOST_NAMED))}.`,
     interrupted && `This was interrupted, and covers only the ${counted(runs, "run")} that had been played.`,
-    ignored.length > 0 &&
-      `No run changed with any value tried for ${listed(ignored)}. The game likely ignores ${ignored.length > 1 ? "them" : "it"}, so check that the evaluator reads the same name from the job's ${of === "knobs" ? "knobs" : "genome"}.`,
+    ignored.length > 0 && ignoredText(ignored, of === "knobs" ? of : "genome"),
     same.length > 0 && `The bots' overall mean is about the same with each value tried for ${names(same)}.`,
     open.length > 0 &&
       `The runs give no verdict for ${names(open)}. A larger --runs, or --only, would tell more.`,

@@ -1,6 +1,6 @@
 import type { Gene } from "../../model/genes/gene.ts";
 import type { Knob } from "../../model/knobs.ts";
-import { sum } from "../../model/math/vector.ts";
+import { clampTo, sum } from "../../model/math/vector.ts";
 import { counted, NONE } from "../../model/wording.ts";
 import { changeText, effectColumns, measuredText, targetFacts } from "../effect-wording.ts";
 import {
@@ -47,6 +47,7 @@ export function worthSheet(report: WorthReport, subjects: (Knob | Gene)[]): Shee
     .filter(({ name, default: usual }) => typeof usual !== "boolean" && !ignored.includes(name))
     .map((subject) => plotOf(report, subject));
   const curves = drawn.filter(({ isOrdered }) => isOrdered);
+  const atEachValue = `${measured} at each value. A range is the 95% interval of the change from the unchanged runs.`;
   const against = of === "knobs" ? "the knob's default" : "each bot's own value";
 
   return {
@@ -81,7 +82,7 @@ export function worthSheet(report: WorthReport, subjects: (Knob | Gene)[]): Shee
         .map((plot) => ({
           ...plotTable(plot, objective),
           title: `By ${plot.title}, value by value`,
-          about: `${measured}.`,
+          about: atEachValue,
         })),
     ],
     plots:
@@ -89,7 +90,7 @@ export function worthSheet(report: WorthReport, subjects: (Knob | Gene)[]): Shee
         ? [
             {
               title: "Each number's curve",
-              about: `${measured} at each value, with its 95% interval.`,
+              about: atEachValue,
               scale: objective,
               plots: curves,
             },
@@ -112,10 +113,13 @@ export function worthSheet(report: WorthReport, subjects: (Knob | Gene)[]): Shee
   };
 }
 
-/** The mean at each value. A choice has a line for each skill and style, and a number for each style. */
-function plotOf({ of, settings }: WorthReport, subject: Knob | Gene): Plot {
+/**
+ * The mean at each value. A choice has a line for each skill and style, and a number for each style. Values are played on different
+ * numbers of seeds, whose luck would bend a line that is flat. So each point is the best known unchanged mean, plus its own change.
+ */
+function plotOf({ of, settings, objective }: WorthReport, subject: Knob | Gene): Plot {
   const own = settings.filter(({ name }) => name === subject.name);
-  const [longest] = [...own].sort((a, b) => b.overall.pairs - a.overall.pairs);
+  const [longest] = [...settings].sort((a, b) => b.overall.pairs - a.overall.pairs);
   const { options } = subject;
   const at = (value: SettingReport["value"]): number =>
     options ? options.indexOf(value) / options.length : (subject.encode(value)[0] ?? 0);
@@ -138,12 +142,13 @@ function plotOf({ of, settings }: WorthReport, subject: Knob | Gene): Plot {
       at: at(value),
       ...(side === "before" && { mark: "today" }),
     })),
-    lines: (longest ? linesOf(longest) : []).map(({ name }, line) => ({
+    lines: (longest ? linesOf(longest) : []).map(({ name, before }, line) => ({
       name,
       points: columns.map(({ setting, side }) => {
-        const effect = linesOf(setting)[line];
-        const interval = effect?.[`${side}_interval`];
-        return interval ? { y: effect[side] ?? 0, ...interval } : null;
+        const { diff = 0, low = null, high = null } = linesOf(setting)[line] ?? {};
+        if (before === null || low === null || high === null) return null;
+        const moved = (change: number): number => clampTo(objective, before + change);
+        return side === "before" ? { y: before } : { y: moved(diff), low: moved(low), high: moved(high) };
       }),
     })),
   };

@@ -46,7 +46,7 @@ test("it gives a round value, confirms it on fresh seeds, and names the knobs th
     knobs: { ...DEFAULTS, power: 0.5 },
     changed: ["power"],
     goals: [{ goal: "even:s", status: "met" }],
-    ignored: [{ name: "cost" }, { name: "dash" }, { name: "level" }],
+    ignored: ["cost", "dash", "level"],
   });
   expect(report.goals[0].before).toBeGreaterThan(90);
   const seedsOf = (...arms) =>
@@ -124,6 +124,59 @@ test.for([
   expect(report.crashes.filter(({ name }) => name !== "cost")).toEqual([]);
   expect(crashes(report.knobs)).toBe(false);
   expect(report.changed).toEqual(["cost"]);
+});
+
+test("the value next to one that crashes can be the patch", () => {
+  const costOf = (last) =>
+    tuned({ target: [`all=${10 * last}`], tolerance: 4 }, ({ cost }) => (cost > last ? "boom" : 10 * cost))
+      .patch.cost;
+  expect([17, 18, 19].map(costOf)).toEqual([17, 18, 19]);
+});
+
+test("a knob is not called ignored before every bot has played it", () => {
+  const found = madeUpElites(POINTS, 6);
+  const goals = goalsOf(found, { even: true });
+  const question = tune({
+    ...found,
+    occasion: OCCASION,
+    knobs: knobsOf({ dash: KNOBS.dash }),
+    goals,
+    mostRuns: 600,
+  });
+  const outcomes = playOut(question, ({ bot, knobs }) => (bot.cell === "f:s" && "dash" in knobs ? 50 : 100));
+  expect(question.report(outcomes.slice(0, 8), true).ignored).toEqual([]);
+});
+
+test("the advice on a goal that is not met is advice that can help", () => {
+  expect(tuned({ even: true }, (_, isA) => (isA ? 200 : 100)).text).toMatch(/misses the goal.*out of reach/);
+  expect(tuned({ target: ["all=50"] }, ({ cost }) => 5 * cost, { mostRuns: 600 }).text).toContain(
+    "takes 200 confirming runs",
+  );
+  const failing = tuned({ target: ["all=100"] }, (_, isA, seed) => (isA && seed % 2 ? "boom" : 100));
+  expect(failing.text).toMatch(/is wanted\. (No run changed|\d+ runs failed).*too many for a verdict/);
+});
+
+test("a wanted win rate ends at 100%", () => {
+  const { text } = tuned({ target: ["all=99%"] }, () => 0.5, { objective: KINDS["win or lose"].objective });
+  expect(text).toContain("94% to 100% is wanted");
+});
+
+test("a pass that is interrupted before its first run keeps what the one before it found", () => {
+  const report = tuned({ target: ["all=50"] }, ({ cost }) => (cost === 20 ? "boom" : 5 * cost));
+  const found = madeUpElites(POINTS, 2);
+  const setup = {
+    ...found,
+    occasion: OCCASION,
+    knobs: knobsOf(KNOBS),
+    goals: goalsOf(found, { target: ["all=50"] }),
+  };
+  const { patch, ignored, crashes } = report;
+  const earlier = { passes: 1, report, relearned: 3, bots: found.elites };
+  expect(tune({ ...setup, mostRuns: 900, earlier }).report([], true)).toMatchObject({
+    patch,
+    ignored,
+    crashes,
+  });
 });
 
 test("crashes that come with the seed blame no knob", () => {

@@ -35,6 +35,20 @@ test("a switch, a choice and a short int are tried at every other value, and any
   expect(valuesWith(undefined, "damage")).toEqual([0.25, 0.5, 2, 4]);
 });
 
+test("a curve is flat for a style that the knob does not touch, though its values had different seeds", () => {
+  const knobs = knobsOf({ cost: { type: "int", min: 1, max: 9, default: 5 } });
+  const report = simulateWorth(
+    elites,
+    knobs,
+    { mostRuns: 2000 },
+    ({ seed, bot, knobs: { cost = 5 } = {} }) =>
+      luck(seed) + (bot.cell[0] === "a" ? (cost - 5) * (seed % 5) : 0),
+  );
+  expect(new Set(report.settings.map(({ overall }) => overall.pairs)).size).toBeGreaterThan(1);
+  const { points } = worthSheet(report, knobs).plots[0].plots[0].lines.find(({ name }) => name === "b");
+  expect(new Set(points.map(({ y }) => y)).size).toBe(1);
+});
+
 test("the largest change comes first, with who suffers, and a choice gets a table and a number a curve", () => {
   const knobs = knobsOf({
     cost: { type: "int", min: 4, max: 6, default: 5 },
@@ -70,7 +84,7 @@ test("the unchanged runs are shared, and a knob that changes no run is named and
   const report = question.report(outcomes, false);
   expect(report.ignored).toEqual(["typo"]);
   expect(textOf(report)).toMatch(
-    /^None of the knobs is shown.*\nNo run changed .* for typo\..*\n.*about the same .* for dash/,
+    /^None of the knobs is shown.*\nNo run changed with typo\..*\n.*about the same .* for dash/,
   );
 });
 
