@@ -115,11 +115,6 @@ export function allowedGap({ tolerance, figures }: Goal, blocks: Block[]): numbe
   return tolerance ?? USUAL_GAP * (figures[0]?.isWin ? 1 : size);
 }
 
-/** The mean of a target's figure, or the gap between the best style and the worst. */
-export function levelOf({ target }: Goal, means: number[]): number {
-  return target === undefined ? Math.max(...means) - Math.min(...means) : sum(means);
-}
-
 export interface Standing {
   /** Each figure's mean. It is null for one that no run gave. */
   means: (number | null)[];
@@ -166,18 +161,15 @@ export function standingOf(goal: Goal, blocks: Block[]): Standing {
     Math.max(...bounds.map((bound) => bound[side])),
   );
 
+  // It comes from the same pairs as its interval, since a failed run leaves the styles' means with different seeds.
+  const gap = Math.max(...differences.map(({ mean }) => Math.abs(mean)));
   const [tolerance, wanted] = [allowedGap(goal, blocks), target ?? 0];
   const runs = blocks.length * sum(figures.map(({ cells }) => cells.length));
   const isMet = low >= wanted - tolerance && high <= wanted + tolerance && runs >= PAIRS_FOR_SAME;
   const isMissed = low > wanted + tolerance || high < wanted - tolerance;
   return {
     means,
-    level: means.includes(null)
-      ? null
-      : levelOf(
-          goal,
-          estimates.map(({ mean }) => mean),
-        ),
+    level: means.includes(null) ? null : target === undefined ? gap : (means[0] ?? null),
     ...(Number.isNaN(low) ? { low: null, high: null } : { low, high }),
     tolerance,
     status: isMet ? "met" : isMissed ? "missed" : "unsure",

@@ -3,7 +3,7 @@ import type { Random } from "../../model/math/random.ts";
 import { sum } from "../../model/math/vector.ts";
 import { type Block, readingsOf } from "./blocks.ts";
 import { type Dial, distance, type Notch, notchNear, type Setting, settingOf } from "./dials.ts";
-import { allowedGap, type Goal, levelOf } from "./goals.ts";
+import { allowedGap, type Goal } from "./goals.ts";
 import { fitSurface, type Surface, type Term, termsOf } from "./surface.ts";
 
 export interface Forecast {
@@ -78,8 +78,9 @@ export function missOf({ goal, surface, tolerance }: Forecast, dials: Dial[]): (
   const today = roomAt(surface.at(settingOf(dials, {})));
   return (setting) => {
     const means = surface.at(setting);
-    const squeeze = goal.target === undefined ? Math.max(1, today / roomAt(means)) : 1;
-    return (squeeze * Math.abs(levelOf(goal, means) - (goal.target ?? 0))) / (tolerance || 1);
+    if (goal.target !== undefined) return Math.abs(sum(means) - goal.target) / (tolerance || 1);
+    const squeeze = Math.max(1, today / roomAt(means));
+    return (squeeze * (Math.max(...means) - Math.min(...means))) / (tolerance || 1);
   };
 }
 

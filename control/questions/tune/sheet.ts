@@ -83,7 +83,9 @@ function wordsOf(
           : `mean of ${metric}`,
     wanted:
       target === null
-        ? `at most ${show(tolerance)}`
+        ? tolerance > 0
+          ? `at most ${show(tolerance)}`
+          : "no gap"
         : [target - tolerance, target + tolerance]
             .map((end) => show(metric === undefined ? clampTo(objective, end) : end))
             .join(" to "),
@@ -118,10 +120,10 @@ function sentencesOf(report: TuneReport, goals: Worded[]): string[] {
       const own = crashes.filter(({ name }) => name === knob);
       return own.slice(0, 1).map(
         ({ value, message, example }) =>
-          `The game crashes when ${knob} is ${listed(
+          `The game crashes with ${knob} at ${listed(
             own.map(({ value }) => String(value)),
             MOST_NAMED,
-          )}, which is kept out of the patch. At ${value}, ${example.cell} failed on seed ${example.seed}: ${message}`,
+          )}, so the patch avoids that. At ${value}, ${example.cell} failed on seed ${example.seed}: ${message}`,
       );
     }),
     failed.runs > 0 &&

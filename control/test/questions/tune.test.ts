@@ -189,6 +189,22 @@ test("after an interruption no goal is met, though most of its confirming runs w
   expect(report).toMatchObject({ patch: { cost: 10 }, goals: [{ status: "unsure" }] });
 });
 
+test("a gap lies within its interval, though some of one style's runs failed", () => {
+  const found = madeUpElites(POINTS, 2);
+  const blocks = Array.from({ length: 100 }, (_, seed) => ({
+    runs: new Map(
+      found.elites.slice(0, seed < 90 ? 2 : 1).map(({ cell }, n) => [cell, { value: seed + n * (seed % 3) }]),
+    ),
+  }));
+  const { level, low, high } = standingOf(goalsOf(found, { even: true })[0], blocks);
+  expect([low < level, level, level < high]).toEqual([true, expect.closeTo(1), true]);
+});
+
+test("a report with no confirming runs does not ask for a gap of at most 0", () => {
+  const report = tuned({ even: true }, () => 100, { cutAt: 8 });
+  expect(tuneSheet(report).tables[0].rows[0][1]).toBe("no gap");
+});
+
 test("a gap that lies just beyond its tolerance is called met at most 1 time in 20", () => {
   const [random, found] = [seededRandom("met"), madeUpElites(POINTS, 2)];
   const [goal] = goalsOf(found, { even: true, tolerance: 40 });
