@@ -1,4 +1,4 @@
-import type { Genome } from "../protocol/genome.ts";
+import type { Genome, MixBot } from "../protocol/genome.ts";
 import type { Elite } from "../protocol/personas.ts";
 
 /** What `personactl export --bundle` writes: bots to ship inside a game. */
@@ -21,6 +21,8 @@ export interface Bundle {
         | "capped_share"
       >
     >)[];
+  /** In a game of two sides, the epoch's opponents. */
+  mix?: MixBot[];
   /** For `benchmark` and `balance`, and for its tick limit. An older bundle has none. */
   spec?: object;
 }

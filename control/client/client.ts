@@ -1,11 +1,12 @@
 import * as z from "zod";
-import { cellsOf } from "../model/cell.ts";
+import { cellsOf, splitCell } from "../model/cell.ts";
 import { DEFAULT_SPEC } from "../model/default-spec.ts";
 import { defaultGenome, identify } from "../model/genes/genome.ts";
 import { seededRandom } from "../model/math/random.ts";
 import { freshSpec } from "../model/spec.ts";
+import { mixOf, seatOf } from "../model/versus.ts";
 import { invalid, quote } from "../protocol/errors.ts";
-import type { Genome } from "../protocol/genome.ts";
+import type { Genome, MixBot } from "../protocol/genome.ts";
 import { SEED_RANGE } from "../protocol/jobs.ts";
 import type { ProgressAnswer } from "../protocol/progress.ts";
 import { type Spec, SpecChanges, TickLimit } from "../protocol/spec.ts";
@@ -65,6 +66,12 @@ export class PersonaClient {
     await this.#device?.archive();
     this.#warnIfUnknown(cell);
     return structuredClone(this.#bestKnown(cell).genome);
+  }
+
+  /** In a game of two sides, draws a bot of a skill from the mix: the live or cached one, else the bundle's. Draw again for each match. */
+  async drawBot(skill: string): Promise<MixBot> {
+    await this.#device?.archive();
+    return structuredClone(this.#draw(skill));
   }
 
   /** Claims a job. Offline it picks one from the cached archive, and failing that gives a run that only plays. */
@@ -131,6 +138,17 @@ export class PersonaClient {
     return known ?? { name: "Default genome", genome: shipped ?? defaultGenome(this.#spec) };
   }
 
+  #draw(skill: string): MixBot {
+    const [known, shipped] = [mixOf(this.#spec), this.#options.bundle?.mix ?? []];
+    const isLive = this.#device?.memory.archive?.spec.versus?.opponents;
+    for (const mix of isLive ? [known, shipped] : [shipped, known]) {
+      const bots = mix.filter((bot) => bot.skill === skill);
+      if (bots.length > 0) return this.#random.weighted(bots, ({ share }) => share);
+    }
+    this.#onError(invalid("skill", `${quote(skill)} has no mix, so it plays the default genome.`));
+    return { ...this.#bestKnown(""), skill, share: 1 };
+  }
+
   #fallbackPlan(): RunPlan {
     const shipped = this.#options.bundle?.bots.map((bot) => bot.cell) ?? [];
     const cell = this.#random.pick(shipped.length > 0 ? shipped : cellsOf(this.#spec));
@@ -141,7 +159,12 @@ export class PersonaClient {
     const shippedLimit =
       this.#ownSpec.rules.max_ticks ?? Limited.safeParse(bundle?.spec).data?.rules.max_ticks;
     const max_ticks = maxTicks ?? archive?.max_ticks ?? shippedLimit;
-    return { ...lineage, max_ticks, job: "elite", cell, label: name, seed: this.#random.below(SEED_RANGE) };
+    const seed = this.#random.below(SEED_RANGE);
+    const plan: RunPlan = { ...lineage, max_ticks, job: "elite", cell, label: name, seed };
+    if (!this.#spec.versus && !bundle?.mix) return plan;
+    const own = splitCell(cell);
+    const { genome: other, role = own.role, skill } = this.#draw(own.skill);
+    return { ...plan, opponent: { genome: other, role, skill }, seat: seatOf(seed) };
   }
 }
 

@@ -1,6 +1,7 @@
 import { seededRandom } from "../model/math/random.ts";
 import { droppedNumbersWarning } from "../model/report.ts";
 import { SOAK_FINDER } from "../model/spec.ts";
+import { ONLY_LEASED } from "../model/versus.ts";
 import { ApiError } from "../protocol/errors.ts";
 import type { RunOutcome } from "../protocol/evaluator.ts";
 import { ClaimAnswer, HeartbeatAnswer, ReleaseAnswer } from "../protocol/jobs.ts";
@@ -85,6 +86,7 @@ export class Device {
     }
     const view = this.memory.archive;
     if (!view) return "This device has never seen the archive, so it knows no epoch to post to.";
+    if (view.spec.versus) return ONLY_LEASED;
     const { maxTicks = view.max_ticks } = this.#options;
     if (maxTicks !== view.max_ticks)
       return `This build asks for a limit of ${maxTicks} ticks, and epoch ${view.epoch} was last seen with ${view.max_ticks ?? "none"}.`;
@@ -127,7 +129,7 @@ export class Device {
     // A client that picks its own runs claims none, once in each epoch, to agree on the tick limit.
     if (!claim && this.#agreedEpoch === seen.epoch) return undefined;
     const { worker, build, patch_id } = this.#origin(seen);
-    const terms = claim ? { lease_s: LEASE_S, pins: picker?.pins ?? true } : { only: "limit" };
+    const terms = claim ? { lease_s: LEASE_S, pins: picker?.pins ?? true, versus: true } : { only: "limit" };
     const request = { worker, build, patch_id, max_ticks: maxTicks, ...terms };
     const { epoch, jobs, max_ticks } = await this.#api.post("/personas/jobs/claim", request, ClaimAnswer);
     this.#agreedEpoch = epoch;

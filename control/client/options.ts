@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Cell, Label, optional } from "../protocol/fields.ts";
-import { Genome } from "../protocol/genome.ts";
+import { Genome, MixBot } from "../protocol/genome.ts";
 import { type SpecChanges, TickLimit } from "../protocol/spec.ts";
 import { validate } from "../protocol/validate.ts";
 import type { PickerOptions } from "../search/classic/classic-picker.ts";
@@ -56,6 +56,7 @@ const Checked = z.object({
     z.object({
       default_genome: Genome,
       bots: z.array(z.object({ name: z.string(), cell: Cell, genome: Genome })),
+      mix: optional(z.array(MixBot)),
     }),
   ),
   maxTicks: optional(TickLimit),

@@ -1,6 +1,6 @@
 import { splitCell } from "../model/cell.ts";
 import type { RunOutcome } from "../protocol/evaluator.ts";
-import type { Genome } from "../protocol/genome.ts";
+import type { Genome, Meeting } from "../protocol/genome.ts";
 import type { JobKind } from "../protocol/results.ts";
 import { type Assignment, uniqueId } from "./assignment.ts";
 import type { Delivery } from "./outbox.ts";
@@ -39,6 +39,10 @@ export class Run {
   readonly seed: number;
   /** Stop the run after so many ticks, and say that it was `capped`. Without it there is no limit. */
   readonly maxTicks?: number;
+  /** In a game of two sides, the other bot. */
+  readonly opponent?: Meeting["opponent"];
+  /** In a game of two sides, 0 if `genome` moves first or plays the first side, and else 1. */
+  readonly seat?: Meeting["seat"];
   readonly job: JobKind;
   readonly label: string;
   readonly #ending: RunEnding;
@@ -56,6 +60,8 @@ export class Run {
     ({ role: this.role, skill: this.skill } = splitCell(plan.cell));
     this.seed = plan.seed;
     this.maxTicks = plan.max_ticks;
+    this.opponent = structuredClone(plan.opponent);
+    this.seat = plan.seat;
     this.job = plan.job;
     this.label = plan.label;
     this.#ending = ending;

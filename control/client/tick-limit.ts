@@ -11,10 +11,11 @@ export function agreeOnLimit(
   api: Api,
   { worker, build, patch_id }: Omit<Origin, "finder">,
   asked?: number,
+  versus?: boolean,
 ): Promise<ClaimAnswer> {
   return api.post(
     "/personas/jobs/claim",
-    { worker, build, patch_id, only: "limit", max_ticks: asked },
+    { worker, build, patch_id, only: "limit", max_ticks: asked, versus },
     ClaimAnswer,
   );
 }

@@ -7,6 +7,7 @@ import { convertGenome, identify } from "./genes/genome.ts";
 import { type AdmittedGenome, admitGenome } from "./genes/posted-genome.ts";
 import { checkMean } from "./objective.ts";
 import { admitReport, type RunReport, strayMeasures } from "./report.ts";
+import { ONLY_LEASED } from "./versus.ts";
 
 /** What an epoch accepts. */
 export interface EpochTerms {
@@ -31,6 +32,11 @@ export function admitResult(
   const { spec } = terms;
   checkEpoch(terms, posted.epoch, "epoch");
   checkBuild(terms, posted);
+  // Clients give such ids to their own picks, and an older one that is offline plays those with no opponent.
+  if (spec.versus && posted.job_id?.startsWith("local-"))
+    throw new ApiError("stale_build", `${ONLY_LEASED} This run was a client's own pick.`, {
+      field: "job_id",
+    });
   const { value, ...result } = { ...posted, ...admitReport(spec, posted) };
   if (spec.measures) result.cell = cellPlayed(spec, posted.cell, result);
   // With measures, only the posted skill can be wrong.

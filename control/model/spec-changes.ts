@@ -1,5 +1,6 @@
 import type { Spec } from "../protocol/spec.ts";
 import { differences, differenceText } from "./differences.ts";
+import { opponentsText } from "./versus.ts";
 import { counted } from "./wording.ts";
 
 /** What a new spec changes, in sentences. What it removes comes first, since that is what can be lost. */
@@ -11,7 +12,7 @@ export function describeSpecChanges(before: Spec, after: Spec): string[] {
     });
   // Genes and lists that have gained or lost names have their own lines, so only the names in both specs are compared.
   const shared = (own: Spec, other: Spec): object => {
-    const { roles, skills, finders, weapons, genes, measures = {}, ...rest } = own;
+    const { roles, skills, finders, weapons, genes, measures = {}, versus, ...rest } = own;
     const kept = (names: string[], others: string[]): string =>
       names.filter((name) => others.includes(name)).join(", ");
     return {
@@ -28,7 +29,15 @@ export function describeSpecChanges(before: Spec, after: Spec): string[] {
     ...onlyIn("removes", before, after),
     ...onlyIn("adds", after, before),
     ...differences(shared(before, after), shared(after, before)).map(differenceText),
+    ...(differences(before.versus, after.versus).length > 0 ? [versusChange(before, after)] : []),
   ];
+}
+
+function versusChange(...specs: Spec[]): string {
+  const [before, after] = specs.map((spec) => (spec.versus ? opponentsText(spec) : "none (one side)"));
+  return before === after
+    ? "opponents: their genomes, roles or shares change"
+    : `opponents: ${before} → ${after}`;
 }
 
 /** It leaves out what the Worker works out, or applying an unchanged file to an older epoch would end that epoch. */

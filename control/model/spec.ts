@@ -119,8 +119,10 @@ const GENE_DEFAULTS: Partial<GeneSpec> = { type: "number", scale: "linear" };
 /** Opponents come last, since their genomes can be read only by a sound spec. */
 function checked(spec: Spec, current: Spec, changes: SpecChanges = {}): Spec {
   check(spec);
-  const { versus = isWhole(changes) ? undefined : current.versus } = changes;
-  return versus ? { ...spec, versus: admitVersus(spec, versus) } : spec;
+  const kept = isWhole(changes) ? undefined : current.versus;
+  const { versus = kept } = changes;
+  const opponents = versus?.opponents ?? kept?.opponents ?? [];
+  return versus ? { ...spec, versus: admitVersus(spec, opponents, current.versus?.opponents ?? []) } : spec;
 }
 
 function check(spec: Spec): void {

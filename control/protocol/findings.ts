@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { answer, Cell } from "./fields.ts";
-import { Genome } from "./genome.ts";
+import { Genome, Meeting } from "./genome.ts";
 
 /** All that is needed to play a run again. */
 export const PlayedRun = z
@@ -11,6 +11,7 @@ export const PlayedRun = z
     cell: Cell.describe("The cell that it was aimed at"),
     seed: z.union([z.int(), z.string()]).describe("A string only beyond 2^53"),
     value: z.number().nullable().describe("What it scored, or null if it has no result"),
+    ...Meeting.partial().shape,
   })
   .meta({ id: "PlayedRun" });
 export type PlayedRun = z.infer<typeof PlayedRun>;

@@ -37,6 +37,16 @@ export const Meeting = z.object({
 });
 export type Meeting = z.infer<typeof Meeting>;
 
+/** One bot of the mix that a game ships. `share` is how often to draw it at its skill. */
+export const MixBot = z.object({
+  name: z.string(),
+  skill: z.string(),
+  genome: Genome,
+  share: z.number().min(0),
+  role: z.string().optional(),
+});
+export type MixBot = z.infer<typeof MixBot>;
+
 /** A genome with its identity and descent. */
 export const lineageFields = {
   genome_hash: z.string(),

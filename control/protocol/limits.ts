@@ -1,7 +1,7 @@
 /** What the API accepts. docs/api.md lists these for users. */
 export const LIMITS = {
   bodyBytes: 256 * 1024,
-  /** Room for a full batch of the largest genomes, indented. */
+  /** Room for a full batch, or all opponents, of the largest genomes, indented. */
   bulkBodyBytes: 4 * 1024 * 1024,
   nesting: 16,
   batchResults: 200,

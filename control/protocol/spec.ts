@@ -93,7 +93,7 @@ function versusWith<Given extends z.ZodType>(genome: Given) {
   return z
     .strictObject({
       opponents: optional(z.array(opponent).max(LIMITS.opponents)).describe(
-        "Whom the epoch's bots learn against. Without any they meet the default genome",
+        "Whom the epoch's bots learn against. Without any they meet the default genome. Left out, they stay as they are, and [] takes them away",
       ),
     })
     .describe("For a game in which two bots meet");
@@ -146,7 +146,9 @@ export const SpecChanges = z
     ).describe("A win needs no min or max"),
     measures: specFields.measures,
     rules: optional(RuleChanges),
-    versus: versusWith(PostedGenome).nullish(),
+    versus: versusWith(PostedGenome)
+      .nullish()
+      .describe("For a game in which two bots meet. null makes it a game of one side"),
   })
   .meta({ id: "SpecChanges" });
 export type SpecChanges = z.infer<typeof SpecChanges>;

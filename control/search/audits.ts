@@ -10,6 +10,7 @@ import { shareSkill, splitCell, subjectKey } from "../model/cell.ts";
 import type { Random } from "../model/math/random.ts";
 import { clampTo, sum, tally } from "../model/math/vector.ts";
 import { aggregateBehind, goalOf } from "../model/objective.ts";
+import { firstSeatOf, seedInTurn } from "../model/versus.ts";
 import { AUDITS_TO_VERIFY, SEED_RANGE } from "../protocol/jobs.ts";
 import type { Spec } from "../protocol/spec.ts";
 import { defaultChild } from "./children.ts";
@@ -49,13 +50,9 @@ export function chooseAudits(
   const chosen: PlannedJob[] = [];
   while (subjects.length > 0 && chosen.length < count) {
     const next = subjects.reduce((least, other) => (certainty(other) < certainty(least) ? other : least));
-    next.audits++;
-    chosen.push({
-      ...random.pick(next.jobs),
-      job: "audit",
-      purpose: "audit",
-      seed: random.below(SEED_RANGE),
-    });
+    const job = random.pick(next.jobs);
+    const seed = seedInTurn(spec, random.below(SEED_RANGE), firstSeatOf(job.genome_hash) + next.audits++);
+    chosen.push({ ...job, job: "audit", purpose: "audit", seed });
   }
   return chosen;
 }

@@ -7,6 +7,7 @@
 import { toPoint } from "../model/genes/gene-space.ts";
 import { newTrend } from "../model/math/trend.ts";
 import { tally } from "../model/math/vector.ts";
+import { firstSeatOf, seedInTurn } from "../model/versus.ts";
 import { SEED_RANGE } from "../protocol/jobs.ts";
 import { type PlannerCell, priorityOf, type Round } from "./cells.ts";
 import { childAt, defaultChild } from "./children.ts";
@@ -35,12 +36,14 @@ export function planContests(round: Round, limit: number): PlannedJob[] {
   /** A genome that the archive may not have is stored with its first job, as `child`. */
   const grant = ({ cell, member, runs }: Omit<Request, "gain">, child?: Child): void => {
     const key = member.genome_hash + cell.cell;
+    const turn = (member.seat ?? firstSeatOf(member.genome_hash)) + member.samples;
+    const seedAt = (inFlight: number): number => seedInTurn(spec, random.below(SEED_RANGE), turn + inFlight);
     for (
       let inFlight = running.get(key) ?? 0;
       jobs.length < room && inFlight < runs;
       running.set(key, ++inFlight)
     )
-      jobs.push({ ...describe(cell, member, inFlight), seed: random.below(SEED_RANGE), child });
+      jobs.push({ ...describe(cell, member, inFlight), seed: seedAt(inFlight), child });
   };
 
   for (const cell of cells) {

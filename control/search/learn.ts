@@ -5,6 +5,7 @@ import { merge } from "../model/math/statistics.ts";
 import { follow, newTrend } from "../model/math/trend.ts";
 import { addScaled, blend, clampTo, sum } from "../model/math/vector.ts";
 import { placeOf } from "../model/measures.ts";
+import { seatOf } from "../model/versus.ts";
 import type { Spec } from "../protocol/spec.ts";
 import type { PlannerCell } from "./cells.ts";
 import { followWalls } from "./constraints.ts";
@@ -121,7 +122,7 @@ function followMember(
 function admitChild(
   planner: PlannerState,
   outcome: Outcome,
-  { goal, state }: PlannerCell,
+  { spec, goal, state }: PlannerCell,
   point: number[],
   value: number,
   place?: number[],
@@ -130,6 +131,7 @@ function admitChild(
     ...newMember(outcome, point, outcome.purpose, planner.runs),
     samples: 1,
     mean: value,
+    ...(spec.versus && { seat: seatOf(outcome.seed) }),
     ...(place && { place: brief(place) }),
   };
   state.members.push(member);

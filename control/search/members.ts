@@ -34,6 +34,8 @@ export function memberSchema(spec: Spec) {
     priorRuns: Size,
     /** With measures: their means, in bins from the start of each range. */
     place: z.array(Figure).optional(),
+    /** In a game of two sides: the seat of its run as a child. */
+    seat: Count.optional(),
     /** Runs that were aimed here and played another cell. */
     misses: Count,
     /** Jobs that had to be retired. */

@@ -4,6 +4,7 @@ import { cellOf, nearestTo } from "../model/cell.ts";
 import { defaultPoint, toPoint } from "../model/genes/gene-space.ts";
 import { type Random, seededRandom } from "../model/math/random.ts";
 import { meanOf } from "../model/math/vector.ts";
+import { seatOf, seedInTurn } from "../model/versus.ts";
 import { SEED_RANGE } from "../protocol/jobs.ts";
 import type { Spec } from "../protocol/spec.ts";
 import { chooseAudits } from "./audits.ts";
@@ -56,7 +57,7 @@ export function plan(planner: PlannerState, order: Order, random: Random): Plan 
   if (results.some(({ value }) => value === null)) planner.walls.forEach(buildWall);
   review(spec, planner, cells, view);
 
-  const again = queueAgain(outcomes);
+  const again = queueAgain(spec, outcomes);
   const round: Round = {
     spec,
     planner,
@@ -111,12 +112,12 @@ function startsAmong(spec: Spec, elites: StartingElite[]): (role: string, skill?
  * its seed, since undoing the exclusion must bring it back. The new seed follows from the old, so that twins still share one.
  * A pin stays until a run counts, so a claim makes its job again anyway.
  */
-function queueAgain(outcomes: Outcome[]): PlannedJob[] {
+function queueAgain(spec: Spec, outcomes: Outcome[]): PlannedJob[] {
   return outcomes
     .filter(({ excluded, job }) => excluded && job !== "pinned")
     .slice(0, MOST_AGAIN)
     .map(({ job, purpose, cell, genome_hash, label, seed }) => ({
       ...{ job, purpose, cell, genome_hash, label },
-      seed: seededRandom("again", seed).below(SEED_RANGE),
+      seed: seedInTurn(spec, seededRandom("again", seed).below(SEED_RANGE), seatOf(seed)),
     }));
 }

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { OTHER_OPPONENTS } from "../../model/epoch-changes.ts";
 import { counted, GAP_NOTE, gapText, scoreInUnit } from "../../model/wording.ts";
 import { type CellComparison, Comparison } from "../../protocol/compare.ts";
 import { ArchiveName } from "../../protocol/fields.ts";
@@ -26,6 +27,7 @@ function describe(comparison: Comparison): string {
       Object.entries(figures).map(([name, figure]) => [name, figure.a, figure.b]),
     );
   const unlike = cells.filter(({ same }) => !same);
+  const ownDifferences = spec.differences.filter(({ path }) => !path.startsWith("versus"));
   const champions = `champions ${judge.a.champion_id} and ${judge.b.champion_id}`;
   return lines(
     sideBySide("count", counts),
@@ -36,10 +38,11 @@ function describe(comparison: Comparison): string {
         unlike.map((cell) => rowOf(objective, cell)),
       ),
     unlike.some(({ gap }) => gap) && GAP_NOTE,
-    !spec.same &&
+    ownDifferences.length < spec.differences.length && `Their opponents differ. ${OTHER_OPPONENTS}`,
+    ownDifferences.length > 0 &&
       table(
         ["spec", a, b],
-        spec.differences.map(({ path, ...sides }) => [path, shown(sides.a), shown(sides.b)]),
+        ownDifferences.map(({ path, ...sides }) => [path, shown(sides.a), shown(sides.b)]),
       ),
     !judge.same && `The judges differ in ${counted(judge.differences.length, "figure")} (${champions}).`,
     identical

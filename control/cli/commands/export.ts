@@ -21,14 +21,15 @@ export function addExport(program: Command): void {
       async (flags: GlobalFlags & ExportFlags & { bundle?: boolean; force?: boolean; epoch?: number }) => {
         const isCsv = wantsCsv(flags);
         if (isCsv && flags.bundle) throw badInput("A bundle is JSON, and cannot be written as CSV.");
-        const archive = await readFilled(flags, flags.epoch);
+        const archive = await readFilled(flags, flags.epoch, flags.bundle);
         if (flags.out && !flags.force) checkNoneLost(flags.out, archive);
         const json = flags.bundle
           ? jsonText(bundleOf(archive), 0)
           : jsonText(archiveFileOf(placeOf(flags).archive, archive));
         const elites = archive.elites.length;
         const text = isCsv ? csvOf(archive, { bom: flags.out !== undefined }) : json;
-        writeExport(flags, text, counted(elites, "elite"), { elites });
+        const mix = flags.bundle && archive.spec.versus ? " and the mix" : "";
+        writeExport(flags, text, counted(elites, "elite") + mix, { elites });
       },
     );
 }

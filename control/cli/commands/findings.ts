@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { commandLine, type Place } from "../../model/command-line.ts";
 import { describeFinding } from "../../model/findings/wording.ts";
+import { meetingText } from "../../model/versus.ts";
 import { type Finding, FindingsAnswer } from "../../protocol/findings.ts";
 import { showing } from "../terminal/command.ts";
 import { lines } from "../terminal/output.ts";
@@ -23,7 +24,7 @@ function textOf(finding: Finding, place: Place): string {
   return lines(
     describeFinding(finding),
     finding.error?.split("\n").slice(1),
-    `  For example, genome ${genome_hash} in ${cell} on seed ${seed}.`,
+    `  For example, genome ${genome_hash} in ${cell} on seed ${seed}${meetingText(finding.example)}.`,
     job_id && `  To see it again: ${commandLine(place, "rerun", { evaluator: "YOUR GAME" }, job_id)}`,
     finding.kind === "outlier" && `  To take it out: ${exclude}`,
   );

@@ -1,33 +1,96 @@
 import type { Command } from "commander";
 import { limitIn } from "../../client/tick-limit.ts";
+import { identify } from "../../model/genes/genome.ts";
+import { knobsText } from "../../model/knobs.ts";
+import { meetingText } from "../../model/versus.ts";
 import { runText } from "../../model/wording.ts";
-import { PlayedRunAnswer } from "../../protocol/findings.ts";
-import { SpecAnswer } from "../../protocol/spec.ts";
+import { type PlayedRun, PlayedRunAnswer } from "../../protocol/findings.ts";
+import type { Knobs } from "../../protocol/knobs.ts";
+import { type Spec, SpecAnswer } from "../../protocol/spec.ts";
 import { type GameFlags, gameOf, withGameFlags } from "../evaluator/game.ts";
 import { playAll } from "../evaluator/slots.ts";
+import { readArchiveFile } from "../files/elites.ts";
+import { readReportedFailure } from "../files/reported-failure.ts";
 import { connect, type GlobalFlags } from "../terminal/command.ts";
 import { Ending } from "../terminal/ending.ts";
 import { badInput, EvaluatorFailed } from "../terminal/exit.ts";
 import { printOutcome, warn } from "../terminal/output.ts";
 
+interface Flags extends GameFlags, GlobalFlags {
+  from?: string;
+  archiveFile?: string;
+}
+
+/** A run, and the terms on which it was played. */
+interface Found {
+  run: PlayedRun & { knobs?: Knobs };
+  spec: Spec;
+  max_ticks?: number;
+}
+
 export function addRerun(program: Command): void {
   withGameFlags(program.command("rerun"))
-    .description("play one job of this epoch again, with the game's own output, and post nothing")
-    .argument("<job_id>", "as `findings` or `evolve` gave it")
+    .description(
+      "play one job of this epoch or a report's failure again, with the game's own output, and post nothing",
+    )
+    .argument(
+      "[job_id]",
+      "as `findings` or `evolve` gave it, or with --from the failure's number (default: 1)",
+    )
+    .option("--from <file>", "the JSON report of a question, such as `balance` or `matchups`")
+    .option(
+      "--archive-file <file>",
+      "with --from, the file that the question was given in place of the live archive",
+    )
     .action(rerun);
 }
 
-async function rerun(job_id: string, flags: GameFlags & GlobalFlags): Promise<void> {
+async function findJob(flags: Flags, job_id?: string): Promise<Found> {
+  if (job_id === undefined || flags.archiveFile)
+    throw badInput("Give a job's id, or --from with a question's report. --archive-file goes with --from.");
   const api = connect(flags);
   const { ok, ...run } = await api.get(`/personas/runs/${encodeURIComponent(job_id)}`, PlayedRunAnswer);
   const { spec, ...terms } = await api.get("/personas/spec", SpecAnswer);
-  const { genome, genome_hash, cell, seed, value } = run;
+  return { run, spec, max_ticks: limitIn(terms, flags.maxTicks) };
+}
+
+async function findFailure(flags: Flags, path: string, number = "1"): Promise<Found> {
+  if (!/^\d+$/.test(number))
+    throw badInput(`With --from, give the number of a failure, such as 1 (got ${number}).`);
+  const { run, epoch = "", max_ticks, spec: kept } = readReportedFailure(path, Number(number));
+  const { spec } = kept
+    ? { spec: kept }
+    : flags.archiveFile
+      ? readArchiveFile(flags.archiveFile)
+      : await connect(flags).get(`/personas/spec?epoch=${epoch}`, SpecAnswer);
+  const played = { ...run, job_id: null, genome_hash: identify(run.genome).hash, value: null };
+  return { run: played, spec, max_ticks: flags.maxTicks ?? max_ticks };
+}
+
+async function rerun(operand: string | undefined, flags: Flags): Promise<void> {
+  const { run, spec, max_ticks } = await (flags.from === undefined
+    ? findJob(flags, operand)
+    : findFailure(flags, flags.from, operand));
+  const { job_id, genome, genome_hash, cell, seed, value, opponent, seat = 0, knobs } = run;
   if (typeof seed === "string")
     throw badInput(`Its seed is ${seed}, and an evaluator is given only seeds below 2^53.`);
-  const job = { job_id, genome, cell, seed, spec, max_ticks: limitIn(terms, flags.maxTicks) };
+  const job = {
+    job_id: job_id ?? "rerun",
+    genome,
+    cell,
+    seed,
+    spec,
+    max_ticks,
+    knobs,
+    meeting: opponent && { opponent, seat },
+  };
   const game = gameOf({ ...flags, jobs: 1, onLog: warn });
   game.checkSpec(spec);
-  warn(`Playing genome ${genome_hash} for ${cell} on seed ${seed}: ${JSON.stringify(genome.genes)}`);
+  warn(
+    `Playing genome ${genome_hash} for ${cell} on seed ${seed}${meetingText(run)}: ${JSON.stringify(genome.genes)}`,
+  );
+  if (opponent) warn(`The opponent's genes: ${JSON.stringify(opponent.genome.genes)}`);
+  if (knobs) warn(`The knobs: ${knobsText(knobs)}`);
 
   const ending = new Ending().onSignals(warn);
   // The error is told once, at the end.

@@ -2,8 +2,9 @@ import type { Command } from "commander";
 import type { Api } from "../../client/api.ts";
 import { readFindings, readProgress } from "../../client/archive-view.ts";
 import { commandLine, type Place } from "../../model/command-line.ts";
-import { CHANGES_NOTE, epochChanges } from "../../model/epoch-changes.ts";
+import { changesNote, epochChanges } from "../../model/epoch-changes.ts";
 import { summariseFindings } from "../../model/findings/wording.ts";
+import { opponentsText } from "../../model/versus.ts";
 import { gainText, verifiedText } from "../../model/wording.ts";
 import { type Archive, readEpoch } from "../files/live-elites.ts";
 import { action, connect, placeOf } from "../terminal/command.ts";
@@ -35,6 +36,7 @@ async function statusOf(api: Api, archive: Archive, place: Place): Promise<Outco
   const { spec, pinned, recent } = archive;
   const text = lines(
     renderGrid(archive, place, progress),
+    spec.versus && `In this epoch the bots play both seats against ${opponentsText(spec)}.`,
     renderCurve(spec, progress),
     summariseFindings(findings, place),
     pinned && `Pinned: ${pinned.genome_hash} in ${pinned.cell}.`,
@@ -60,6 +62,6 @@ function beside(earlier: Archive, current: Archive, place: Place): Outcome {
       current_epoch: current.epoch,
       changes: changes.map(({ cell, change }) => ({ cell, ...change })),
     },
-    text: lines(renderGrid(earlier, place), rows.length > 0 && [table(head, rows), CHANGES_NOTE]),
+    text: lines(renderGrid(earlier, place), rows.length > 0 && [table(head, rows), changesNote(changes)]),
   };
 }

@@ -7,6 +7,7 @@ import { splitCell } from "../../model/cell.ts";
 import { lookUp } from "../../model/genes/gene.ts";
 import { genesOf } from "../../model/genes/gene-space.ts";
 import { defaultGenome } from "../../model/genes/genome.ts";
+import { mixOf } from "../../model/versus.ts";
 import type { GeneValue } from "../../protocol/genome.ts";
 import type { Elite } from "../../protocol/personas.ts";
 
@@ -28,6 +29,7 @@ export function bundleOf({ epoch, spec, elites }: ArchiveView): Bundle {
     epoch,
     default_genome: defaultGenome(spec),
     bots,
+    ...(spec.versus && { mix: mixOf(spec) }),
     spec,
   };
 }

@@ -20,11 +20,11 @@ export async function readEpoch(api: Api, epoch?: number): Promise<Archive> {
   return { ...archive, spec: specInForce(archive) };
 }
 
-/** It refuses an epoch with no elites, or a file made of it would replace a good one. */
-export async function readFilled(flags: GlobalFlags, epoch?: number): Promise<Archive> {
+/** It refuses an epoch with no elites, or a file made of it would replace a good one. For a bundle, a mix is enough. */
+export async function readFilled(flags: GlobalFlags, epoch?: number, isBundle = false): Promise<Archive> {
   const api = connect(flags);
   const archive = await readEpoch(api, epoch);
-  if (archive.elites.length > 0) return archive;
+  if (archive.elites.length > 0 || (isBundle && archive.spec.versus?.opponents)) return archive;
   const filled = (await api.get("/personas/epochs", EpochsAnswer)).epochs.findLast(
     ({ elites }) => elites > 0,
   );

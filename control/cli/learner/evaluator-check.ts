@@ -14,6 +14,7 @@ import type { Game } from "../evaluator/game.ts";
 import { type CheckedOutcome, playAll } from "../evaluator/slots.ts";
 import type { Ending } from "../terminal/ending.ts";
 import { warn } from "../terminal/output.ts";
+import { checkSides, describeSides, gist, type SidesCheck } from "./sides-check.ts";
 
 /** The default genome plays so many seeds, and the first few of them twice. */
 const SEEDS = 8;
@@ -26,6 +27,8 @@ export interface EvaluatorCheck {
   noise: { runs: number; mean: number; sd: number | null };
   /** Over all the runs that were played. */
   measures: ({ name: string } & Record<"min" | "max" | "lowest" | "highest" | "outside" | "runs", number>)[];
+  /** In a game of two sides. Null if it is not repeatable, since a changed result then shows nothing. */
+  versus?: SidesCheck | null;
 }
 
 /** `others` are the dry run's own results. It gives nothing if the default genome never finished a run. */
@@ -50,13 +53,13 @@ export async function checkEvaluator(
   if (bySeed.size === 0) return undefined;
 
   const twice = [...bySeed.values()].filter((outcomes) => outcomes.length > 1);
-  // Metrics may hold such things as the time that a run took.
-  const gist = ({ survival_s, role, measures }: CheckedOutcome): string =>
-    JSON.stringify([survival_s, role, measures]);
+  const repeatable =
+    twice.length > 0 ? twice.every((outcomes) => new Set(outcomes.map(gist)).size === 1) : null;
   const noise = aggregateOf([...bySeed.values()].flatMap(([first]) => first?.survival_s ?? []));
   const all = [...others, ...[...bySeed.values()].flat()];
   return {
-    repeatable: twice.length > 0 ? twice.every((outcomes) => new Set(outcomes.map(gist)).size === 1) : null,
+    repeatable,
+    versus: spec.versus && (repeatable ? await checkSides(game, run, ending) : null),
     noise: { runs: noise.samples, mean: noise.mean, sd: standardDeviation(noise) },
     measures: measuresOf(spec).map(({ name, min, max }) => {
       const values = all.flatMap(({ measures }) => measures?.[name] ?? []);
@@ -67,7 +70,10 @@ export async function checkEvaluator(
   };
 }
 
-export function describeCheck(scale: Scale, { repeatable, noise, measures }: EvaluatorCheck): string[] {
+export function describeCheck(
+  scale: Scale,
+  { repeatable, noise, measures, versus }: EvaluatorCheck,
+): string[] {
   const { runs, mean, sd } = noise;
   return [
     repeatable === true && "Repeatable: the same seed gave the same result.",
@@ -76,6 +82,7 @@ export function describeCheck(scale: Scale, { repeatable, noise, measures }: Eva
     sd === 0 && `Noise: none. The default genome gave ${scoreText(scale, mean)} on all ${runs} seeds.`,
     sd &&
       `Noise: over ${runs} seeds the default genome gave a mean of ${scoreText(scale, mean)}, with a standard deviation of ${scoreText(scale, sd)}.`,
+    ...(versus === undefined ? [] : describeSides(versus)),
     ...measures.map(({ name, min, max, lowest, highest, outside, runs }) => {
       const seen = `The measure ${name} ran from ${amount(lowest)} to ${amount(highest)}`;
       return outside > 0

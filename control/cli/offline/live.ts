@@ -34,5 +34,6 @@ export function readIfReachable(api: Api, otherwise: string): Promise<Live | und
 export async function askForLimit(api: Api, limit?: number): Promise<number | undefined> {
   const { builds, patch_ids } = await api.get("/personas/spec", SpecAnswer);
   const origin = { worker: "offline", build: builds.find(Boolean), patch_id: patch_ids.find(Boolean) };
-  return (await agreeOnLimit(api, origin, limit)).max_ticks;
+  // A night plays the jobs of a local Worker, which have their opponent and seat.
+  return (await agreeOnLimit(api, origin, limit, true)).max_ticks;
 }

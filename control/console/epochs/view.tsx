@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { CHANGES_NOTE, epochChanges } from "../../model/epoch-changes.ts";
+import { changesNote, epochChanges } from "../../model/epoch-changes.ts";
 import { gainText, verifiedText } from "../../model/wording.ts";
 import { EpochsAnswer } from "../../protocol/epochs.ts";
 import type { Overview } from "../../protocol/live.ts";
@@ -67,7 +67,7 @@ function Earlier({ then, overview }: { then: Personas & { spec: Spec }; overview
     <>
       <TableCard
         title={`Epoch ${epoch} beside epoch ${overview.terms.epoch}`}
-        about={CHANGES_NOTE}
+        about={changesNote(changes)}
         rows={changes}
         empty="Neither has an elite."
         columns={[

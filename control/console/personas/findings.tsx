@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { causeOf } from "../../model/findings/crash-cause.ts";
 import { describeFinding } from "../../model/findings/wording.ts";
+import { meetingText } from "../../model/versus.ts";
 import type { Finding } from "../../protocol/findings.ts";
 import { Command, commandWord } from "../parts/command.tsx";
 import { Exclude } from "../parts/exclude.tsx";
@@ -21,13 +22,14 @@ export function Findings({ findings }: { findings: Finding[] }): JSX.Element {
   );
 }
 
-function Example({ kind, error, example: { job_id, genome_hash, cell, seed } }: Finding): JSX.Element {
+function Example({ kind, error, example }: Finding): JSX.Element {
+  const { job_id, genome_hash, cell, seed } = example;
   return (
     <div class="example">
       {error && <pre>{error}</pre>}
       <p>
-        For example, genome <code>{genome_hash}</code> in {cell} on seed {seed}.
-        {job_id && " To see it again:"}
+        For example, genome <code>{genome_hash}</code> in {cell} on seed {seed}
+        {meetingText(example)}.{job_id && " To see it again:"}
       </p>
       {job_id && (
         <Command name="rerun" flags={{ evaluator: "YOUR GAME" }} operand={commandWord(job_id, "JOB")} />

@@ -7,17 +7,21 @@ import { shareObjective } from "../epoch-changes.ts";
 import { allowingFor, type Comparison } from "../math/comparisons.ts";
 import { intervalAround } from "../math/intervals.ts";
 import { errorBehind, goalOf } from "../objective.ts";
+import { cellsMeetingOthers } from "../versus.ts";
 
 type Side = { spec: Spec; elites: Elite[] };
 
 export function compareCells(sideA: Side, sideB: Side): CellComparison[] {
+  const unlike = cellsMeetingOthers(sideA.spec, sideB.spec);
   const rows = [...new Set([sideA, sideB].flatMap(({ spec }) => cellsOf(spec)))].map((cell) => {
     const [a = null, b = null] = [sideA, sideB].map(({ elites }) =>
       elites.find((elite) => elite.cell === cell),
     );
     const same = differences(a && figuresOf(a), b && figuresOf(b)).length === 0;
     const means =
-      a && b && shareObjective(sideA.spec, sideB.spec) ? meansOf(sideA.spec, a, sideB.spec, b) : null;
+      a && b && shareObjective(sideA.spec, sideB.spec) && !unlike.includes(cell)
+        ? meansOf(sideA.spec, a, sideB.spec, b)
+        : null;
     return { cell, same, a, b, means };
   });
   const widen = allowingFor(rows.flatMap(({ same, means }) => (means && !same ? means : [])));

@@ -1,6 +1,7 @@
 // The rules of the queue and of verdicts, which every client keeps. Each has a test file of its own that runs these.
 import { readFileSync, truncateSync } from "node:fs";
 import { describe, expect } from "vitest";
+import { meetingOf } from "../../model/versus.ts";
 import { deskFor } from "../cli/personactl.ts";
 import { archiveAt, failure, gatewayTo, onResults, useWorker } from "../served.ts";
 import { copyWaiting, startDevice } from "./puppets.ts";
@@ -219,6 +220,36 @@ export function describeRules(client) {
       expect((await scoresIn(archive)).sort()).toEqual([1, 2, 3, 4, 5]);
       expect(fates(device.verdicts.filter((verdict) => verdict.code))).toEqual([[666, code]]);
     });
+  });
+
+  test("in a game of two sides, only a leased run learns, and bots are drawn from the mix of their skill", async () => {
+    const { archive, device, gateway } = await online();
+    const opponents = [
+      { name: "Rare", genome: { v: 1, genes: { w_tank: 1 } }, share: 1 },
+      { name: "Never", genome: { v: 1 }, share: 0 },
+      { name: "Weak", genome: { v: 1 }, share: 1e6, skill: "weak" },
+    ];
+    await archive.post("/personas/epoch", { spec: { versus: { opponents } } });
+    const { spec } = await archive.get("/personas/spec");
+    const run = await device.startRun();
+    if (client.hasOneSide)
+      expect(await device.finish(run, 1)).toMatchObject({
+        status: "skipped",
+        reason: expect.stringContaining("two sides"),
+      });
+    else {
+      expect(run).toMatchObject({ source: "server", ...meetingOf(spec, run.cell, run.seed) });
+      expect(await device.finish(run, 1)).toMatchObject({ status: "accepted" });
+    }
+    gateway.fault = () => ({ status: 502 });
+    const offline = await device.startRun();
+    expect(await device.finish(offline, 2)).toMatchObject({ status: "skipped" });
+    if (client.hasOneSide) return;
+    expect(offline.opponent.genome.genes).toHaveProperty("w_tank");
+    expect(await device.draw("strong", 8)).toMatchObject(
+      Array(8).fill({ name: "Rare", genome: { genes: { w_tank: 1 } } }),
+    );
+    expect(await device.draw("weak", 8)).toMatchObject(Array(8).fill({ name: "Weak", skill: "weak" }));
   });
 
   describe("the tick limit", () => {

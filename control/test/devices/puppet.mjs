@@ -20,10 +20,19 @@ const COMMANDS = {
   async start() {
     const run = await client.startRun();
     runs.set(run.id, run);
-    return { id: run.id, source: run.source, cell: run.cell, seed: run.seed, max_ticks: run.maxTicks ?? 0 };
+    return {
+      id: run.id,
+      source: run.source,
+      cell: run.cell,
+      seed: run.seed,
+      max_ticks: run.maxTicks ?? 0,
+      opponent: run.opponent,
+      seat: run.seat,
+    };
   },
   finish: async ({ id, outcome }) => named(await runs.get(id).finish(outcome)),
   cancel: async ({ id, reason }) => named(await runs.get(id).cancel(reason)),
+  draw: ({ skill, count }) => Promise.all(Array.from({ length: count }, () => client.drawBot(skill))),
   refresh: async () => Boolean(await client.archive()),
   flush: () => client.flush(),
   close: () => client.close(),

@@ -44,7 +44,12 @@ const inGodot =
 
 export const CLIENTS = {
   typescript: { test, install: inNode },
-  godot3: { test: godotTest, isAddon: true, install: inGodot(godot3, '  yield(obey(), "completed")') },
+  godot3: {
+    test: godotTest,
+    isAddon: true,
+    hasOneSide: true,
+    install: inGodot(godot3, '  yield(obey(), "completed")'),
+  },
   godot4: { test: godot4Test, isAddon: true, install: inGodot(godot4, "  await obey()") },
 };
 
@@ -103,6 +108,7 @@ export async function startDevice(client, archive, settings = {}) {
     startRun: () => ask("start"),
     finish: ({ id }, survival_s) => ask("finish", { id, outcome: { survival_s } }),
     cancel: ({ id }, reason) => ask("cancel", { id, reason }),
+    draw: (skill, count) => ask("draw", { skill, count }),
     refresh: () => ask("refresh"),
     flush: () => ask("flush"),
     close: () => ask("close"),

@@ -187,6 +187,29 @@ describe("offline", () => {
     );
   });
 
+  test("a bundle's mix is drawn by its shares, with typed genes", async () => {
+    const { game } = await gameOn(await newArchive(), { bundle_path: "res://bundle.json", enabled: false });
+    const genomeOf = (depth) => ({ v: 1, genes: { depth }, weapon_pref: {} });
+    const mix = [
+      ["s", 2, 0.75],
+      ["s", 3, 0.25],
+      ["t", 4, 1],
+    ].map(([skill, depth, share]) => ({ name: "Bot", skill, genome: genomeOf(depth), share }));
+    game.write("spec.json", { genes: { depth: { type: "int", min: 1, max: 9, default: 1 } }, versus: {} });
+    game.write("bundle.json", {
+      format: "persona-control/bundle",
+      version: 1,
+      default_genome: genomeOf(1),
+      bots: [],
+      mix,
+    });
+    const { depths } = await game.play(
+      `  report("depths", range(2000).map(func(_index): return str(Personas.draw_bot("s").genes.depth)))`,
+    );
+    expect(new Set(depths)).toEqual(new Set(["2", "3"]));
+    expect(depths.filter((depth) => depth === "2").length / 2000).toBeCloseTo(0.75, 1);
+  });
+
   test("the cache comes first, then the bundle, then the spec's default, and an unknown cell is told of once", async () => {
     const spec = {
       roles: ["a", "b", "c"],

@@ -89,6 +89,10 @@ func obey() -> void:
 				var run: Run = await Personas.start_run()
 				runs[run.id] = run
 				reply = {"id": run.id, "source": fields_of(run).source, "cell": run.cell, "seed": run.run_seed, "max_ticks": run.max_ticks}
+				reply.merge({"opponent": run.opponent, "seat": run.seat})
+			"draw":
+				await Personas.refresh()
+				reply = range(command.count).map(func(_index): return Personas.draw_bot(command.skill))
 			"finish":
 				reply = await runs[command.id].finish(command.outcome)
 			"cancel":

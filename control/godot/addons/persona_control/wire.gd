@@ -52,6 +52,8 @@ const BUNDLE := {
 static func beyond(spec) -> String:
 	if not spec is Dictionary:
 		return ""
+	if spec.get("versus") is Dictionary:
+		return "This spec is for a game of two sides, and the Godot 3 add-on gives a run no opponent or seat."
 	var feature := "measures" if spec.get("measures") else ""
 	var genes = spec.get("genes")
 	for name in genes if genes is Dictionary else {}:

@@ -120,6 +120,14 @@ func genome_for(cell: String) -> Dictionary:
 	return _shipped.best_known(view, cell).genome
 
 
+## In a game of two sides, draws a bot of that skill from the mix, as
+## [code]{name, genome, genes, role, skill}[/code]. Draw again for each match. The mix is the
+## archive's as last seen, else the bundle's. With neither, it gives the default genome.
+func draw_bot(skill: String) -> Dictionary:
+	var view := _view()
+	return _shipped.draw(view, skill)
+
+
 ## Reads the live archive, and gives whether that worked.
 func refresh() -> bool:
 	_open()

@@ -81,6 +81,7 @@ export const archiveRoutes = [
       changesLists: true,
       body: ArchiveRequest,
       answer: ArchiveAnswer,
+      maxBodyBytes: LIMITS.bulkBodyBytes,
     },
     async ({ invocation, body: { name, spec } }) => {
       await createArchive(invocation, name, spec);

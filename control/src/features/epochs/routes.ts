@@ -6,6 +6,7 @@ import {
   EpochRequest,
   EpochsAnswer,
 } from "../../../protocol/epochs.ts";
+import { LIMITS } from "../../../protocol/limits.ts";
 import { SpecAnswer } from "../../../protocol/spec.ts";
 import { route } from "../../http/route.ts";
 import { listEpochs } from "../archive/earlier-epochs.ts";
@@ -41,6 +42,7 @@ export const epochRoutes = [
       access: "admin",
       body: EpochRequest,
       answer: EpochAnswer,
+      maxBodyBytes: LIMITS.bulkBodyBytes,
     },
     ({ invocation, archive, body }) => startEpoch(invocation, archive, body),
   ),

@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { parseJobId, plannedSeqOf } from "../../../model/job-id.ts";
+import { meetingOf } from "../../../model/versus.ts";
 import { ApiError, quote } from "../../../protocol/errors.ts";
 import type { PlayedRun, PlayedRunAnswer } from "../../../protocol/findings.ts";
 import { Genome } from "../../../protocol/genome.ts";
+import type { Spec } from "../../../protocol/spec.ts";
 import { IN_EPOCH, scopeOf, transact } from "../../store/archive-context.ts";
 import { parseGenome } from "../../store/genome-sql.ts";
 import type { Invocation } from "../../store/invocation.ts";
@@ -17,6 +19,11 @@ export type PlayedRow = Omit<PlayedRun, "genome" | "seed"> & Record<"genome" | "
 
 export function parsePlayed(row: PlayedRow): PlayedRun {
   return { ...parseGenome(row), seed: Number.isSafeInteger(Number(row.seed)) ? Number(row.seed) : row.seed };
+}
+
+/** Adds the opponent and the seat that follow from a run's seed. No job has a seed that needs a string. */
+export function withMeeting(spec: Spec, run: PlayedRun): PlayedRun {
+  return typeof run.seed === "number" ? { ...run, ...meetingOf(spec, run.cell, run.seed) } : run;
 }
 
 const Claim = z.object({
@@ -35,14 +42,15 @@ export async function readPlayedRun(
     return { statements: [sample], finish: (rows) => ({ context, row: rows(sample)[0] }) };
   });
   const { archive, epoch, spec } = context;
-  if (row) return { ok: true, epoch, ...parsePlayed(row) };
+  if (row) return { ok: true, epoch, ...withMeeting(spec, parsePlayed(row)) };
 
   const seq = plannedSeqOf(job_id);
   const [event] = seq ? await eventsOf(invocation.db, archive, seq - 1, 1) : [];
   const claim = Claim.safeParse(event?.data).data;
   const job = claim?.planned.find((planned) => planned.job_id === job_id);
   const cell = parseJobId(spec, job_id)?.target_cell;
-  if (job && cell && claim?.epoch === epoch) return { ok: true, epoch, ...job, cell, value: null };
+  if (job && cell && claim?.epoch === epoch)
+    return { ok: true, epoch, ...withMeeting(spec, { ...job, cell, value: null }) };
   const earlier = job && claim ? ` It was a job of epoch ${claim.epoch}.` : "";
   throw new ApiError("not_found", `Epoch ${epoch} of ${name} has no job ${quote(job_id)}.${earlier}`);
 }

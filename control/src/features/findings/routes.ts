@@ -5,7 +5,7 @@ import { route } from "../../http/route.ts";
 import { transact } from "../../store/archive-context.ts";
 import { planCrashes } from "./crashes.ts";
 import { followTails, planOutliers } from "./outliers.ts";
-import { readPlayedRun } from "./played-run.ts";
+import { readPlayedRun, withMeeting } from "./played-run.ts";
 
 /** Tails that are further behind than this give the findings so far, and the next request goes on. */
 const CHUNKS_PER_REQUEST = 20;
@@ -31,7 +31,9 @@ export const findingRoutes = [
           finish: (...read) => ({
             ok: true,
             epoch: context.epoch,
-            findings: plans.flatMap((plan) => plan.finish(...read)),
+            findings: plans
+              .flatMap((plan) => plan.finish(...read))
+              .map((finding) => ({ ...finding, example: withMeeting(context.spec, finding.example) })),
           }),
         };
       });

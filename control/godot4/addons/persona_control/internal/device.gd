@@ -20,6 +20,7 @@ const Wire := preload("wire.gd")
 
 const READS := 3
 const HASH_LENGTH := 16
+const ONLY_LEASED := "This archive is for a game of two sides, in which only a leased job has the right opponent and seat."
 const OTHER_LIMIT := "This game's max_ticks is %d, and the epoch's limit is %s. Set it to 0 and obey run.max_ticks."
 
 var api: Api
@@ -84,6 +85,8 @@ func next_plan() -> Dictionary:
 		return {"reason": Api.SWITCHED_OFF}
 	if not memory.view:
 		return {"reason": "This device has never seen the archive, so it knows no epoch to post to."}
+	if "versus" in memory.view.spec:
+		return {"reason": ONLY_LEASED}
 	var limit: int = memory.view.max_ticks
 	if settings.max_ticks and settings.max_ticks != limit:
 		return {"reason": OTHER_LIMIT % [settings.max_ticks, str(limit) if limit else "none"]}
@@ -115,7 +118,9 @@ func find_genome(genome_hash: String) -> Dictionary:
 func _claim() -> Reply:
 	var request := _origin().merged({"lease_s": settings.lease_s, "pins": settings.pins})
 	request.erase("finder")
-	if not settings.claim:
+	if settings.claim:
+		request.versus = true
+	else:
 		request.only = "limit"
 	if settings.max_ticks:
 		request.max_ticks = settings.max_ticks
@@ -132,6 +137,7 @@ func _plan_of(job: Dictionary, source: Run.Source) -> Dictionary:
 	var plan := job.merged({"source": source, "epoch": view.epoch, "spec": view.spec})
 	plan.origin = _origin()
 	plan.genome = Genes.typed(view.spec, job.genome)
+	plan.opponent = Genes.typed_opponent(view.spec, job.get("opponent", {}))
 	for elite: Dictionary in view.elites:
 		if elite.genome_hash == job.genome_hash and elite.cell == job.cell:
 			plan.persona = str(elite.get("name", ""))

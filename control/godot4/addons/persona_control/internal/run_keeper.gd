@@ -43,6 +43,8 @@ func start(plan: Dictionary) -> Run:
 	run.skill = Cell.skill_of(plan.cell)
 	run.run_seed = int(plan.seed)
 	run.max_ticks = int(plan.get("max_ticks", 0))
+	run.opponent = plan.get("opponent", {})
+	run.seat = int(plan.get("seat", 0))
 	run.kind = plan.job
 	run.label = plan.label
 	run.persona = plan.get("persona", "")

@@ -20,6 +20,7 @@ var own_spec := {"genome_version": 1, "roles": [""], "skills": [""], "genes": {}
 
 var _bundle := {"bots": []}
 var _max_ticks := 0
+var _dice := RandomNumberGenerator.new()
 
 
 func _init(spec_path: String, bundle_path: String) -> void:
@@ -46,6 +47,22 @@ func best_known(view: Dictionary, cell: String) -> Dictionary:
 	}
 
 
+## Gives {name, genome, genes, role, skill}, from the archive's mix, else the bundle's, else the
+## default genome. The game's own random generator is left alone.
+func draw(view: Dictionary, skill: String) -> Dictionary:
+	var spec: Dictionary = view.get("spec", own_spec)
+	var fits := func(bot: Dictionary) -> bool: return bot.share > 0 and bot.get("skill", skill) == skill
+	var mix: Array = spec.get("versus", {}).get("opponents", []).filter(fits)
+	if not mix and _bundle.get("mix"):
+		mix = _bundle.mix.filter(fits)
+	var drawn := best_known(view, "")
+	if mix:
+		var shares := PackedFloat32Array(mix.map(func(bot: Dictionary) -> float: return bot.share))
+		drawn = mix[_dice.rand_weighted(shares)]
+	var bot := {"name": drawn.get("name", ""), "genome": drawn.genome, "skill": skill}
+	return Genes.typed_opponent(spec, bot.merged({"role": drawn.get("role", spec.roles[0])}))
+
+
 ## Whether the spec or the bundle has this cell. With neither to tell, any cell may be right.
 func may_have(view: Dictionary, cell: String) -> bool:
 	var spec: Dictionary = view.get("spec", own_spec)
@@ -60,6 +77,8 @@ func plan(view: Dictionary, reason: String) -> Dictionary:
 	if _bundle.bots:
 		cell = _bundle.bots[Ids.new_seed() % _bundle.bots.size()].cell
 	var bot := best_known(view, cell)
+	if "versus" in view.get("spec", own_spec) or _bundle.get("mix"):
+		bot.merge({"opponent": draw(view, Cell.skill_of(cell)), "seat": _dice.randi_range(0, 1)})
 	return bot.merged({
 		"source": Run.Source.FALLBACK,
 		"reason": reason,
@@ -96,6 +115,8 @@ func _load_spec(path: String) -> void:
 	for field: String in own_spec:
 		if spec.get(field):
 			own_spec[field] = spec[field]
+	if spec.get("versus") is Dictionary:
+		own_spec.versus = {}
 
 
 static func read(path: String) -> Dictionary:

@@ -16,6 +16,7 @@ const JOB := {
 	"job": TYPE_STRING,
 	"label": TYPE_STRING,
 	"seed": TYPE_FLOAT,
+	"opponent?": {"genome": GENOME},
 	"cell": TYPE_STRING,
 	"genome": GENOME,
 	"genome_hash": TYPE_STRING,
@@ -35,6 +36,7 @@ const SPEC := {
 		"genes": GENES,
 		"weapons": [TYPE_STRING],
 		"objective": {"label": TYPE_STRING, "unit": TYPE_STRING},
+		"versus?": {"opponents?": [{"genome": GENOME, "share": TYPE_FLOAT}]},
 	},
 }
 const FOUND_GENOME := {"genome": GENOME}
@@ -54,6 +56,7 @@ const BUNDLE := {
 	"version": TYPE_FLOAT,
 	"default_genome": GENOME,
 	"bots": [{"name": TYPE_STRING, "cell": TYPE_STRING, "genome": GENOME}],
+	"mix?": [{"skill": TYPE_STRING, "genome": GENOME, "share": TYPE_FLOAT}],
 }
 
 
