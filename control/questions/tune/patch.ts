@@ -1,6 +1,6 @@
 /** The smallest patch that should meet the goals, by what the runs so far say of the knobs. */
 import type { Random } from "../../model/math/random.ts";
-import { sum } from "../../model/math/vector.ts";
+import { quantile, sum } from "../../model/math/vector.ts";
 import { type Block, readingsOf } from "./blocks.ts";
 import { type Dial, distance, type Notch, notchNear, type Setting, settingOf } from "./dials.ts";
 import { allowedGap, type Goal } from "./goals.ts";
@@ -36,16 +36,15 @@ export function modelOf(
 ): Model {
   const settings = blocks.map(({ knobs }) => settingOf(dials, knobs));
   const brief = termsOf(dials, [...dials.keys()], settings, centre, true);
-  const surfaceOf = ({ figures }: Goal, terms: Term[], near: number[]): Surface => {
-    const gapOf = (setting: Setting): number =>
-      Math.hypot(...near.map((at) => distance(setting[at], centre[at])));
-    return fitSurface(terms, {
+  const gapsOn = (places: number[]): number[] =>
+    settings.map((setting) => Math.hypot(...places.map((at) => distance(setting[at], centre[at]))));
+  const surfaceOf = ({ figures }: Goal, terms: Term[], places: number[]): Surface =>
+    fitSurface(terms, {
       settings,
-      weights: settings.map((setting) => 1 / (1 + (gapOf(setting) / reach) ** 2)),
+      weights: gapsOn(places).map((gap) => 1 / (1 + (gap / reach) ** 2)),
       values: figures.map((figure) => readingsOf(figure, blocks)),
       isWin: figures.some(({ isWin }) => isWin),
     });
-  };
   const evidence = goals.map((goal) => {
     const rough = surfaceOf(goal, brief, []);
     return dials.map(({ notches }, place) => {
@@ -60,10 +59,14 @@ export function modelOf(
     .filter((at) => strongest(at) > SHOWN)
     .sort((a, b) => strongest(b) - strongest(a));
   const terms = termsOf(dials, known, settings, centre, false);
+  // A tolerance may go by the scores' size and spread, which far blocks would overstate.
+  const gaps = gapsOn(known);
+  const nearness = quantile(gaps, 0.25);
+  const near = blocks.filter((_, at) => (gaps[at] ?? 0) <= nearness);
   const forecasts = goals.map((goal, index) => ({
     goal,
     surface: surfaceOf(goal, terms, known),
-    tolerance: allowedGap(goal, blocks),
+    tolerance: allowedGap(goal, near),
     movers: known.filter((at) => (evidence[index]?.[at] ?? 0) > SHOWN),
   }));
   return { dials, centre, known, forecasts };
@@ -85,7 +88,7 @@ export function missOf({ goal, surface, tolerance }: Forecast, dials: Dial[]): (
 }
 
 /** Against a goal that is at the edge of its tolerance, which costs 1: any patch, each knob, a move over a whole range, and a digit. */
-const COST = { patch: 0.3, knob: 0.12, move: 0.15, digit: 0.02 };
+const COST = { patch: 0.15, knob: 0.12, move: 0.15, digit: 0.02 };
 const STEPS = 2000;
 
 /** It grows slowly beyond the tolerance, so that a goal which is out of reach does not pull the others off theirs. */

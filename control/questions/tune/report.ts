@@ -5,7 +5,7 @@ import { failsOften } from "../../model/promotion.ts";
 import type { GeneValue } from "../../protocol/genome.ts";
 import type { Knobs } from "../../protocol/knobs.ts";
 import type { Spec } from "../../protocol/spec.ts";
-import type { Elites, Occasion, Outcome } from "../question.ts";
+import type { Bot, Elites, Occasion, Outcome } from "../question.ts";
 import { blocksOf } from "./blocks.ts";
 import { knobsAt, type Setting } from "./dials.ts";
 import { type Standing, standingOf } from "./goals.ts";
@@ -37,6 +37,8 @@ export interface TuneReport
   /** How many of those played the patch, on seeds that had no part in choosing it. */
   confirming_runs: number;
   relearned_runs: number;
+  /** With relearning, the bots that played those runs. */
+  adapted_bots?: Bot[];
   knobs: Knobs;
   defaults: Knobs;
   /** The knobs that left their default, with their values and without. */
@@ -100,6 +102,12 @@ export function tuneReportOf(setup: Setup, findings: Findings): TuneReport {
     runs: outcomes.length + (earlier?.report?.runs ?? 0),
     confirming_runs: confirming.length,
     relearned_runs: earlier?.relearned ?? 0,
+    adapted_bots: earlier?.bots.map(({ cell, name, genome, genome_hash }) => ({
+      cell,
+      name,
+      genome,
+      genome_hash,
+    })),
     ...{ knobs: { ...defaults, ...changes }, defaults, patch: changes, changed: Object.keys(changes), goals },
     ...{ ignored, crashes },
     failed: { runs: errors.length, often, message: errors[0] ? headlineOf(errors[0].error) : null },
