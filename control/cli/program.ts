@@ -20,6 +20,7 @@ import { addInit } from "./commands/init.ts";
 import { addInitWorker } from "./commands/init-worker.ts";
 import { addKeys } from "./commands/keys.ts";
 import { addLeague } from "./commands/league.ts";
+import { addMatchups } from "./commands/matchups.ts";
 import { addOffline } from "./commands/offline.ts";
 import { addPin } from "./commands/pin.ts";
 import { addReplay } from "./commands/replay.ts";
@@ -56,6 +57,7 @@ const COMMANDS = [
   addTune,
   addBenchmark,
   addWorth,
+  addMatchups,
   addExport,
   addSpec,
   addSeed,

@@ -7,14 +7,16 @@ import type { Change, Verdict } from "./statistics/effect.ts";
 
 export type JudgedChange = Change & { verdict: Verdict };
 
-/** A `bar` is a change drawn against zero, which only the page shows. */
-export type Entry = string | { verdict: Verdict } | { bar: JudgedChange };
+/** A `bar` is a change drawn against zero, which only the page shows. `heat` shades a square of a heat map, from −1 to 1. */
+export type Entry = string | { verdict: Verdict } | { bar: JudgedChange } | { text: string; heat: number };
 
 export interface SheetTable {
   title: string;
   about?: string;
   columns: { head: string; kind?: "number" | "name" | "wide" }[];
   rows: Entry[][];
+  /** Its first column names the rows. */
+  isHeatMap?: boolean;
 }
 
 /** What one knob does. Each line has a point, or a gap, for each of its values. */

@@ -20,8 +20,10 @@ export function markdownOf({ title, facts, sentences, tables, plots = [], next, 
 }
 
 function sectionOf({ title, about, columns, rows }: SheetTable, heading = "##"): string[] {
-  const textOf = (entry: Entry): string[] =>
-    typeof entry === "string" ? [literal(entry)] : "verdict" in entry ? [entry.verdict] : [];
+  const textOf = (entry: Entry): string[] => {
+    if (typeof entry === "string") return [literal(entry)];
+    return "bar" in entry ? [] : textOf("text" in entry ? entry.text : entry.verdict);
+  };
   const head = columns.filter((_, index) => textOf(rows[0]?.[index] ?? "").length > 0);
   return [
     `${heading} ${literal(title)}`,

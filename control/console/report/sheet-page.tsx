@@ -5,6 +5,7 @@ import type { Entry, Sheet, SheetTable } from "../../questions/sheet.ts";
 import { ChangeBar, reachOf, VerdictBadge } from "../parts/change.tsx";
 import { Card, Heading, Sentences } from "../parts/layout.tsx";
 import { type Column, TableCard } from "../parts/table.tsx";
+import { HeatMap } from "./heat-map.tsx";
 import { PlotFigure } from "./plot.tsx";
 
 export function SheetPage({ sheet }: { sheet: Sheet }): JSX.Element {
@@ -24,9 +25,9 @@ export function SheetPage({ sheet }: { sheet: Sheet }): JSX.Element {
         <p class="lead">{first}</p>
         {rest.length > 0 && <Sentences sentences={rest} />}
       </Card>
-      {tables.map((table) => (
-        <Section key={table.title} {...table} />
-      ))}
+      {tables.map((table) =>
+        table.isHeatMap ? <HeatMap key={table.title} {...table} /> : <Section key={table.title} {...table} />,
+      )}
       {plots.map((group) => (
         <Card key={group.title} title={group.title} about={group.about}>
           <div class="plots">
@@ -51,9 +52,9 @@ export function Section({ title, about, columns, rows }: SheetTable): JSX.Elemen
     rows.flat().flatMap((entry) => (typeof entry === "object" && "bar" in entry ? entry.bar : [])),
   );
   const draw = (entry: Entry = ""): ComponentChildren => {
-    if (typeof entry !== "string")
-      return "bar" in entry ? <ChangeBar {...entry.bar} reach={reach} /> : <VerdictBadge {...entry} />;
-    return entry;
+    if (typeof entry === "string") return entry;
+    if ("text" in entry) return entry.text;
+    return "bar" in entry ? <ChangeBar {...entry.bar} reach={reach} /> : <VerdictBadge {...entry} />;
   };
   const figure = (entry: Entry = ""): ComponentChildren => {
     const [, value, range] = (typeof entry === "string" && /^(.*) (\(.*\))$/.exec(entry)) || [];

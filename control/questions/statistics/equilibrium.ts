@@ -1,7 +1,8 @@
 /** How often to play each bot so that no other gains by it: the Nash equilibrium of a symmetric game of zero sum. */
 import { solve } from "yalps";
 import type { Random } from "../../model/math/random.ts";
-import { quantile, sum } from "../../model/math/vector.ts";
+import { aggregateOf } from "../../model/math/statistics.ts";
+import { dot, quantile, sum } from "../../model/math/vector.ts";
 
 /** By how much one bot is ahead of another, and the standard error of that. */
 export interface Lead {
@@ -14,6 +15,8 @@ export interface Share {
   /** Its share lies from `low` to `high` in 95% of the tables that the runs allow. */
   low: number;
   high: number;
+  /** Over the equilibrium. It is 0 for a bot that has a part in it, and below 0 for any other. */
+  lead: Lead;
 }
 
 /** `leads[a][b]` is a's lead over b. It gives the mix against which no bot has a lead above 0. */
@@ -49,14 +52,18 @@ export function likelyShares(
   // A game without luck has ties that no error would break.
   const least =
     1e-4 * (Math.max(0, ...known.map((row) => Math.max(0, ...row.map(({ mean }) => Math.abs(mean))))) || 1);
-  const mixes = Array.from({ length: draws }, () => {
+  const solved = Array.from({ length: draws }, () => {
     const drawn = known.map((row) =>
       row.map(({ mean, error }) => mean + Math.hypot(error, least) * random.gaussian()),
     );
-    return equilibriumOf(bots.map((a) => bots.map((b) => drawn[a]?.[b] ?? -(drawn[b]?.[a] ?? 0))));
+    const table = bots.map((a) => bots.map((b) => drawn[a]?.[b] ?? -(drawn[b]?.[a] ?? 0)));
+    const mix = equilibriumOf(table);
+    return { mix, leads: table.map((row, bot) => (mix[bot] ? 0 : dot(row, mix))) };
   });
   return bots.map((bot) => {
-    const shares = mixes.map((mix) => mix[bot] ?? 0);
-    return { share: sum(shares) / draws, low: quantile(shares, 0.025), high: quantile(shares, 0.975) };
+    const shares = solved.map(({ mix }) => mix[bot] ?? 0);
+    const { mean, m2 } = aggregateOf(solved.map(({ leads }) => leads[bot] ?? 0));
+    const lead = { mean, error: Math.sqrt(m2 / draws) };
+    return { share: sum(shares) / draws, low: quantile(shares, 0.025), high: quantile(shares, 0.975), lead };
   });
 }

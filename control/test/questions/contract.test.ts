@@ -15,6 +15,8 @@ import { SEED_RANGE } from "../../protocol/jobs.ts";
 import { patchSheet } from "../../questions/balance/sheet.ts";
 import { benchmark } from "../../questions/benchmark/benchmark.ts";
 import { benchmarkSheet } from "../../questions/benchmark/sheet.ts";
+import { matchups } from "../../questions/matchups/matchups.ts";
+import { matchupsSheet } from "../../questions/matchups/sheet.ts";
 import { goalsOf } from "../../questions/tune/goals.ts";
 import { tuneSheet } from "../../questions/tune/sheet.ts";
 import { tune } from "../../questions/tune/tune.ts";
@@ -43,6 +45,7 @@ const QUESTIONS = [
     () => worthOf(elites, knobs, { mostRuns, relearning, settings }),
     (report) => worthSheet(report, knobs),
   ],
+  ["matchups", () => matchups({ ...elites, occasion: OCCASION, evaluator: null, mostRuns }), matchupsSheet],
   ["tune", () => tune({ ...elites, ...tuning, occasion: OCCASION, mostRuns }), tuneSheet],
   ["balance", () => balanceOf(elites, { mostRuns }), patchSheet],
   ["a gate", () => balanceOf(elites, { mostRuns, maxChange: 5 }), patchSheet],
