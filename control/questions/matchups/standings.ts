@@ -2,7 +2,7 @@
 import { seededRandom } from "../../model/math/random.ts";
 import { sum } from "../../model/math/vector.ts";
 import { type Lead, likelyShares, type Share } from "../statistics/equilibrium.ts";
-import { type Estimate, weightedSum } from "../statistics/estimate.ts";
+import { type Estimate, intervalOf, weightedSum } from "../statistics/estimate.ts";
 import { ratingsOf } from "../statistics/ratings.ts";
 import type { Player } from "./pairings.ts";
 
@@ -35,12 +35,7 @@ export function standingsOf(table: Table, isWin: boolean): Map<Player, Share & {
       .map(({ other, lead }) => ({ a, b: players.indexOf(other), lead }))
       .filter(({ b }) => a > b),
   );
-  const leads = new Map(
-    matches.map(({ a, b, lead }): [string, Lead] => [
-      `${a} ${b}`,
-      { mean: lead.mean, error: Math.sqrt(lead.variance + lead.step ** 2 / 2) },
-    ]),
-  );
+  const leads = new Map(matches.map(({ a, b, lead }): [string, Lead] => [`${a} ${b}`, normalOf(lead)]));
   // A pair that was not measured may be as lopsided as any.
   const unknown = {
     mean: 0,
@@ -60,6 +55,12 @@ export function standingsOf(table: Table, isWin: boolean): Map<Player, Share & {
       return share && rating ? [[player, { ...share, rating }] as const] : [];
     }),
   );
+}
+
+/** The normal curve whose 95% interval is as wide as the lead's own, which allows for few runs and for skew. */
+function normalOf(lead: Estimate): Lead {
+  const { low = 0, high = 0 } = intervalOf(lead, 0.05) ?? {};
+  return { mean: lead.mean, error: (high - low) / 2 / 1.96 };
 }
 
 export function reversed(lead: Estimate): Estimate {
