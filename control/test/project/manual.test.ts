@@ -64,7 +64,7 @@ const learned = mkdtempSync(join(tmpdir(), "persona-control-"));
 afterAll(() => rmSync(learned, { recursive: true }));
 let learning;
 
-/** Every page but the README starts from a copy of this archive. */
+/** Every page but the README and those on two sides starts from a copy of this archive. */
 async function learnStarter() {
   const { worker, main, desk, type } = await readerOn(learned);
   desk.write("evaluator.py", starter("evaluator.py"));
@@ -76,7 +76,8 @@ async function learnStarter() {
 
 pythonTest.for(pages)("the commands of %s work, in their order", async (page) => {
   const [isReadme, dataDir] = [page === "../README", scratchDir()];
-  if (!isReadme) {
+  const startsEmpty = isReadme || ["versus", "matchups"].includes(page);
+  if (!startsEmpty) {
     learning ??= learnStarter();
     await learning;
     cpSync(learned, dataDir, { recursive: true });
@@ -84,7 +85,7 @@ pythonTest.for(pages)("the commands of %s work, in their order", async (page) =>
   const { worker, main, desk, type } = await readerOn(dataDir);
   onTestFinished(worker.stop);
   desk.write("patched.py", starter("evaluator.py").replace('"potion_heal": 20', '"potion_heal": 5'));
-  if (isReadme) await main.post("/personas/epoch", { spec: { rules: SEEDED } });
+  if (startsEmpty) await main.post("/personas/epoch", { spec: { rules: SEEDED } });
   else {
     for (const name of ["evaluator.py", "spec.json", "knobs.json"]) desk.write(name, starter(name));
     desk.write("stricter.json", blocksOf("lab", "json")[0]);
@@ -101,7 +102,9 @@ pythonTest.for(pages)("the commands of %s work, in their order", async (page) =>
     "armour --relearn 3000": "armour --relearn 20",
   };
   let output = "";
-  for (const line of commandsOf(page).filter((command) => !ELSEWHERE.test(command))) {
+  // A reader of matchups has learned the starter of two sides.
+  const before = page === "matchups" ? commandsOf("versus").filter((line) => /init|apply|evolve/.test(line)) : [];
+  for (const line of [...before, ...commandsOf(page)].filter((command) => !ELSEWHERE.test(command))) {
     if (line.includes("--as-seeds")) await main.post("/personas/epoch");
     // Only the README says what comes of its runs.
     const brief = isReadme
