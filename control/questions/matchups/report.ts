@@ -76,6 +76,8 @@ export interface MatchupsReport extends Occasion, Pick<Setup, "archive" | "epoch
   /** In a game of wins, the sum of two bots' win rates against each other, where it is shown not to be 1. */
   wins_add_up_to: number | null;
   failures: Failure[];
+  /** With this, `rerun --from` needs no archive. */
+  played: { spec: Spec };
 }
 
 const UNKNOWN = { mean: null, low: null, high: null };
@@ -154,6 +156,7 @@ export function reportOf(
     ignores_opponent: pairs.some(({ winner }) => winner) && tables.some(ignoresOpponent),
     wins_add_up_to: excess ? 1 + excess.mean : null,
     failures: failuresOf(pairings),
+    played: { spec: setup.spec },
   };
 }
 

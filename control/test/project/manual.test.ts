@@ -103,7 +103,8 @@ pythonTest.for(pages)("the commands of %s work, in their order", async (page) =>
   };
   let output = "";
   // A reader of matchups has learned the starter of two sides.
-  const before = page === "matchups" ? commandsOf("versus").filter((line) => /init|apply|evolve/.test(line)) : [];
+  const before =
+    page === "matchups" ? commandsOf("versus").filter((line) => /init|apply|evolve/.test(line)) : [];
   for (const line of [...before, ...commandsOf(page)].filter((command) => !ELSEWHERE.test(command))) {
     if (line.includes("--as-seeds")) await main.post("/personas/epoch");
     // Only the README says what comes of its runs.
