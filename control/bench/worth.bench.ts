@@ -2,8 +2,8 @@
 import { knobsOf } from "../model/knobs.ts";
 import { seededRandom } from "../model/math/random.ts";
 import type { KnobSpecs } from "../protocol/knobs.ts";
+import { isChanged } from "../questions/statistics/effect.ts";
 import type { WorthReport } from "../questions/worth/report.ts";
-import { isChanged } from "../questions/worth/sentences.ts";
 import { KINDS, type Kind } from "./questions/games.ts";
 import { madeUpElites, simulateWorth } from "./questions/simulation.ts";
 import { printTable, shareOf } from "./shared/table.ts";

@@ -5,7 +5,7 @@ import type { Spec, SpecChanges } from "../protocol/spec.ts";
 import { cellsOf, splitCell } from "./cell.ts";
 import { convertGenome, identifiedDefault, identify } from "./genes/genome.ts";
 import { admitGenome } from "./genes/posted-genome.ts";
-import { seededRandom } from "./math/random.ts";
+import { itemAt } from "./math/random.ts";
 import { sum } from "./math/vector.ts";
 import { listed, MOST_NAMED, percentText } from "./wording.ts";
 
@@ -40,15 +40,19 @@ export function firstSeatOf(genomeHash: string): 0 | 1 {
   return seatOf(Number.parseInt(genomeHash.slice(0, 4), 16));
 }
 
-/** A game of one side has none. */
+/** 2^32 over the golden ratio. Its multiples spread as evenly as any sequence can, however many are taken. */
+const GOLDEN_STEP = 0x9e3779b9;
+
+/**
+ * A game of one side has none. Consecutive seeds meet the opponents in close to their exact shares. Were each pair of seeds to draw
+ * its opponent by chance, the two would share that luck, and an interval that takes runs as unrelated would be too narrow.
+ */
 export function meetingOf(spec: Spec, cell: string, seed: number): Meeting | undefined {
   if (!spec.versus) return undefined;
   const { skill } = splitCell(cell);
-  const random = seededRandom("opponent", Math.floor(seed / 2));
-  const { genome, role = spec.roles[0] ?? "" } = random.weighted(
-    opponentsAt(spec, skill),
-    ({ share }) => share,
-  );
+  const point = (Math.imul(Math.floor(seed / 2), GOLDEN_STEP) >>> 0) / 2 ** 32;
+  const met = itemAt(opponentsAt(spec, skill), ({ share }) => share, point);
+  const [genome, role] = [met?.genome ?? identifiedDefault(spec).genome, met?.role ?? spec.roles[0] ?? ""];
   return { opponent: { genome, role, skill }, seat: seatOf(seed) };
 }
 

@@ -24,6 +24,8 @@ export interface Elites {
   elites: Bot[];
   /** The names of the measures and metrics that their runs reported, where that is known. */
   metrics?: string[];
+  /** Whether they play one another, in place of the epoch's opponents. */
+  field?: boolean;
 }
 
 /** One run that a question wants. Runs with the same seed are a pair, or a block. */

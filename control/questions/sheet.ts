@@ -1,7 +1,9 @@
 /** A report as a reader meets it. The Markdown and the page are both drawn from this, and all of its text is plain. */
+
 import type { Story } from "../model/story/story.ts";
 import { NONE, scoreText } from "../model/wording.ts";
 import type { Scale } from "../protocol/spec.ts";
+import type { Met } from "./field.ts";
 import type { Elites, Occasion } from "./question.ts";
 import type { Change, Verdict } from "./statistics/effect.ts";
 
@@ -84,13 +86,22 @@ export function plotTable({ title, values, lines }: Plot, scale: Scale): SheetTa
 
 const MOMENT = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeStyle: "short", timeZone: "UTC" });
 
-export function occasionFacts(report: Partial<Occasion> & Pick<Elites, "archive" | "epoch">): string[] {
-  const { date, note, max_ticks, archive, epoch } = report;
+const MET: Record<Met, string> = {
+  field: "Each played the field, which is the other elites of its skill, from both seats.",
+  opponents: "Each played the epoch's opponents, from both seats.",
+  default: "Each played the default genome, from both seats.",
+};
+
+export function occasionFacts(
+  report: Partial<Occasion> & Pick<Elites, "archive" | "epoch"> & { met?: Met },
+): string[] {
+  const { date, note, max_ticks, archive, epoch, met } = report;
   return [
     ...(note ? [note] : []),
     [
       date && `${MOMENT.format(Date.parse(date))} UTC.`,
       `The bots are those of ${archive}${epoch === null ? "" : `, epoch ${epoch}`}.`,
+      met && MET[met],
       max_ticks && `A run lasts at most ${max_ticks.toLocaleString("en")} ticks.`,
     ]
       .filter(Boolean)

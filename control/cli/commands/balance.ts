@@ -12,13 +12,14 @@ import { BUILDS, type ByBuild, type Setup } from "../../questions/balance/setup.
 import { patchSheet } from "../../questions/balance/sheet.ts";
 import { defaultBots, type Elites } from "../../questions/question.ts";
 import { gameOf } from "../evaluator/game.ts";
-import { elitesFor } from "../files/elites.ts";
 import { readJsonFile } from "../files/json-file.ts";
 import { markdownOf } from "../files/markdown.ts";
 import { stampedName } from "../files/report-files.ts";
 import {
   answer,
   checkWinSize,
+  fieldOption,
+  playersFor,
   prepareAnswer,
   type QuestionFlags,
   tickLimitOf,
@@ -71,9 +72,10 @@ export function addBalance(program: Command): void {
     .option("--precision <x>", "stop once every bot's interval is within this of its change", size)
     .option("--reuse <file>", "take the runs of --before-build from this earlier report's JSON")
     .addOption(relearnOption("the patched build"));
-  withQuestionFlags(command, { most: MOST_RUNS, usually: `${USUAL_RUNS_FOR_EACH_BOT} for each bot` }).action(
-    run,
-  );
+  withQuestionFlags(command.addOption(fieldOption()), {
+    most: MOST_RUNS,
+    usually: `${USUAL_RUNS_FOR_EACH_BOT} for each bot`,
+  }).action(run);
 }
 
 async function run(flags: Flags): Promise<void> {
@@ -91,7 +93,7 @@ async function run(flags: Flags): Promise<void> {
     ["before", plain, knobs && "The game"],
     ["after", patched, knobs && `The game with ${knobsText(knobs) || "its default knobs"}`],
   ];
-  const found = await elitesFor(flags);
+  const found = await playersFor(flags);
   checkSizes(flags, found);
   const held = heldRuns(flags, found);
 

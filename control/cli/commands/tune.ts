@@ -14,13 +14,14 @@ import {
   USUAL_RUNS_FOR_EACH_BOT,
 } from "../../questions/tune/tune.ts";
 import { type Game, gameOf, withEvaluatorFlag } from "../evaluator/game.ts";
-import { elitesFor } from "../files/elites.ts";
 import { onlyOf, onlyOption, readKnobsFile } from "../files/knobs-file.ts";
 import { markdownOf } from "../files/markdown.ts";
 import { stampedName } from "../files/report-files.ts";
 import {
   answer,
   checkWinSize,
+  fieldOption,
+  playersFor,
   prepareAnswer,
   type QuestionFlags,
   withQuestionFlags,
@@ -59,9 +60,9 @@ export function addTune(program: Command): void {
       positiveNumber(LIMITS.objectiveMagnitude),
     )
     .addOption(relearnOption("the patches on the way"));
-  withQuestionFlags(command, {
+  withQuestionFlags(command.addOption(fieldOption()), {
     most: TUNE_LIMITS.runs,
-    usually: `${USUAL_RUNS_FOR_EACH_BOT} for each bot`,
+    usually: `${USUAL_RUNS_FOR_EACH_BOT.plain} for each bot, or ${USUAL_RUNS_FOR_EACH_BOT.field} with --field`,
   }).action(run);
 }
 
@@ -73,14 +74,16 @@ async function run(flags: Flags): Promise<void> {
     );
   const write = prepareAnswer(flags.out ?? stampedName("tune"), flags);
   const game = gameOf(flags);
-  const found = await elitesFor(flags);
+  const found = await playersFor(flags);
   const goals = goalsOf(found, flags);
   if (goals.some(({ figures }) => figures[0]?.isWin)) checkWinSize(found, "--tolerance", flags.tolerance);
   const bots = botsFor(goals, found.elites).length;
   const least = Math.ceil(
     leastRuns({ ...found, knobs, goals }) / (flags.relearn ? 1 - DRAFTS.count * DRAFTS.share : 1),
   );
-  const mostRuns = flags.runs ?? Math.max(least, USUAL_RUNS_FOR_EACH_BOT * Math.max(2, bots));
+  const mostRuns =
+    flags.runs ??
+    Math.max(least, USUAL_RUNS_FOR_EACH_BOT[flags.field ? "field" : "plain"] * Math.max(2, bots));
   if (mostRuns < least)
     throw badInput(
       `--runs ${mostRuns} is too few to try ${counted(knobs.length, "knob")} on ${counted(bots, "bot")}. That needs at least ${least}, and a noisy game takes a thousand or more for each bot.`,

@@ -12,11 +12,17 @@ import { isGene, type Setting, type Setup, withGene } from "../../questions/wort
 import { worthSheet } from "../../questions/worth/sheet.ts";
 import { worth } from "../../questions/worth/worth.ts";
 import { type Game, gameOf, withEvaluatorFlag } from "../evaluator/game.ts";
-import { elitesFor } from "../files/elites.ts";
 import { onlyOf, onlyOption, readKnobsFile } from "../files/knobs-file.ts";
 import { markdownOf } from "../files/markdown.ts";
 import { stampedName } from "../files/report-files.ts";
-import { answer, prepareAnswer, type QuestionFlags, withQuestionFlags } from "../questions/command.ts";
+import {
+  answer,
+  fieldOption,
+  playersFor,
+  prepareAnswer,
+  type QuestionFlags,
+  withQuestionFlags,
+} from "../questions/command.ts";
 import { durationText, type Table } from "../questions/play.ts";
 import { relearn, relearnOption, withOrders } from "../questions/relearn.ts";
 import { balanceCommand } from "../questions/set-knobs.ts";
@@ -44,7 +50,7 @@ export function addWorth(program: Command): void {
     )
     .addOption(onlyOption("knobs or genes"))
     .addOption(relearnOption("each value"));
-  withQuestionFlags(command, {
+  withQuestionFlags(command.addOption(fieldOption()), {
     most: MOST_RUNS,
     usually: `${USUAL_RUNS_FOR_EACH_SETTING} for each value`,
   }).action(run);
@@ -57,7 +63,7 @@ async function run(flags: Flags): Promise<void> {
   const knobs = flags.knobs === undefined ? undefined : onlyOf("knob", readKnobsFile(flags.knobs), only);
   const write = prepareAnswer(flags.out ?? stampedName("worth"), flags);
   const game = gameOf(flags);
-  const found = await elitesFor(flags);
+  const found = await playersFor(flags);
   const subjects = knobs ?? onlyOf("gene", genesOf(found.spec), only);
   const relearns = flags.relearn !== undefined;
   const settings = affordableSettings(subjects, { ...found, mostRuns }, relearns);

@@ -1,11 +1,13 @@
 /** What every question's command shares: its flags, its progress and Ctrl-C, and its three files. */
-import type { Command } from "commander";
+
+import { type Command, Option } from "commander";
 import { text } from "../../protocol/fields.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import { asField } from "../../questions/field.ts";
 import type { Elites, Occasion, Question } from "../../questions/question.ts";
 import type { Sheet } from "../../questions/sheet.ts";
 import { type GameFlags, withPlayingFlags } from "../evaluator/game.ts";
-import type { ElitesFlags } from "../files/elites.ts";
+import { type ElitesFlags, elitesFor } from "../files/elites.ts";
 import { markdownOf } from "../files/markdown.ts";
 import { pageOf } from "../files/page.ts";
 import { prepareReport } from "../files/report-files.ts";
@@ -19,6 +21,20 @@ export interface QuestionFlags extends Omit<GameFlags, "evaluator">, ElitesFlags
   runs?: number;
   out?: string;
   note?: string;
+  field?: true;
+}
+
+export function fieldOption(): Option {
+  return new Option(
+    "--field",
+    "in a game of two sides, the elites play one another, in place of the epoch's opponents",
+  );
+}
+
+/** The bots of a question that takes `--field`. */
+export async function playersFor(flags: QuestionFlags): Promise<Elites> {
+  const found = await elitesFor(flags);
+  return flags.field ? asField(found) : found;
 }
 
 export function withQuestionFlags(command: Command, runs: { most: number; usually: string }): Command {

@@ -3,8 +3,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Option } from "commander";
 import { readArchive, readFindings, readProgress } from "../../client/archive-view.ts";
+import { splitCell } from "../../model/cell.ts";
 import { nearestResult } from "../../model/objective.ts";
 import { SOAK_FINDER } from "../../model/spec.ts";
+import { meetingOf } from "../../model/versus.ts";
 import { EpochAnswer } from "../../protocol/epochs.ts";
 import type { Order } from "../../protocol/evaluator.ts";
 import { answer } from "../../protocol/fields.ts";
@@ -28,7 +30,8 @@ export const relearnOption = (change: string): Option =>
 
 /**
  * Lets the bots adapt to a build in a local Worker that is then thrown away. They enter it as the elites of an
- * epoch that has just ended, so the search starts from them, as it would after a real patch.
+ * epoch that has just ended, so the search starts from them, as it would after a real patch. A field adapts
+ * to all of its own bots, as they are at the start.
  */
 export function relearn(
   bots: Elites,
@@ -40,7 +43,9 @@ export function relearn(
   const dir = mkdtempSync(join(tmpdir(), "personactl-"));
   return withLocalArchive({ dataDir: dir }, async (api) => {
     await api.post(`/snapshots/import?name=${api.archive}`, fileOf(bots), answer({}));
-    await api.post("/personas/epoch", { spec: { rules: { max_ticks } } }, EpochAnswer);
+    const opponents = bots.elites.map(({ genome, cell }) => ({ genome, share: 1, ...splitCell(cell) }));
+    const spec = bots.field ? { ...bots.spec, versus: { opponents } } : bots.spec;
+    await api.post("/personas/epoch", { spec: { rules: { max_ticks }, versus: spec.versus } }, EpochAnswer);
     const learned = await learn({
       api,
       game: knobs ? withOrders(game, (order) => ({ ...order, knobs })) : game,
@@ -57,7 +62,12 @@ export function relearn(
       readProgress(api),
       readFindings(api),
     ]);
-    const crashes = findings.filter(({ kind }) => kind === "crash");
+    const crashes = findings
+      .filter(({ kind }) => kind === "crash")
+      .map(({ example: { genome, cell, seed }, ...crash }) => ({
+        ...crash,
+        example: { genome, cell, seed, ...meetingOf(spec, cell, Number(seed)) },
+      }));
     return {
       runs: ending.windingDown.aborted ? learned.runs : runs,
       successors: elites,

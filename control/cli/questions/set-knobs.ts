@@ -59,12 +59,13 @@ function checkedValue(knob: Knob, text: string): GeneValue {
 
 /** The command that tries these knobs on the bots and the game of another question. */
 export function balanceCommand(flags: QuestionFlags & SetFlags, set: Knobs): string {
-  const { evaluator, knobs, archiveFile, spec, epoch, maxTicks } = flags;
+  const { evaluator, knobs, archiveFile, spec, epoch, maxTicks, field } = flags;
   const patch = Object.entries(set).map(([name, value]) => `${name}=${value}`);
   const given = {
     evaluator,
     knobs,
     set: patch,
+    field,
     "archive-file": archiveFile,
     spec,
     epoch,

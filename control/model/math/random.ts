@@ -20,6 +20,16 @@ export interface Random {
   sample<T>(items: readonly T[], count: number): T[];
 }
 
+/** The item on which a point from 0 to 1 falls, where each takes up a length in proportion to its weight. */
+export function itemAt<T>(items: readonly T[], weightOf: (item: T) => number, point: number): T | undefined {
+  const weights = items.map(weightOf);
+  let left = point * sum(weights);
+  return items.find((_, at) => {
+    left -= weights[at] ?? 0;
+    return left < 0;
+  });
+}
+
 /** Seeds are hashed, so that neighbouring ones, and named streams of one, are unrelated. */
 export function seededRandom(...seed: (string | number)[]): Random {
   const digest = new DataView(sha256(utf8ToBytes(seed.join("/"))).buffer);
@@ -38,13 +48,7 @@ export function seededRandom(...seed: (string | number)[]): Random {
       return item;
     },
     weighted(items, weightOf) {
-      const weights = items.map(weightOf);
-      let left = uniform() * sum(weights);
-      const chosen = weights.findIndex((weight) => {
-        left -= weight;
-        return left < 0;
-      });
-      return items[chosen] ?? this.pick(items);
+      return itemAt(items, weightOf, uniform()) ?? this.pick(items);
     },
     sample(items, count) {
       const left = [...items];

@@ -2,7 +2,7 @@
 import { splitCell } from "../../model/cell.ts";
 import type { Difference } from "../../model/math/intervals.ts";
 import { CLEAR_GAP } from "../../model/story/ranking.ts";
-import type { Spec } from "../../protocol/spec.ts";
+import type { Elites } from "../question.ts";
 import type { Member } from "../statistics/effect.ts";
 import { type Estimate, intervalOf, shownSign, weightedSum } from "../statistics/estimate.ts";
 import { ALPHA } from "../statistics/looks.ts";
@@ -31,7 +31,7 @@ export type SkillStanding = ByBuild<Dominance> & { skill: string };
 
 /** `spent` is the share of the error rate that this look has. With a target all styles of a skill aim alike, so none dominates. */
 export function standingsOf(
-  { skills, objective }: Spec,
+  { spec: { skills, objective }, field }: Elites,
   elites: (Member & { cell: string })[],
   spent: number,
 ): SkillStanding[] {
@@ -43,8 +43,14 @@ export function standingsOf(
     const claimAlpha = (ALPHA * spent) / (BUILDS.length * skills.length * rivals.length);
     const inBuild = (build: Build): Dominance => {
       const styles = rivals.map(({ cell, scores }) => ({ cell, score: scores[build] }));
-      const top = standoutOf(styles, sign, ALPHA * spent, claimAlpha);
-      const bottom = styles.length > 2 ? standoutOf(styles, -sign, ALPHA * spent, claimAlpha) : NOBODY;
+      const onSide = (side: number): ReturnType<typeof standoutOf> => {
+        const found = standoutOf(styles, side, ALPHA * spent, claimAlpha);
+        // The style with the worst record in a field may be the only counter to the best, so no gap makes it dead.
+        return field
+          ? { standout: found.standout && { ...found.standout, clear: false }, open: false }
+          : found;
+      };
+      const [top, bottom] = [onSide(sign), styles.length > 2 ? onSide(-sign) : NOBODY];
       const [leader, trailer] = [top.standout, bottom.standout];
       const ifClear = (found: Standout | null): string | null => (found?.clear ? found.cell : null);
       return {

@@ -1,9 +1,11 @@
 /** The bots of a patch report, each with its seeds and the runs that it has played on them. */
+
 import { cellsOf, splitCell } from "../../model/cell.ts";
 import { type Goal, goalOf } from "../../model/objective.ts";
 import { SEED_RANGE } from "../../protocol/jobs.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { comparisonOf, type Comparison as Paired } from "../comparison.ts";
+import { against, fieldAt, rivalsOf } from "../field.ts";
 import { type Bot, defaultBots, type Outcome, type Trial } from "../question.ts";
 import { heldKey, type Run, runOf, type Setup } from "./setup.ts";
 
@@ -25,8 +27,10 @@ export interface Entrant {
   bot: Bot;
   goal: Goal;
   firstSeed: number;
-  /** Another genome that relearning found for its cell. */
+  /** Another genome that relearning found for its cell. In a field it may be the same one, which has new rivals to meet. */
   successor?: Bot;
+  /** In a field, whom it meets, and whom its successor does. */
+  rivals?: Record<"before" | "relearned", Bot[]>;
   /** By turn, with gaps where a round was cut short. */
   runs: Record<Arm, Run[]>;
   /** An earlier report's runs, which can stand in for `before`. */
@@ -34,7 +38,9 @@ export interface Entrant {
 }
 
 export function entrantsOf(setup: Setup, outcomes: readonly Outcome[]): Entrant[] {
-  const { spec, elites, relearning, held } = setup;
+  const { spec, elites, relearning, held, field } = setup;
+  const successorOf = (bot: Bot): Bot => relearning?.successors.find(({ cell }) => cell === bot.cell) ?? bot;
+  const adapted = elites.map(successorOf);
   const byPlace = new Map<number, Entrant>();
   const enter = (kind: Entrant["kind"], bot: Bot, place: number, successor?: Bot): unknown =>
     byPlace.set(place, {
@@ -42,15 +48,19 @@ export function entrantsOf(setup: Setup, outcomes: readonly Outcome[]): Entrant[
       bot,
       goal: goalOf(spec.objective, bot.cell),
       firstSeed: FIRST_SEED + place * SEEDS_FOR_EACH_BOT,
-      successor: successor?.genome_hash === bot.genome_hash ? undefined : successor,
+      successor: !field && successor?.genome_hash === bot.genome_hash ? undefined : successor,
+      rivals: field
+        ? {
+            // The default genome is no part of the field, and meets all of it.
+            before: kind === "elite" ? rivalsOf(elites, bot) : fieldAt(elites, bot.cell),
+            relearned: rivalsOf(adapted, bot),
+          }
+        : undefined,
       runs: { before: [], after: [], relearned: [], holder: [], challenger: [] },
       held: held?.get(heldKey(kind, bot.cell)) ?? [],
     });
   const cells = cellsOf(spec);
-  for (const bot of elites) {
-    const successor = relearning?.successors.find(({ cell }) => cell === bot.cell);
-    enter("elite", bot, cells.indexOf(bot.cell), successor);
-  }
+  for (const bot of elites) enter("elite", bot, cells.indexOf(bot.cell), relearning && successorOf(bot));
   for (const bot of defaultBots(setup))
     enter("default", bot, LIMITS.cells + spec.skills.indexOf(splitCell(bot.cell).skill));
 
@@ -64,13 +74,13 @@ export function entrantsOf(setup: Setup, outcomes: readonly Outcome[]): Entrant[
   return [...byPlace.values()];
 }
 
-export function trialOf({ bot, successor = bot, firstSeed }: Entrant, arm: Arm, turn: number): Trial {
-  return {
+export function trialOf({ bot, successor = bot, firstSeed, rivals }: Entrant, arm: Arm, turn: number): Trial {
+  return against(rivals?.[arm === "relearned" ? arm : "before"], {
     arm,
     bot: arm === "relearned" || arm === "challenger" ? successor : bot,
     build: arm === "before" ? "before" : "after",
     seed: firstSeed + turn + (arm === "holder" || arm === "challenger" ? CONTEST_OFFSET : 0),
-  };
+  });
 }
 
 /** Two arms of one bot, side by side. */

@@ -1,12 +1,12 @@
 /** The runs of a patch report that failed, and whether the patch made more of them fail. */
 import { causeOf, headlineOf } from "../../model/findings/crash-cause.ts";
 import { percentText } from "../../model/wording.ts";
-import type { Genome } from "../../protocol/genome.ts";
+import { type Example, exampleOf } from "../field.ts";
 import { average, shownSign } from "../statistics/estimate.ts";
 import { Pairs } from "../statistics/pairs.ts";
 import { type Arm, trialOf } from "./entrants.ts";
 import type { Judged } from "./judging.ts";
-import { BUILDS, type Build, type ByBuild, type Relearning, type Run } from "./setup.ts";
+import { BUILDS, type Build, type ByBuild, type Run, type Setup } from "./setup.ts";
 
 export interface Failure {
   /** The builds in which these runs failed. */
@@ -16,7 +16,7 @@ export interface Failure {
   cells: string[];
   /** By name, since the default genome shares a cell with an elite. */
   bots: string[];
-  example: { genome: Genome; cell: string; seed: number | string };
+  example: Example;
   /** Whether no run failed so before the patch. */
   is_new: boolean;
   /** Whether these were runs of relearning, or of the bots that it found. The build before never played those genomes. */
@@ -27,7 +27,7 @@ export interface Failure {
 const UNPAIRED_ARMS: Arm[] = ["holder", "relearned", "challenger"];
 
 /** New kinds come first, and then the most frequent. */
-export function failuresOf(bots: Judged[], relearning?: Relearning): Failure[] {
+export function failuresOf({ spec, knobs, relearning }: Setup, bots: Judged[]): Failure[] {
   const causeIn = (run?: Run): string | undefined => (run && "error" in run ? causeOf(run.error) : undefined);
   const known = new Set(bots.flatMap(({ runs }) => runs.before.map(causeIn)));
   const groups = new Map<string, Failure>();
@@ -51,9 +51,14 @@ export function failuresOf(bots: Judged[], relearning?: Relearning): Failure[] {
     const addRun = (arm: Arm, turn: number, build: Failure["build"]): void => {
       const run = entrant.runs[arm][turn];
       if (!run || "value" in run) return;
-      const { bot, seed } = trialOf(entrant, arm, turn);
-      const example = { genome: bot.genome, cell: bot.cell, seed };
-      add(run.error, entrant.bot.name, { build, count: 1, example, relearning: bot !== entrant.bot });
+      const trial = trialOf(entrant, arm, turn);
+      const example = exampleOf(spec, arm === "before" ? trial : { ...trial, knobs });
+      add(run.error, entrant.bot.name, {
+        build,
+        count: 1,
+        example,
+        relearning: arm === "relearned" || arm === "challenger",
+      });
     };
     for (const { turn, before, after } of entrant.ended) {
       if (causeIn(before) === causeIn(after)) addRun("after", turn, "both");
@@ -62,8 +67,12 @@ export function failuresOf(bots: Judged[], relearning?: Relearning): Failure[] {
     for (const arm of UNPAIRED_ARMS) for (const turn of entrant.runs[arm].keys()) addRun(arm, turn, "after");
   }
   for (const { error, message, count, example } of relearning?.crashes ?? []) {
-    const { genome, cell, seed } = example;
-    add(error ?? message, cell, { build: "after", count, example: { genome, cell, seed }, relearning: true });
+    add(error ?? message, example.cell, {
+      build: "after",
+      count,
+      example: { ...example, knobs },
+      relearning: true,
+    });
   }
   return [...groups.values()].sort((a, b) => Number(b.is_new) - Number(a.is_new) || b.count - a.count);
 }

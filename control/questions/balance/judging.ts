@@ -1,11 +1,14 @@
 /** What the runs so far show of each bot, and of the groups that they make. The plan and the report both go by this. */
+
 import { splitCell } from "../../model/cell.ts";
 import { sum } from "../../model/math/vector.ts";
 import { NO_VERDICT } from "../comparison.ts";
+import { rivalsOf } from "../field.ts";
 import { type Effect, effectOf } from "../statistics/effect.ts";
 import { ALPHA, spentAt } from "../statistics/looks.ts";
 import { type SkillStanding, standingsOf } from "./dominance.ts";
 import { type Comparison, compare, type Entrant } from "./entrants.ts";
+import { matchupsOf } from "./matchups.ts";
 import type { Setup } from "./setup.ts";
 
 export type Judged = Entrant & Comparison & { cell: string; effect: Effect };
@@ -18,6 +21,8 @@ export interface Judgement {
   /** Those of each skill and of each role. */
   groups: Record<"skill" | "role", { name: string; members: Judged[] }[]>;
   effectOn(members: Comparison[]): Effect;
+  /** In a field, what the patch does to the cell `a` against the cell `b`. */
+  matchups(): (Effect & { a: string; b: string })[];
 }
 
 /**
@@ -26,7 +31,8 @@ export interface Judgement {
  */
 const SHARE_OF_OVERALL = 0.4;
 
-export function judge({ spec, maxChange }: Setup, entrants: Entrant[], isBrief = false): Judgement {
+export function judge(setup: Setup, entrants: Entrant[], isBrief = false): Judgement {
+  const { spec, maxChange, field } = setup;
   const compared = entrants.map((entrant) => ({ ...entrant, ...compare(entrant), cell: entrant.bot.cell }));
   const isPooled = ({ kind, failsOften, scores }: Entrant & Comparison): boolean =>
     kind === "elite" && !failsOften && scores.count > 0;
@@ -42,6 +48,7 @@ export function judge({ spec, maxChange }: Setup, entrants: Entrant[], isBrief =
   // A group of one bot, or of all the elites, makes no claim of its own.
   const claims =
     compared.length +
+    (field ? sum(setup.elites.map((bot) => rivalsOf(setup.elites, bot).length)) / 2 : 0) +
     compared.filter(({ successor }) => successor).length +
     [...groupsOf(compared, "skill"), ...groupsOf(compared, "role")].filter(
       ({ members }) => members.length > 1 && members.length < elites,
@@ -52,8 +59,12 @@ export function judge({ spec, maxChange }: Setup, entrants: Entrant[], isBrief =
     maxChange === undefined
       ? 1
       : spentAt(sum(members.map(({ ended }) => ended.length)) / members.length || 1);
-  const effectOn = (members: Comparison[], isOverall = members.length === elites && elites > 1): Effect => {
-    const alpha = ALPHA * spentOn(members);
+  const effectOn = (
+    members: Comparison[],
+    isOverall = members.length === elites && elites > 1,
+    bots = members,
+  ): Effect => {
+    const alpha = ALPHA * spentOn(bots);
     const claimAlpha = (alpha * SHARE_OF_OVERALL) / (isOverall ? 1 : claims);
     const effect = effectOf(members, {
       objective: spec.objective,
@@ -62,17 +73,23 @@ export function judge({ spec, maxChange }: Setup, entrants: Entrant[], isBrief =
       tolerance: maxChange,
       isBrief,
     });
-    return members.some(({ failsOften }) => failsOften) ? { ...effect, ...NO_VERDICT } : effect;
+    return [...members, ...bots].some(({ failsOften }) => failsOften) ? { ...effect, ...NO_VERDICT } : effect;
   };
 
   const bots = compared.map((bot) => ({ ...bot, effect: effectOn([bot], elites === 1 && isPooled(bot)) }));
   const pooled = bots.filter(isPooled);
   return {
     bots,
-    skills: standingsOf(spec, pooled, spentOn(pooled)),
+    skills: standingsOf(setup, pooled, spentOn(pooled)),
     pooled,
     groups: { skill: groupsOf(bots, "skill"), role: groupsOf(bots, "role") },
     effectOn: (members) =>
       bots.find((bot) => members.length === 1 && bot === members[0])?.effect ?? effectOn(members),
+    matchups: () =>
+      matchupsOf(bots).map(({ a, b, sides }) => ({
+        a: a.cell,
+        b: b.cell,
+        ...effectOn(sides, false, [a, b]),
+      })),
   };
 }

@@ -30,7 +30,10 @@ export function budgetOf(setup: Setup, entrants: Entrant[]): Budget {
   const contests = entrants.filter(({ successor }) => successor).length;
   const bots = setup.elites.length + defaultBots(setup).length + contests;
   const all = setup.mostRuns ?? Math.min(MOST_RUNS, USUAL_RUNS_FOR_EACH_BOT * bots);
-  const contestSeeds = Math.min(CONTESTS.mostSeeds, Math.floor((CONTESTS.share * all) / (2 * contests)));
+  // A field adapts as a whole, so none of its bots can be kept back.
+  const contestSeeds = setup.field
+    ? 0
+    : Math.min(CONTESTS.mostSeeds, Math.floor((CONTESTS.share * all) / (2 * contests)));
   const main = all - 2 * contests * contestSeeds;
   return {
     all,

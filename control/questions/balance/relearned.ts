@@ -11,7 +11,7 @@ import type { Judged, Judgement } from "./judging.ts";
 import type { Setup } from "./setup.ts";
 
 export interface Relearned {
-  /** True unless a successor was shown on fresh seeds to be better in the patched build. */
+  /** True unless a successor was shown on fresh seeds to be better in the patched build. In a field, any successor takes over. */
   kept: boolean;
   genes: { name: string; from: GeneValue; to: GeneValue }[];
   /**
@@ -23,7 +23,7 @@ export interface Relearned {
 
 /** The cell's bot after relearning, in the patched build, against its old one in the old build. */
 export function relearnedOf(
-  { spec, relearning }: Setup,
+  { spec, relearning, field }: Setup,
   { effectOn }: Judgement,
   old: Judged,
 ): { bot: Bot; comparison: Comparison; effect: Effect; about: Relearned } {
@@ -31,8 +31,11 @@ export function relearnedOf(
   const contest = compare(old, "holder", "challenger");
   const comparison = compare(old, "before", "relearned");
   const effect = successor ? effectOn([comparison]) : old.effect;
-  const givesWay = !contest.failsOften && !comparison.failsOften && shownSign(gainOf(contest), ALPHA) > 0;
-  const chosen = successor && givesWay ? { bot: successor, comparison, effect } : { ...old, comparison: old };
+  const givesWay = field
+    ? successor?.genome_hash !== old.bot.genome_hash
+    : !contest.failsOften && !comparison.failsOften && shownSign(gainOf(contest), ALPHA) > 0;
+  const chosen =
+    successor && (field || givesWay) ? { bot: successor, comparison, effect } : { ...old, comparison: old };
 
   const wasRelearned = relearning?.successors.some(({ cell }) => cell === old.cell);
   const holding = relearning?.settled ? "holds" : "unsettled";
@@ -40,7 +43,7 @@ export function relearnedOf(
     if (old.effect.verdict !== "worse") return null;
     if (!successor) return wasRelearned ? holding : "unsure";
     const side = comparison.failsOften ? 0 : winsBack([comparison], [old]);
-    return side < 0 ? holding : side > 0 && givesWay ? "undone" : "unsure";
+    return side < 0 ? holding : side > 0 && (field || givesWay) ? "undone" : "unsure";
   };
   const changes = geneChanges(spec, old.bot.genome, chosen.bot.genome);
   const genes = changes.map(({ gene, from, to }) => ({ name: gene.name, from, to }));

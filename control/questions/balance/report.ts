@@ -1,7 +1,9 @@
 /** What `personactl balance` writes, and how it follows from the runs. */
+
 import { causeOf } from "../../model/findings/crash-cause.ts";
 import type { Knobs } from "../../protocol/knobs.ts";
 import type { Spec } from "../../protocol/spec.ts";
+import { type Met, metBy } from "../field.ts";
 import type { Bot, Elites, Occasion } from "../question.ts";
 import { type Change, type Effect, exceeds } from "../statistics/effect.ts";
 import { intervalOf, shownSign } from "../statistics/estimate.ts";
@@ -38,6 +40,7 @@ export interface PatchReport
     Pick<Setup, "commands" | "builds"> {
   format: typeof REPORT_FORMAT.format;
   version: typeof REPORT_FORMAT.version;
+  met?: Met;
   /** Those that `--set` moved from their default. */
   knobs: Knobs | null;
   /** Whether those knobs changed no score, and are not shown to have moved a measure or a metric. */
@@ -59,6 +62,7 @@ export interface PatchReport
   overall: Effect;
   by_skill: (Effect & { skill: string })[];
   by_style: (Effect & { role: string })[];
+  matchups?: ReturnType<Judgement["matchups"]>;
   gate?: Gate;
   cells: CellReport[];
   /** The default genome, at each skill. */
@@ -88,7 +92,7 @@ export function patchReportOf(
 ): PatchReport {
   const { archive, epoch, spec, occasion, commands, builds, maxChange, precision, relearning, held } = setup;
   const { bots, pooled, groups, skills, effectOn } = judgement;
-  const failures = failuresOf(bots, relearning).slice(0, MOST_FAILURES);
+  const failures = failuresOf(setup, bots).slice(0, MOST_FAILURES);
   const rises = failureRises(bots);
   const reportOn = (judged: Judged): CellReport => {
     const relearned = relearning && judged.kind === "elite" && relearnedOf(setup, judgement, judged);
@@ -118,6 +122,7 @@ export function patchReportOf(
     ...occasion,
     archive,
     epoch,
+    met: metBy(setup),
     commands,
     builds,
     knobs: setup.knobs ?? null,
@@ -134,6 +139,7 @@ export function patchReportOf(
     overall: effectOn(pooled),
     by_skill: groups.skill.map(({ name, members }) => ({ skill: name, ...effectOn(members) })),
     by_style: groups.role.map(({ name, members }) => ({ role: name, ...effectOn(members) })),
+    matchups: setup.field ? judgement.matchups() : undefined,
     gate:
       maxChange === undefined
         ? undefined

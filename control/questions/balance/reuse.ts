@@ -1,4 +1,5 @@
 /** Keeps a report's runs for the next one, and takes an earlier report's runs in place of playing them again. */
+
 import * as z from "zod";
 import { causeOf } from "../../model/findings/crash-cause.ts";
 import { median, sum } from "../../model/math/vector.ts";
@@ -7,6 +8,7 @@ import { listed } from "../../model/wording.ts";
 import { invalid, quote } from "../../protocol/errors.ts";
 import { Spec } from "../../protocol/spec.ts";
 import { validate } from "../../protocol/validate.ts";
+import { metBy } from "../field.ts";
 import type { Elites, Trial } from "../question.ts";
 import { PAIRS_FOR_SAME } from "../statistics/effect.ts";
 import { type Entrant, trialOf } from "./entrants.ts";
@@ -84,6 +86,7 @@ const EarlierReport = z.object({
   max_ticks: z.int().nullable(),
   builds: z.object({ before: z.string().nullable(), after: z.string().nullable() }).optional(),
   knobs: z.object({}).nullish(),
+  met: z.string().optional(),
   played: KeptRuns.optional(),
 });
 
@@ -94,11 +97,16 @@ export function heldRunsIn(
   now: Elites,
   maxTicks: number | null,
 ): Setup["held"] {
-  const { max_ticks, builds, knobs, played } = validate(EarlierReport, file, "the file");
+  const { max_ticks, builds, knobs, met, played } = validate(EarlierReport, file, "the file");
   if (!played || !builds) return undefined;
   const changes = describeSpecChanges(played.spec, now.spec);
   if (changes.length > 0)
     throw invalid("played.spec", `is another spec than today's (${listed(changes, 3)}). Leave out --reuse`);
+  if (met !== metBy(now))
+    throw invalid(
+      "met",
+      "names other opponents than today's. Give --field on both nights or on neither, or leave out --reuse",
+    );
   const elites = played.bots.filter(({ kind }) => kind === "elite");
   const notIn = (some: Pick<Entrant["bot"], "cell" | "genome_hash">[], others: typeof some): string[] =>
     some

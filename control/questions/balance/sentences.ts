@@ -2,7 +2,7 @@
 import { splitCell } from "../../model/cell.ts";
 import { knobsText } from "../../model/knobs.ts";
 import { sum } from "../../model/math/vector.ts";
-import { counted, listed, percentText, scoreText } from "../../model/wording.ts";
+import { counted, listed, percentText, scoreInUnit, scoreText } from "../../model/wording.ts";
 import {
   changeText,
   hasDirection,
@@ -12,7 +12,7 @@ import {
   scoreName,
   sizeText,
 } from "../effect-wording.ts";
-import { type Effect, marginOf, type Verdict } from "../statistics/effect.ts";
+import { type Effect, isChanged, marginOf, type Verdict } from "../statistics/effect.ts";
 import type { SkillStanding, Standout } from "./dominance.ts";
 import { type Failure, riseSentence } from "./failures.ts";
 import type { BotReport, CellReport, PatchReport } from "./report.ts";
@@ -37,6 +37,7 @@ export function patchSentences(report: ShownReport): string[] {
     stopped === "interrupted" &&
       `This was interrupted, and covers only the ${counted(runs, "run")} that had been played.`,
     identicalSentence(report),
+    ...matchupSentences(report),
     ...gateSentences(report),
     precision !== null &&
       stopped === "runs" &&
@@ -71,11 +72,21 @@ function identicalSentence({ identical, knobs, cells, defaults }: ShownReport): 
 export type Named = Effect & { name: string };
 
 /** The skills and the styles, where they say more than the whole game or each bot does. */
-export function groupsOf({ by_skill, by_style, cells }: ShownReport): { noun: string; groups: Named[] }[] {
+export function groupsOf({
+  by_skill,
+  by_style,
+  cells,
+  met,
+}: ShownReport): { noun: string; groups: Named[] }[] {
   return [
     { noun: "skill", groups: by_skill.map((effect) => ({ ...effect, name: effect.skill })) },
     { noun: "style", groups: by_style.map((effect) => ({ ...effect, name: effect.role })) },
-  ].filter(({ groups }) => groups.length > 1 && groups.length < cells.length);
+  ].filter(
+    ({ noun, groups }) =>
+      groups.length > 1 &&
+      groups.length < cells.length &&
+      (met !== "field" || noun === "style" || groups.some(isChanged)),
+  );
 }
 
 /** A score says nothing of the runs that fail, so the first sentence must not stand without them. */
@@ -90,17 +101,42 @@ function overallSentence(report: ShownReport): string {
     ...failure_rises.slice(0, 1).map(riseSentence),
     ...(failing > 0 ? [`There is no verdict for ${failing} of ${counted(cells.length, "elite")}.`] : []),
   ];
-  const sentence = sizeSentence(report);
+  const sentence = report.met === "field" ? fieldSentence(report) : sizeSentence(report);
   return warnings.length === 0
     ? sentence
     : `${warnings.join(" ")} Going by the rest, ${sentence.replace(/^\w/, (first) => first.toLowerCase())}`;
 }
 
-function sizeSentence({ overall, objective, max_change }: ShownReport): string {
-  const { verdict, before, after, off_target } = overall;
-  const subject = `the bots' ${scoreName(objective)}`;
-  const unit = objective.kind === "win" ? "" : objective.unit && ` ${objective.unit}`;
-  const size = `${subject} ${movesText(objective, overall)}, from ${scoreText(objective, before)} to ${scoreText(objective, after)}${unit}`;
+function spanText({ objective }: ShownReport, effect: Effect): string {
+  return `${movesText(objective, effect)}, from ${scoreText(objective, effect.before)} to ${scoreInUnit(objective, effect.after)}`;
+}
+
+const shownIn = <Each extends Effect>(effects: Each[] = []): Each[] =>
+  effects.filter(isChanged).sort((a, b) => Math.abs(b.diff) - Math.abs(a.diff));
+
+/** Where one side's gain is the other's loss, no patch moves the mean over a field. So that is only given where it did move. */
+function fieldSentence(report: ShownReport): string {
+  const { cells, overall, objective, matchups } = report;
+  const [most] = shownIn(cells);
+  const records = most
+    ? `The patch changes how the styles do against the field, and most for ${most.cell}, whose ${scoreName(objective)} ${spanText(report, most)}.`
+    : `${cells.every(({ verdict }) => verdict === "same") ? "Every style does about as well against the field as before" : "No style is shown to do better or worse against the field"}${shownIn(matchups).length > 0 ? ", though matchups moved" : ""}.`;
+  return isChanged(overall) ? `${records} The mean over all elites ${spanText(report, overall)}.` : records;
+}
+
+function matchupSentences(report: ShownReport): string[] {
+  return shownIn(report.matchups)
+    .slice(0, MOST_NAMED)
+    .map(
+      (pair) =>
+        `The ${scoreName(report.objective)} of ${pair.a} against ${pair.b} ${spanText(report, pair)}.`,
+    );
+}
+
+function sizeSentence(report: ShownReport): string {
+  const { overall, objective, max_change } = report;
+  const { verdict, off_target } = overall;
+  const size = `the bots' ${scoreName(objective)} ${spanText(report, overall)}`;
   const openings: Record<Verdict, string> =
     objective.goal === "target"
       ? {
@@ -215,7 +251,7 @@ export function genesText({ relearned }: CellReport): string {
     .join(", ");
 }
 
-function relearningSentences({ relearn, settled, cells, objective }: ShownReport): string[] {
+function relearningSentences({ relearn, settled, cells, objective, met }: ShownReport): string[] {
   if (relearn === null) return [];
   const replaced = cells.filter(({ relearned }) => relearned?.kept === false).length;
   const fateOf = (bot: CellReport): string[] => {
@@ -233,7 +269,7 @@ function relearningSentences({ relearn, settled, cells, objective }: ShownReport
     ];
   };
   return [
-    `After ${counted(relearn, "run")} of relearning, ${replaced} of ${counted(cells.length, "bot")} gave way to one that is shown to be better in the patched build. ${settled ? "The bots had settled." : "The bots had not settled, so a larger --relearn may find more."}`,
+    `After ${counted(relearn, "run")} of relearning, ${replaced} of ${counted(cells.length, "bot")} gave way to ${met === "field" ? "a new one, and the adapted bots then played one another" : "one that is shown to be better in the patched build"}. ${settled ? "The bots had settled." : "The bots had not settled, so a larger --relearn may find more."}`,
     ...cells.flatMap(fateOf),
   ];
 }

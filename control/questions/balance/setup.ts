@@ -1,5 +1,6 @@
 import type { Finding } from "../../protocol/findings.ts";
 import type { Knobs } from "../../protocol/knobs.ts";
+import type { Example } from "../field.ts";
 import type { Bot, Elites, Occasion, Outcome } from "../question.ts";
 
 export const BUILDS = ["before", "after"] as const;
@@ -22,7 +23,7 @@ export interface Relearning {
   successors: Bot[];
   /** Whether more runs were shown not to pay. */
   settled: boolean;
-  crashes: Finding[];
+  crashes: (Pick<Finding, "error" | "message" | "count"> & { example: Example })[];
 }
 
 /** What `balance` is asked. */

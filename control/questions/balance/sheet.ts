@@ -2,12 +2,13 @@ import { knobsText } from "../../model/knobs.ts";
 import { amount, counted, percentText } from "../../model/wording.ts";
 import { effectColumns, limitText, measuredText, targetFacts } from "../effect-wording.ts";
 import { occasionFacts, type Sheet, type SheetColumn, tableOf } from "../sheet.ts";
+import { isChanged } from "../statistics/effect.ts";
 import type { BotReport } from "./report.ts";
 import { genesText, groupsOf, type Named, patchSentences, type ShownReport } from "./sentences.ts";
 import { BUILDS } from "./setup.ts";
 
 export function patchSheet(report: ShownReport): Sheet {
-  const { objective, overall, cells, defaults, builds, commands, knobs } = report;
+  const { objective, overall, cells, defaults, builds, commands, knobs, met, matchups = [] } = report;
   const figures = effectColumns(objective);
   const measured = measuredText(objective);
   const botColumns: SheetColumn<BotReport>[] = [
@@ -16,7 +17,7 @@ export function patchSheet(report: ShownReport): Sheet {
     ["Capped", cappedText, "number"],
   ];
   const pooled: Named[] = [
-    { ...overall, name: "All elites" },
+    ...(met !== "field" || isChanged(overall) ? [{ ...overall, name: "All elites" }] : []),
     ...groupsOf(report).flatMap(({ noun, groups }) =>
       groups.map((group) => ({ ...group, name: `${group.name} (${noun})` })),
     ),
@@ -47,6 +48,11 @@ export function patchSheet(report: ShownReport): Sheet {
         botColumns,
       ),
       ...tableOf(
+        { title: "Each matchup", about: `${measured} of the first bot against the second.` },
+        matchups,
+        [["Matchup", ({ a, b }) => `${a} against ${b}`, "name"], ...figures],
+      ),
+      ...tableOf(
         { title: "What moved", about: "The measures and metrics whose means are shown to have changed." },
         [...cells, ...defaults].filter(({ moved }) => moved.length > 0),
         [
@@ -75,7 +81,7 @@ function movedText({ moved }: BotReport): string {
   return moved.map(({ name, before, after }) => `${name} ${amount(before)} → ${amount(after)}`).join(", ");
 }
 
-function methodSentences({ runs, max_change, relearn, objective }: ShownReport): string[] {
+function methodSentences({ runs, max_change, relearn, objective, met }: ShownReport): string[] {
   const same =
     max_change === null ? "a tenth of one run's standard deviation" : limitText(objective, max_change);
   return [
@@ -83,6 +89,9 @@ function methodSentences({ runs, max_change, relearn, objective }: ShownReport):
     `A range in brackets is a 95% interval for that one figure, for these bots over all seeds${max_change === null ? "" : ", and allows for the gate's looks along the way"}. It cannot cover an event so rare that no run had it.`,
     '"Better" and "worse" take more than that, so that at most 1 report in 20 on two equal builds has either anywhere.',
     `"Same" means that the interval lies within ${same} of zero.`,
+    ...(met === "field"
+      ? ["The default genome played every elite of its skill, and counts in no elite's figures."]
+      : []),
     ...(relearn
       ? ["A relearned bot may also have gained what the old one had yet to learn before the patch."]
       : []),

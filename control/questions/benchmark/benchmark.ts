@@ -1,6 +1,8 @@
 /** Are the bots better than the default genome? */
+
 import { splitCell } from "../../model/cell.ts";
 import { SEED_RANGE } from "../../protocol/jobs.ts";
+import { metBy } from "../field.ts";
 import { type Bot, defaultBots, type Elites, type Occasion, type Question } from "../question.ts";
 import type { Runs } from "./measurements.ts";
 import { type Report, reportOf } from "./report.ts";
@@ -49,6 +51,7 @@ export function benchmark(setup: Setup): Question<Report> {
         ...occasion,
         archive,
         epoch,
+        met: metBy(setup),
         objective: spec.objective,
         evaluator,
         seeds,

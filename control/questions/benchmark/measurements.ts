@@ -26,6 +26,7 @@ const Measurements = z.object({
   note: z.string().nullish(),
   archive: z.string(),
   epoch: z.int().nullable(),
+  met: z.enum(["field", "opponents", "default"]).optional(),
   objective: Spec.shape.objective.partial({ min: true, max: true }).strip(),
   /** `null` is the arena. */
   evaluator: z.string().nullable(),

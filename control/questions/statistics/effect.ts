@@ -139,6 +139,10 @@ function within(range: { min: number; max: number }, interval: Interval | null):
   return interval && { low: clampTo(range, interval.low), high: clampTo(range, interval.high) };
 }
 
+export function isChanged({ verdict }: Pick<Effect, "verdict">): boolean {
+  return verdict === "better" || verdict === "worse";
+}
+
 /** Whether the whole interval lies further than `limit` from zero. */
 export function exceeds({ low, high }: Change, limit: number): boolean {
   return low !== null && high !== null && (low > limit || high < -limit);

@@ -31,7 +31,7 @@ export interface Wishes {
 const METRIC = "metric.";
 const refusal = (message: string): ApiError => new ApiError("invalid", message);
 
-export function goalsOf({ spec, elites, metrics }: Elites, wishes: Wishes): Goal[] {
+export function goalsOf({ spec, elites, metrics, field }: Elites, wishes: Wishes): Goal[] {
   const { even, target = [], tolerance } = wishes;
   const cells = elites.map(({ cell }) => cell);
   const cellsWith = (part: "role" | "skill", name: string): string[] =>
@@ -80,6 +80,10 @@ export function goalsOf({ spec, elites, metrics }: Elites, wishes: Wishes): Goal
       isWin: isWin && metric === undefined,
     };
     if (figure.cells.length === 0) throw refusal(`--target ${goal} has no elite to play it.`);
+    if (field && figure.isWin && (goal === "all" || spec.skills.includes(goal)))
+      throw refusal(
+        `--target ${goal} cannot move with --field, where one bot's win is another's loss. Name a style or a cell, or give --even.`,
+      );
 
     const [{ min, max }, middle] = [spec.objective, (low + high) / 2];
     if (metric === undefined && (middle < min || middle > max || (!isWin && wanted.includes("%"))))

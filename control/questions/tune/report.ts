@@ -1,10 +1,12 @@
 /** What `tune` found, as its JSON file holds it. */
+
 import { headlineOf } from "../../model/findings/crash-cause.ts";
 import { seededRandom } from "../../model/math/random.ts";
 import { failsOften } from "../../model/promotion.ts";
 import type { GeneValue } from "../../protocol/genome.ts";
 import type { Knobs } from "../../protocol/knobs.ts";
 import type { Spec } from "../../protocol/spec.ts";
+import { type Example, exampleOf, type Met, metBy } from "../field.ts";
 import type { Bot, Elites, Occasion, Outcome } from "../question.ts";
 import { blocksOf } from "./blocks.ts";
 import { knobsAt, type Setting } from "./dials.ts";
@@ -32,6 +34,7 @@ export interface TuneReport
   extends Occasion,
     Pick<Elites, "archive" | "epoch">,
     Pick<Screening, "ignored" | "crashes"> {
+  met?: Met;
   objective: Spec["objective"];
   runs: number;
   /** How many of those played the patch, on seeds that had no part in choosing it. */
@@ -46,7 +49,7 @@ export interface TuneReport
   changed: string[];
   goals: GoalReport[];
   /** The confirming runs that failed. `often` names the cells of the bots that failed too often for a verdict. */
-  failed: { runs: number; often: string[]; message: string | null };
+  failed: { runs: number; often: string[]; message: string | null; example?: Example };
   interrupted: boolean;
 }
 
@@ -66,7 +69,7 @@ export function tuneReportOf(setup: Setup, findings: Findings): TuneReport {
   const before = Object.keys(changes).length > 0 || earlier ? blocksOf(outcomes, "before") : after;
   const confirming = outcomes.filter(({ trial }) => trial.arm === "after");
   const errors = confirming.flatMap(({ trial, result }) =>
-    "error" in result ? { ...result, cell: trial.bot.cell } : [],
+    "error" in result ? { ...result, trial, cell: trial.bot.cell } : [],
   );
   const often = [...new Set(errors.map(({ cell }) => cell))].filter((cell) => {
     const failed = errors.filter((error) => error.cell === cell).length;
@@ -98,7 +101,7 @@ export function tuneReportOf(setup: Setup, findings: Findings): TuneReport {
   const { ignored, crashes } = (outcomes.length === 0 && earlier?.report) || screening;
   const defaults = Object.fromEntries(setup.knobs.map((knob) => [knob.name, knob.default]));
   return {
-    ...{ ...occasion, archive, epoch, objective: spec.objective },
+    ...{ ...occasion, archive, epoch, met: metBy(setup), objective: spec.objective },
     runs: outcomes.length + (earlier?.report?.runs ?? 0),
     confirming_runs: confirming.length,
     relearned_runs: earlier?.relearned ?? 0,
@@ -110,7 +113,12 @@ export function tuneReportOf(setup: Setup, findings: Findings): TuneReport {
     })),
     ...{ knobs: { ...defaults, ...changes }, defaults, patch: changes, changed: Object.keys(changes), goals },
     ...{ ignored, crashes },
-    failed: { runs: errors.length, often, message: errors[0] ? headlineOf(errors[0].error) : null },
+    failed: {
+      runs: errors.length,
+      often,
+      message: errors[0] ? headlineOf(errors[0].error) : null,
+      example: errors[0] && exampleOf(spec, errors[0].trial),
+    },
     interrupted: isInterrupted,
   };
 }

@@ -2,10 +2,13 @@
  * Finds the knobs that the game ignores and the values that crash it. Each probe is played beside a control, which has the same bot
  * and seed, and lacks only the value in question.
  */
+
 import { headlineOf } from "../../model/findings/crash-cause.ts";
 import { seededRandom } from "../../model/math/random.ts";
 import type { GeneValue } from "../../protocol/genome.ts";
 import type { Knobs } from "../../protocol/knobs.ts";
+import type { Spec } from "../../protocol/spec.ts";
+import { type Example, exampleOf } from "../field.ts";
 import type { Outcome, Trial } from "../question.ts";
 import { type Dial, distance, knobsAt, type Notch, settingOf } from "./dials.ts";
 
@@ -13,7 +16,7 @@ export interface Crash {
   name: string;
   value: GeneValue;
   message: string;
-  example: { cell: string; seed: number };
+  example: Example;
 }
 
 export interface Screening {
@@ -27,6 +30,7 @@ export interface Screening {
 }
 
 export interface Prober {
+  spec: Spec;
   /** The cells of the bots, which take turns. */
   cells: string[];
   /** The one run of that turn. */
@@ -50,7 +54,11 @@ export function extremesOf({ knob, notches, usual }: Dial): Notch[] {
 
 const keyOf = ({ seed, knobs }: Trial): string => JSON.stringify([seed, knobs]);
 
-export function screen(dials: Dial[], { cells, trialsOf }: Prober, outcomes: readonly Outcome[]): Screening {
+export function screen(
+  dials: Dial[],
+  { spec, cells, trialsOf }: Prober,
+  outcomes: readonly Outcome[],
+): Screening {
   const results = new Map(
     outcomes.flatMap(({ trial, result }) => (trial.arm === "probe" ? [[keyOf(trial), result]] : [])),
   );
@@ -97,7 +105,7 @@ export function screen(dials: Dial[], { cells, trialsOf }: Prober, outcomes: rea
         probe(place, notch, cells.indexOf(cell) + 2 * n * cells.length),
       )
         .flat()
-        .flatMap(({ result, trial }) => ("error" in result && trial ? { ...result, seed: trial.seed } : []));
+        .flatMap(({ result, trial }) => ("error" in result && trial ? { ...result, trial } : []));
       const [first] = failed;
       if (!first || failed.length < BLAME.failures) return [];
       return {
@@ -105,7 +113,7 @@ export function screen(dials: Dial[], { cells, trialsOf }: Prober, outcomes: rea
         name: knob.name,
         value: notch.value,
         message: headlineOf(first.error),
-        example: { cell, seed: first.seed },
+        example: exampleOf(spec, first.trial),
       };
     });
     // It may act on one bot alone, so each must have had its turn.

@@ -2,6 +2,7 @@
  * Which numbers should change? Every block plays knobs of its own, drawn around the best patch so far, so each run tells something of
  * every knob. A model of those runs gives the next patch, and the draws narrow from round to round. Fresh runs then judge the last.
  */
+
 import type { Knob } from "../../model/knobs.ts";
 import { seededRandom } from "../../model/math/random.ts";
 import { sum } from "../../model/math/vector.ts";
@@ -9,6 +10,7 @@ import { checkKnown } from "../../model/nearest-name.ts";
 import { orFailure } from "../../protocol/errors.ts";
 import { SEED_RANGE } from "../../protocol/jobs.ts";
 import type { Knobs } from "../../protocol/knobs.ts";
+import { against, rivalsOf } from "../field.ts";
 import type { Bot, Elites, Occasion, Outcome, Question, Trial } from "../question.ts";
 import { LEAST_SAMPLES } from "../statistics/estimate.ts";
 import { blocksOf, readingsIn } from "./blocks.ts";
@@ -32,7 +34,8 @@ export interface Setup extends Elites {
 export type Earlier = { passes: number; report?: TuneReport; relearned: number; bots: Bot[] };
 
 export const TUNE_LIMITS = { knobs: 40, runs: 1_000_000, searchBlocks: 10_000 };
-export const USUAL_RUNS_FOR_EACH_BOT = 2000;
+/** A knob may act on one matchup alone, which is only a part of a bot's record against the field. */
+export const USUAL_RUNS_FOR_EACH_BOT = { plain: 2000, field: 4000 };
 
 /** Beyond those of learning and of the other questions. Each arm of each pass has a million. */
 const FIRST_SEED = SEED_RANGE + 1_500_000_000;
@@ -80,15 +83,24 @@ export function tune(setup: Setup): Question<TuneReport> {
   const { goals, mostRuns, isDraft, earlier } = setup;
   const dials = setup.knobs.map(dialOf);
   const today = botsFor(goals, setup.elites);
-  const bots = today.map((bot) => earlier?.bots.find(({ cell }) => cell === bot.cell) ?? bot);
+  const adapted = setup.elites.map((bot) => earlier?.bots.find(({ cell }) => cell === bot.cell) ?? bot);
+  const bots = botsFor(goals, adapted);
+  const rivals = new Map(
+    (setup.field ? [setup.elites, adapted] : []).map((field) => [
+      field,
+      new Map(field.map((bot) => [bot, rivalsOf(field, bot)])),
+    ]),
+  );
   const blockOf = (arm: string, turn: number, knobs: Knobs, players = bots): Trial[] => {
     const seed =
       FIRST_SEED +
       1e6 * (ARMS.length * (earlier?.passes ?? 0) + ARMS.indexOf(arm === "before" ? "after" : arm)) +
       turn;
-    return players.map((bot) => ({ arm, bot, build: "evaluator", knobs, seed }));
+    const field = rivals.get(arm === "before" ? setup.elites : adapted);
+    return players.map((bot) => against(field?.get(bot), { arm, bot, build: "evaluator", knobs, seed }));
   };
   const prober = {
+    spec: setup.spec,
     cells: bots.map(({ cell }) => cell),
     trialsOf: (turn: number, knobs: Knobs) =>
       blockOf("probe", turn, knobs, bots.slice(turn % bots.length).slice(0, 1)),

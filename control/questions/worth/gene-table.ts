@@ -7,7 +7,8 @@ import { validate } from "../../protocol/validate.ts";
 import { changeText, scoreName } from "../effect-wording.ts";
 import type { Bot } from "../question.ts";
 import { type SheetTable, tableOf } from "../sheet.ts";
-import { isChanged, settingText } from "./sentences.ts";
+import { isChanged } from "../statistics/effect.ts";
+import { settingText } from "./sentences.ts";
 
 const Effect = z.object({
   diff: z.number(),

@@ -1,12 +1,15 @@
 /** What `personactl worth` writes, and how it follows from the runs. */
+
 import { causeOf, headlineOf } from "../../model/findings/crash-cause.ts";
 import { sum } from "../../model/math/vector.ts";
 import { failsOften } from "../../model/promotion.ts";
 import type { GeneValue } from "../../protocol/genome.ts";
+import type { Knobs } from "../../protocol/knobs.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import type { Failure } from "../balance/failures.ts";
 import type { Relearning } from "../balance/setup.ts";
 import { NO_VERDICT, winsBack } from "../comparison.ts";
+import { exampleOf, type Met, metBy } from "../field.ts";
 import type { Bot, Occasion } from "../question.ts";
 import { type Effect, effectOf } from "../statistics/effect.ts";
 import { LEAST_SAMPLES } from "../statistics/estimate.ts";
@@ -22,7 +25,7 @@ export interface SettingReport {
   value: GeneValue;
   overall: Effect;
   by_skill: (Effect & { skill: string })[];
-  by_style: (Effect & { role: string })[];
+  by_style: (Effect & { role: string; unadapted?: Effect })[];
   /** Those of a kind that the unchanged game did not have, or all if the value makes runs fail often. */
   failures: Crash[];
   /** With relearning: what it does to bots that have not adapted. */
@@ -33,6 +36,9 @@ export interface SettingReport {
 
 export interface WorthReport extends Occasion, Pick<Setup, "archive" | "epoch" | "evaluator"> {
   of: "knobs" | "genes";
+  met?: Met;
+  /** A knob acts on both sides of a field, which may leave the overall mean no way to move. Then the styles tell its worth. */
+  ranked_by: "overall" | "style";
   /** Without those of relearning. */
   runs: number;
   interrupted: boolean;
@@ -44,7 +50,7 @@ export interface WorthReport extends Occasion, Pick<Setup, "archive" | "epoch" |
   objective: Spec["objective"];
   /** One that `fails_often` in the unchanged game is left out of every figure. */
   bots: (Omit<Bot, "genome"> & { fails_often: boolean })[];
-  /** The largest overall change comes first. */
+  /** The largest change comes first. */
   settings: SettingReport[];
   /** The knobs or genes of which no value changed any run. */
   ignored: string[];
@@ -66,7 +72,10 @@ export function worthReportOf(
     const played = runs.filter((run) => "value" in run).length;
     return failsOften({ failed: runs.flat().length - played, played });
   });
-  const usualCrashes = crashesIn(unchanged, relearning);
+  const usualCrashes = crashesIn(spec, unchanged, relearning);
+  const subjects = [...new Set(tried.map(({ subject }) => subject))];
+  const isByStyle = setup.field && !subjects.some(isGene);
+  const shares = isByStyle ? { overall: CLAIM_SHARES.groups, groups: CLAIM_SHARES.overall } : CLAIM_SHARES;
   const claims = tried.length * (relearning ? 2 : 1);
 
   const reportOn = (setting: Tried): SettingReport => {
@@ -84,7 +93,7 @@ export function worthReportOf(
       const members = all.filter(({ before }) =>
         group.some((of) => of.before.firstSeed === before.firstSeed),
       );
-      const share = group.length === main.length ? CLAIM_SHARES.overall : CLAIM_SHARES.groups / groups;
+      const share = group.length === main.length ? shares.overall : shares.groups / groups;
       const effect = effectOf(
         members.filter(({ scores }) => scores.count > 0),
         {
@@ -110,15 +119,21 @@ export function worthReportOf(
     const side = overall.low === null ? 0 : winsBack(main, unadapted);
     const changed = [...setting.main, ...setting.unadapted].map(({ after }) => after);
     const crashes = crashesIn(
+      spec,
       [...new Set(changed)].filter((series) => !unchanged.includes(series)),
       setting.relearning,
+      isGene(setting.subject) ? undefined : { [setting.subject.name]: setting.value },
     );
     return {
       name: setting.subject.name,
       value: setting.value,
       overall,
       by_skill: skills.map(({ name, members }) => ({ skill: name, ...effectOn(members) })),
-      by_style: roles.map(({ name, members }) => ({ role: name, ...effectOn(members) })),
+      by_style: roles.map(({ name, members }) => ({
+        role: name,
+        ...effectOn(members),
+        ...(isByStyle && setting.relearning && { unadapted: effectIn(unadapted, members) }),
+      })),
       failures: [...crashes].flatMap(([cause, crash]) =>
         usualCrashes.has(cause) && !isFaulty(main, main) ? [] : crash,
       ),
@@ -128,10 +143,14 @@ export function worthReportOf(
     };
   };
 
-  const sizeOf = ({ overall: { diff, low } }: SettingReport): number => (low === null ? -1 : Math.abs(diff));
-  const subjects = [...new Set(tried.map(({ subject }) => subject))];
+  const sizeOf = ({ overall, by_style }: SettingReport): number =>
+    Math.max(
+      ...(isByStyle ? by_style : [overall]).map(({ diff, low }) => (low === null ? -1 : Math.abs(diff))),
+    );
   return {
     of: subjects.some(isGene) ? "genes" : "knobs",
+    met: metBy(setup),
+    ranked_by: isByStyle ? "style" : "overall",
     ...occasion,
     archive,
     epoch,
@@ -158,18 +177,18 @@ export function worthReportOf(
   };
 }
 
-/** By their cause. */
-function crashesIn(all: Series[], relearning?: Relearning): Map<string, Crash> {
+/** By their cause. `knobs` are those of the relearning. */
+function crashesIn(spec: Spec, all: Series[], relearning?: Relearning, knobs?: Knobs): Map<string, Crash> {
   const crashes = new Map<string, Crash>();
-  const add = (error: string, count: number, { genome, cell, seed }: Crash["example"]): void => {
+  const add = (error: string, count: number, example: Crash["example"]): void => {
     const earlier = crashes.get(causeOf(error));
-    const first = earlier ?? { message: headlineOf(error), example: { genome, cell, seed } };
+    const first = earlier ?? { message: headlineOf(error), example };
     crashes.set(causeOf(error), { ...first, count: count + (earlier?.count ?? 0) });
   };
   for (const series of all)
     for (const [turn, run] of series.runs.entries())
-      if (run && "error" in run) add(run.error, 1, { ...series.bot, seed: trialOf(series, turn).seed });
+      if (run && "error" in run) add(run.error, 1, exampleOf(spec, trialOf(series, turn)));
   for (const { error, message, count, example } of relearning?.crashes ?? [])
-    add(error ?? message, count, example);
+    add(error ?? message, count, { ...example, knobs });
   return crashes;
 }

@@ -2,15 +2,11 @@
 import { knobsText } from "../../model/knobs.ts";
 import { counted, listed, MOST_NAMED, scoreInUnit, scoreText } from "../../model/wording.ts";
 import { changeText, ignoredText, movesText, scoreName } from "../effect-wording.ts";
-import type { Effect } from "../statistics/effect.ts";
+import { type Effect, isChanged } from "../statistics/effect.ts";
 import type { SettingReport, WorthReport } from "./report.ts";
 
 export function settingText({ name, value }: Pick<SettingReport, "name" | "value">): string {
   return knobsText({ [name]: value });
-}
-
-export function isChanged({ verdict }: Pick<Effect, "verdict">): boolean {
-  return verdict === "better" || verdict === "worse";
 }
 
 /** The skills and the styles, where there is more than one. */
@@ -25,7 +21,13 @@ export function groupsIn({
 }
 
 function effectsOf(setting: SettingReport): Effect[] {
-  return [setting.overall, ...setting.by_skill, ...setting.by_style, setting.unadapted ?? setting.overall];
+  const { overall, by_skill, by_style } = setting;
+  return [
+    overall,
+    ...by_skill,
+    ...by_style,
+    ...[setting, ...by_style].flatMap(({ unadapted }) => unadapted ?? []),
+  ];
 }
 
 /** For each knob or gene that is shown to matter, the value that does most. */
@@ -43,21 +45,29 @@ export function worthSentences(report: WorthReport): string[] {
     ({ name, overall }) =>
       overall.low !== null && !ignored.includes(name) && !leading.some((each) => each.name === name),
   );
+  const isByStyle = report.ranked_by === "style";
   const isOpen = ({ name }: SettingReport): boolean =>
-    settings.some((each) => each.name === name && each.overall.verdict !== "same");
+    settings.some(
+      (each) =>
+        each.name === name &&
+        (isByStyle ? each.by_style : [each.overall]).some(({ verdict }) => verdict !== "same"),
+    );
   const [same, open] = [rest.filter((setting) => !isOpen(setting)), rest.filter(isOpen)];
   const crashing = settings.filter((setting) => setting.failures.length > 0);
   const failing = bots.filter(({ fails_often }) => fails_often);
   return [
     leading.length === 0 &&
       (settings.some(({ overall }) => overall.low !== null)
-        ? `None of the ${of} is shown to change the bots' ${scoreName(report.objective)}.`
+        ? `None of the ${of} is shown to change ${isByStyle ? "a style's" : "the bots'"} ${scoreName(report.objective)}.`
         : `Too few runs finished to say what the ${of} are worth.`),
-    ...leading.slice(0, MOST_NAMED).map((setting) => sizeSentence(report, setting)),
+    ...leading
+      .slice(0, MOST_NAMED)
+      .map((setting) => (isByStyle ? stylesSentence : sizeSentence)(report, setting)),
     leading.length > MOST_NAMED && `Changes are also shown for ${names(leading.slice(MOST_NAMED))}.`,
     interrupted && `This was interrupted, and covers only the ${counted(runs, "run")} that had been played.`,
     ignored.length > 0 && ignoredText(ignored, of === "knobs" ? of : "genome"),
-    same.length > 0 && `The bots' overall mean is about the same with each value tried for ${names(same)}.`,
+    same.length > 0 &&
+      `${isByStyle ? "Each style's" : "The bots' overall"} mean is about the same with each value tried for ${names(same)}.`,
     open.length > 0 &&
       `The runs give no verdict for ${names(open)}. A larger --runs, or --only, would tell more.`,
     ...crashing
@@ -115,6 +125,24 @@ function sizeSentence({ objective }: WorthReport, setting: SettingReport): strin
   ]
     .filter(Boolean)
     .join(" ");
+}
+
+function stylesSentence({ objective }: WorthReport, setting: SettingReport): string {
+  const { overall, by_style } = setting;
+  const changes = (effects: (Effect & { role: string })[]): string =>
+    listed(
+      effects
+        .filter(isChanged)
+        .sort((a, b) => Math.abs(b.diff) - Math.abs(a.diff))
+        .map((effect) => `${changeText(objective, effect)} for ${effect.role}`),
+      MOST_NAMED,
+    );
+  const after = changes([...by_style, { ...overall, role: "all elites together" }]);
+  const before = changes(
+    by_style.flatMap(({ role, unadapted }) => (unadapted ? { ...unadapted, role } : [])),
+  );
+  const moves = after ? `changes by ${after}` : "is not shown to change for any style";
+  return `With ${settingText(setting)}, the ${scoreName(objective)} against the field ${moves}.${before && ` Before they adapt, the change is ${before}.`}`;
 }
 
 function crashSentence(when: string, { count, example, message }: WorthReport["failures"][number]): string {

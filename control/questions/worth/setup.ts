@@ -26,7 +26,7 @@ export interface Setup extends Elites {
 }
 
 /** A bot, and the knobs with which it plays. */
-export type Condition = Pick<Trial, "bot" | "knobs">;
+export type Condition = Pick<Trial, "bot" | "knobs"> & { arm?: string };
 
 export function isGene(subject: Knob | Gene): subject is Gene {
   return "group" in subject;

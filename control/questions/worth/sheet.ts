@@ -12,9 +12,9 @@ import {
   type SheetTable,
   tableOf,
 } from "../sheet.ts";
-import type { Effect } from "../statistics/effect.ts";
+import { type Effect, isChanged } from "../statistics/effect.ts";
 import type { SettingReport, WorthReport } from "./report.ts";
-import { groupsIn, isChanged, settingText, worthSentences } from "./sentences.ts";
+import { groupsIn, settingText, worthSentences } from "./sentences.ts";
 
 /** A curve with more lines than this cannot be read. */
 const MOST_STYLES_DRAWN = 5;
@@ -50,6 +50,10 @@ export function worthSheet(report: WorthReport, subjects: (Knob | Gene)[]): Shee
   const atEachValue = `${measured} at each value. A range is the 95% interval of the change from the unchanged runs.`;
   const against = of === "knobs" ? "the knob's default" : "each bot's own value";
 
+  const isByStyle = report.ranked_by === "style";
+  const hasOverall =
+    !isByStyle || rows.some(({ overall, failures }) => isChanged(overall) || failures.length > 0);
+
   return {
     title: `What the ${of} are worth`,
     facts: [
@@ -59,12 +63,13 @@ export function worthSheet(report: WorthReport, subjects: (Knob | Gene)[]): Shee
     ],
     sentences: worthSentences(report),
     tables: [
+      ...(isByStyle ? byGroup("style") : []),
       ...tableOf(
         {
-          title: "The largest change first",
+          title: isByStyle ? "All elites together" : "The largest change first",
           about: `${measured} with one value changed, against ${against}. Each elite counts alike.`,
         },
-        rows,
+        hasOverall ? rows : [],
         [
           first,
           ...effectColumns(objective).map(
@@ -75,8 +80,8 @@ export function worthSheet(report: WorthReport, subjects: (Knob | Gene)[]): Shee
           ["Loss", ({ loss }) => loss ?? ""],
         ],
       ),
-      ...byGroup("skill"),
-      ...byGroup("style"),
+      ...(hasOverall ? byGroup("skill") : []),
+      ...(isByStyle ? [] : byGroup("style")),
       ...drawn
         .filter(({ isOrdered }) => !isOrdered)
         .map((plot) => ({
@@ -117,7 +122,7 @@ export function worthSheet(report: WorthReport, subjects: (Knob | Gene)[]): Shee
  * The mean at each value. A choice has a line for each skill and style, and a number for each style. Values are played on different
  * numbers of seeds, whose luck would bend a line that is flat. So each point is the best known unchanged mean, plus its own change.
  */
-function plotOf({ of, settings, objective }: WorthReport, subject: Knob | Gene): Plot {
+function plotOf({ of, settings, objective, ranked_by }: WorthReport, subject: Knob | Gene): Plot {
   const own = settings.filter(({ name }) => name === subject.name);
   const [longest] = [...settings].sort((a, b) => b.overall.pairs - a.overall.pairs);
   const { options } = subject;
@@ -125,6 +130,7 @@ function plotOf({ of, settings, objective }: WorthReport, subject: Knob | Gene):
     options ? options.indexOf(value) / options.length : (subject.encode(value)[0] ?? 0);
   const linesOf = (setting: SettingReport): (Effect & { name: string })[] => {
     const { skill, style } = groupsIn(setting);
+    if (ranked_by === "style") return style;
     const groups = options ? [...skill, ...style] : style.length > MOST_STYLES_DRAWN ? [] : style;
     return [{ ...setting.overall, name: "All elites" }, ...groups];
   };

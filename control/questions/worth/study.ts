@@ -1,12 +1,15 @@
 /** Which runs each setting is measured by, and those that have been played. */
+
 import { splitCell } from "../../model/cell.ts";
 import { sum } from "../../model/math/vector.ts";
 import { goalOf } from "../../model/objective.ts";
+import type { GeneValue } from "../../protocol/genome.ts";
 import { SEED_RANGE } from "../../protocol/jobs.ts";
 import type { Relearning } from "../balance/setup.ts";
 import { type Comparison, comparisonOf } from "../comparison.ts";
+import { against, rivalsOf } from "../field.ts";
 import type { Bot, Outcome, Trial } from "../question.ts";
-import { type Condition, conditionOf, type Setting, type Setup, usualValue } from "./setup.ts";
+import { type Condition, conditionOf, isGene, type Setting, type Setup, usualValue } from "./setup.ts";
 
 /** Beyond the seeds of `balance`, and short of those of `tune`. */
 const FIRST_SEED = SEED_RANGE + 1_100_000_000;
@@ -17,6 +20,9 @@ type Run = Outcome["result"];
 
 /** The runs of one condition, by turn. Settings that need the same condition share them. */
 export interface Series extends Condition {
+  /** In a field, each set of adapted bots has an arm of its own, since one bot's runs against two such sets are not the same. */
+  arm: string;
+  rivals?: Bot[];
   firstSeed: number;
   runs: Run[];
 }
@@ -41,17 +47,38 @@ export interface Study {
   tried: Tried[];
 }
 
-export function trialOf({ bot, knobs, firstSeed }: Series, turn: number): Trial {
-  return { arm: "worth", bot, build: "evaluator", ...(knobs && { knobs }), seed: firstSeed + turn };
+export function trialOf({ arm, bot, knobs, rivals, firstSeed }: Series, turn: number): Trial {
+  return against(rivals, { arm, bot, build: "evaluator", ...(knobs && { knobs }), seed: firstSeed + turn });
 }
 
-export function studyOf({ spec, elites, settings, relearning }: Setup, outcomes: readonly Outcome[]): Study {
+const ARM = "worth";
+
+export function studyOf(setup: Setup, outcomes: readonly Outcome[]): Study {
+  const { spec, elites, settings, relearning, field } = setup;
+  const successorOf = (bot: Bot, learned?: Relearning): Bot => {
+    const { genome, genome_hash } = learned?.successors.find(({ cell }) => cell === bot.cell) ?? bot;
+    return { cell: bot.cell, name: bot.name, genome, genome_hash };
+  };
+  const bots = elites.map((bot) => successorOf(bot, relearning));
+  const fields = new Map(field ? [[ARM, bots]] : []);
+  // A gene is taken from one bot at a time, so its field stays as it is. A knob changes the game for all.
+  const arms = settings.map(({ subject, relearning }, index) => {
+    if (!field || !relearning || isGene(subject)) return ARM;
+    const arm = ARM + String(index).replace(/\d/g, (digit) => "abcdefghij".charAt(Number(digit)));
+    fields.set(
+      arm,
+      bots.map((bot) => successorOf(bot, relearning)),
+    );
+    return arm;
+  });
+
   const all = new Map<string, Series[]>();
-  const seriesOf = (place: number, { bot, knobs }: Condition): Series => {
-    const key = knobs ? bot.genome_hash + JSON.stringify(knobs) : bot.genome_hash;
-    const byPlace = all.get(key) ?? [];
+  const seriesOf = (place: number, { bot, knobs, arm = ARM }: Condition): Series => {
+    const key = arm + bot.genome_hash + (knobs ? JSON.stringify(knobs) : "");
+    const [byPlace, players] = [all.get(key) ?? [], fields.get(arm)];
     if (byPlace.length === 0) all.set(key, byPlace);
-    byPlace[place] ??= { bot, knobs, firstSeed: FIRST_SEED + place * SEEDS_FOR_EACH_BOT, runs: [] };
+    const firstSeed = FIRST_SEED + place * SEEDS_FOR_EACH_BOT;
+    byPlace[place] ??= { arm, bot, knobs, rivals: players && rivalsOf(players, bot), firstSeed, runs: [] };
     return byPlace[place];
   };
   for (const { trial, result } of outcomes) {
@@ -59,12 +86,7 @@ export function studyOf({ spec, elites, settings, relearning }: Setup, outcomes:
     seriesOf(Math.floor(offset / SEEDS_FOR_EACH_BOT), trial).runs[offset % SEEDS_FOR_EACH_BOT] = result;
   }
 
-  const successorOf = (bot: Bot, learned?: Relearning): Bot => {
-    const { genome, genome_hash } = learned?.successors.find(({ cell }) => cell === bot.cell) ?? bot;
-    return { cell: bot.cell, name: bot.name, genome, genome_hash };
-  };
-  const bots = elites.map((bot) => successorOf(bot, relearning));
-  const tried = settings.map((setting): Tried => {
+  const tried = settings.map((setting, index): Tried => {
     const compare = (conditions: (bot: Bot, successor: Bot) => [Condition, Condition]): Compared[] =>
       bots.map((bot, place) => {
         const [first, second] = conditions(bot, successorOf(bot, setting.relearning));
@@ -73,15 +95,16 @@ export function studyOf({ spec, elites, settings, relearning }: Setup, outcomes:
       });
     const under = (bot: Bot, value = setting.value): Condition =>
       conditionOf(spec, bot, { ...setting, value });
-    const main = compare((bot, successor) => [{ bot }, under(successor)]);
+    const adapted = (bot: Bot, value?: GeneValue): Condition => ({ ...under(bot, value), arm: arms[index] });
+    const main = compare((bot, successor) => [{ bot }, adapted(successor)]);
     if (!setting.relearning) return { ...setting, main, unadapted: main, adapted: main };
     return {
       ...setting,
       main,
       unadapted: compare((bot) => [{ bot }, under(bot)]),
       adapted: compare((bot, successor) => [
-        under(successor, usualValue(setting.subject, bot)),
-        under(successor),
+        adapted(successor, usualValue(setting.subject, bot)),
+        adapted(successor),
       ]),
     };
   });

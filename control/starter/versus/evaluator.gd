@@ -2,10 +2,10 @@ extends "res://addons/persona_control/evaluator.gd"
 
 # What the game does today. A job names only the knobs that differ from this.
 const KNOBS := {
-	"militia_damage": 4, "knights_damage": 6, "ogres_damage": 18, "knights_armour": 2, "bandage": 3
+	"militia_damage": 4, "knights_damage": 6, "ogres_damage": 22, "knights_armour": 2.5, "bandage": 3
 }
 # The health of each soldier of an army.
-const TROOPS := {"militia": [3, 3, 3, 3, 3, 3], "knights": [6, 6, 6], "ogres": [38]}
+const TROOPS := {"militia": [3, 3, 3, 3, 3], "knights": [9, 9], "ogres": [26]}
 const TURNS := 24
 const DRAW := -1
 
@@ -31,10 +31,10 @@ func _fight(bots: Array, knobs: Dictionary) -> int:
 		for soldier in own.size():
 			if own[soldier] < bot.caution * full:
 				own[soldier] = minf(full, own[soldier] + knobs.bandage)
-			elif randf() < 0.7 - 0.45 * bot.fury:
+			elif randf() < 0.8 - 0.3 * bot.fury:
 				var target := foes.find(foes.min()) if randf() < bot.focus else randi() % foes.size()
 				# Armour blunts every blow, and a blow fells one soldier at most.
-				var blow: float = knobs[bot.troops + "_damage"] * (1 + bot.fury) * randf()
+				var blow: float = knobs[bot.troops + "_damage"] * (1 + bot.fury / 2) * randf()
 				foes[target] -= maxf(0, blow - armour)
 				if foes[target] <= 0:
 					foes.remove_at(target)

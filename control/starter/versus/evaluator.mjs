@@ -2,9 +2,9 @@ import { createHash } from "node:crypto";
 import { createInterface } from "node:readline";
 
 /** What the game does today. A job names only the knobs that differ from this. */
-const KNOBS = { militia_damage: 4, knights_damage: 6, ogres_damage: 18, knights_armour: 2, bandage: 3 };
+const KNOBS = { militia_damage: 4, knights_damage: 6, ogres_damage: 22, knights_armour: 2.5, bandage: 3 };
 /** The health of each soldier of an army. */
-const TROOPS = { militia: [3, 3, 3, 3, 3, 3], knights: [6, 6, 6], ogres: [38] };
+const TROOPS = { militia: [3, 3, 3, 3, 3], knights: [9, 9], ogres: [26] };
 const TURNS = 24;
 
 /** Two armies take turns to strike. Gives the seat that won, or null for a draw. Put one match of your own game here. */
@@ -22,11 +22,11 @@ function play(bots, knobs, seed) {
     const armour = bots[1 - seat].troops === "knights" ? knobs.knights_armour : 0;
     for (const [soldier, health] of own.entries()) {
       if (health < bot.caution * full) own[soldier] = Math.min(full, health + knobs.bandage);
-      else if (dice() < 0.7 - 0.45 * bot.fury) {
+      else if (dice() < 0.8 - 0.3 * bot.fury) {
         const target =
           dice() < bot.focus ? foes.indexOf(Math.min(...foes)) : Math.floor(dice() * foes.length);
         // Armour blunts every blow, and a blow fells one soldier at most.
-        foes[target] -= Math.max(0, knobs[`${bot.troops}_damage`] * (1 + bot.fury) * dice() - armour);
+        foes[target] -= Math.max(0, knobs[`${bot.troops}_damage`] * (1 + bot.fury / 2) * dice() - armour);
         if (foes[target] <= 0) foes.splice(target, 1);
         if (foes.length === 0) return seat;
       }

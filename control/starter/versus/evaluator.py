@@ -1,8 +1,8 @@
 import json, random, sys
 
 # What the game does today. A job names only the knobs that differ from this.
-KNOBS = {"militia_damage": 4, "knights_damage": 6, "ogres_damage": 18, "knights_armour": 2, "bandage": 3}
-TROOPS = {"militia": [3] * 6, "knights": [6] * 3, "ogres": [38]}  # The health of each soldier of an army.
+KNOBS = {"militia_damage": 4, "knights_damage": 6, "ogres_damage": 22, "knights_armour": 2.5, "bandage": 3}
+TROOPS = {"militia": [3] * 5, "knights": [9] * 2, "ogres": [26]}  # The health of each soldier of an army.
 TURNS = 24
 
 def play(bots, knobs, seed):
@@ -17,10 +17,10 @@ def play(bots, knobs, seed):
         for soldier, health in enumerate(own):
             if health < bot["caution"] * full:
                 own[soldier] = min(full, health + knobs["bandage"])
-            elif dice.random() < 0.7 - 0.45 * bot["fury"]:
+            elif dice.random() < 0.8 - 0.3 * bot["fury"]:
                 target = foes.index(min(foes)) if dice.random() < bot["focus"] else dice.randrange(len(foes))
                 # Armour blunts every blow, and a blow fells one soldier at most.
-                foes[target] -= max(0, knobs[bot["troops"] + "_damage"] * (1 + bot["fury"]) * dice.random() - armour)
+                foes[target] -= max(0, knobs[bot["troops"] + "_damage"] * (1 + bot["fury"] / 2) * dice.random() - armour)
                 if foes[target] <= 0:
                     del foes[target]
                 if not foes:

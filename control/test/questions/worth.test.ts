@@ -4,8 +4,9 @@ import { botWith, madeUpElites, playOut, simulateWorth, worthOf } from "../../be
 import { genesOf } from "../../model/genes/gene-space.ts";
 import { knobsOf } from "../../model/knobs.ts";
 import { seededRandom } from "../../model/math/random.ts";
+import { isChanged } from "../../questions/statistics/effect.ts";
 import { geneTables } from "../../questions/worth/gene-table.ts";
-import { isChanged, worthSentences } from "../../questions/worth/sentences.ts";
+import { worthSentences } from "../../questions/worth/sentences.ts";
 import { worthSheet } from "../../questions/worth/sheet.ts";
 
 const elites = madeUpElites(POINTS, 2, 2);
