@@ -67,7 +67,7 @@ function intervals(): void {
   );
 }
 
-const ARCHIVES = 8;
+const ARCHIVES = 10;
 const PLAIN_GAMES = 10_000;
 
 /** How each bot does against the next, with no part of personactl between it and the game. */
