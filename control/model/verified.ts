@@ -4,6 +4,7 @@ import { AUDITS_TO_VERIFY } from "../protocol/jobs.ts";
 import type { Elite } from "../protocol/personas.ts";
 import type { Spec } from "../protocol/spec.ts";
 import { shareSkill } from "./cell.ts";
+import { compareMeans } from "./math/comparisons.ts";
 import {
   type Difference,
   difference,
@@ -134,10 +135,6 @@ export function versusDefault(
     return { diff, low: clampTo(possible, plain.low), high: clampTo(possible, plain.high) };
   }
   // Newcombe's interval, from the two of Wilson's.
-  const [a, b] = [winInterval(own), winInterval(usual)];
-  return {
-    diff,
-    low: diff - Math.hypot(own.mean - a.low, b.high - usual.mean),
-    high: diff + Math.hypot(a.high - own.mean, usual.mean - b.low),
-  };
+  const { low, high } = compareMeans({ ...own, ...winInterval(own) }, { ...usual, ...winInterval(usual) });
+  return { diff, low, high };
 }

@@ -56,4 +56,3 @@ export const Prior = z
 export type Prior = z.infer<typeof Prior>;
 
 export const PriorsAnswer = answer({ priors: z.array(Prior).describe("One for each set of gene names") });
-export type PriorsAnswer = z.infer<typeof PriorsAnswer>;

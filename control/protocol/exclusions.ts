@@ -49,4 +49,3 @@ export type Exclusion = z.infer<typeof Exclusion>;
 export const ExclusionsAnswer = answer({
   exclusions: z.array(Exclusion).describe("The active ones, and then the latest others; each newest first"),
 });
-export type ExclusionsAnswer = z.infer<typeof ExclusionsAnswer>;

@@ -90,4 +90,3 @@ export const Batch = z.object({ results: z.array(z.unknown()) });
 export const DocumentedBatch = z.object({ results: z.array(Result).max(LIMITS.batchResults) });
 
 export const BatchAnswer = answer({ results: z.array(z.union([ResultAnswer, Failure])) });
-export type BatchAnswer = z.infer<typeof BatchAnswer>;

@@ -3,7 +3,7 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import * as z from "zod";
-import type { SnapshotHeader } from "../protocol/snapshots.ts";
+import type { FileTable, SnapshotHeader } from "../protocol/snapshots.ts";
 
 export interface TableLayout {
   name: string;
@@ -64,11 +64,7 @@ export function framesOf(header: SnapshotHeader, layout: TableLayout[]): string[
   ];
 }
 
-interface Table {
-  name: string;
-  columns: string[];
-  rows: unknown[][];
-}
+type Table = z.infer<typeof FileTable>;
 
 function checksumOf(header: object, tables: Table[]): string {
   const checksum = new Checksum();

@@ -1,4 +1,4 @@
-import { toCoefficients, toWeights } from "../model/judge/judge.ts";
+import { NO_WEIGHTS, toCoefficients, toWeights } from "../model/judge/judge.ts";
 import { measuresOf } from "../model/measures.ts";
 import { aggregateBehind, goalOf } from "../model/objective.ts";
 import type { JudgesAnswer } from "../protocol/calibration.ts";
@@ -34,7 +34,7 @@ interface Live {
 export function startingFile({ terms, personas, judges }: Live, now: number): string {
   const { epoch, spec, builds, patch_ids, max_ticks } = terms;
   const champion = judges.judges.find(({ status }) => status === "champion");
-  const weights = toWeights(spec, toCoefficients(spec, champion?.weights ?? { genes: {}, weapon_pref: {} }));
+  const weights = toWeights(spec, toCoefficients(spec, champion?.weights ?? NO_WEIGHTS));
   const elites = personas.elites.map((elite) => ({
     ...elite,
     ...goalColumns(spec, elite.cell),

@@ -7,6 +7,7 @@ import { boolGene } from "./bool-gene.ts";
 import { choiceGene } from "./choice-gene.ts";
 import { type ByGroup, type Gene, type GeneBehaviour, type GeneKind, lookUp } from "./gene.ts";
 import { numberGene } from "./number-gene.ts";
+import { perSpec } from "./per-spec.ts";
 
 const KINDS: Record<string, GeneKind> = {
   number: numberGene,
@@ -22,29 +23,15 @@ export interface Axis extends Pick<Gene, "group" | "name" | "role"> {
   gene: Gene;
 }
 
-interface GeneSpace {
-  genes: Gene[];
-  axes: Axis[];
-  byName: ByGroup<Gene>;
-}
-
 /** A claim builds hundreds of genomes from one spec. */
-const spaces = new WeakMap<Spec, GeneSpace>();
-
-function spaceOf(spec: Spec): GeneSpace {
-  const known = spaces.get(spec);
-  if (known) return known;
-  const space = newSpace(spec);
-  spaces.set(spec, space);
-  return space;
-}
+const spaceOf = /* @__PURE__ */ perSpec(newSpace);
 
 export function behaviourOf(given: GeneSpec, name: string): GeneBehaviour {
   // A client may meet a type that only a later Worker knows.
   return (KINDS[given.type ?? "number"] ?? numberGene)(given, name);
 }
 
-function newSpace(spec: Spec): GeneSpace {
+function newSpace(spec: Spec): { genes: Gene[]; axes: Axis[]; byName: ByGroup<Gene> } {
   const geneOf = (group: Gene["group"], name: string, given: GeneSpec): Gene => ({
     ...behaviourOf(given, name),
     group,

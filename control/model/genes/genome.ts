@@ -6,6 +6,7 @@ import type { Vector } from "../math/vector.ts";
 import type { ByGroup, Gene } from "./gene.ts";
 import { byName, findGene, genesOf, valueIn } from "./gene-space.ts";
 import { roundGene } from "./number-gene.ts";
+import { perSpec } from "./per-spec.ts";
 
 /** A canonical genome with its text and hash. */
 export interface IdentifiedGenome {
@@ -49,14 +50,8 @@ export function defaultGenome(spec: Spec): Genome {
   return canonicalGenome(spec, { v: spec.genome_version });
 }
 
-const defaults = new WeakMap<Spec, IdentifiedGenome>();
-
-/** Every claim asks for this several times, and all get one object. */
-export function identifiedDefault(spec: Spec): IdentifiedGenome {
-  const known = defaults.get(spec) ?? identify(defaultGenome(spec));
-  defaults.set(spec, known);
-  return known;
-}
+/** Every claim asks for this several times. */
+export const identifiedDefault = /* @__PURE__ */ perSpec((spec) => identify(defaultGenome(spec)));
 
 /** A canonical genome as Godot 4.4 prints it: compact, keys sorted, and a decimal point in every whole number. */
 export function canonicalText({ v, genes, weapon_pref }: { v: number } & ByGroup<GeneValue>): string {

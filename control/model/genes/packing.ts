@@ -3,8 +3,8 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import type { GeneValue, Genome } from "../../protocol/genome.ts";
-import type { Spec } from "../../protocol/spec.ts";
 import { byCodePoint } from "./genome.ts";
+import { perSpec } from "./per-spec.ts";
 
 export interface Layout {
   v: number;
@@ -29,20 +29,14 @@ export function nameLayout({ v, genes, weapons }: Layout): NamedLayout {
   return { id, v, genes, weapons };
 }
 
-const layouts = new WeakMap<Spec, NamedLayout>();
-
 /** In the order of the canonical text. */
-export function layoutOf(spec: Spec): NamedLayout {
-  const layout =
-    layouts.get(spec) ??
-    nameLayout({
-      v: spec.genome_version,
-      genes: Object.keys(spec.genes).sort(byCodePoint),
-      weapons: [...spec.weapons].sort(byCodePoint),
-    });
-  layouts.set(spec, layout);
-  return layout;
-}
+export const layoutOf = /* @__PURE__ */ perSpec((spec) =>
+  nameLayout({
+    v: spec.genome_version,
+    genes: Object.keys(spec.genes).sort(byCodePoint),
+    weapons: [...spec.weapons].sort(byCodePoint),
+  }),
+);
 
 /** The id of its layout, if a stored genome is packed. */
 export function layoutIdOf(stored: unknown): string | undefined {

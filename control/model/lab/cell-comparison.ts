@@ -50,14 +50,7 @@ function meansOf(specA: Spec, a: Elite, specB: Spec, b: Elite): Comparison {
   return { ...intervalAround(b.mean_s - a.mean_s, error, Math.max(1, samples - 1)), samples };
 }
 
-function figuresOf({
-  genome_hash,
-  samples,
-  mean_s,
-  score_s,
-  mean_gold,
-  verified_s,
-  verified_samples,
-}: Elite) {
+function figuresOf(elite: Elite) {
+  const { genome_hash, samples, mean_s, score_s, mean_gold, verified_s, verified_samples } = elite;
   return { genome_hash, samples, mean_s, score_s, mean_gold, verified_s, verified_samples };
 }

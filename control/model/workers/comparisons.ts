@@ -12,7 +12,9 @@
  * could never be taken out. So a flagged worker is a suspect: it is still measured against the others, but they are not
  * measured against it.
  */
+
 import type { JobKind } from "../../protocol/results.ts";
+import { tally } from "../math/vector.ts";
 import { findSkews } from "./skew.ts";
 import { addComparison, comparisonOf, forgetRival, NO_TALLY, type WorkerRecord } from "./tally.ts";
 
@@ -104,8 +106,7 @@ function credit({ records, suspects }: Comparisons, own: Waiting, other: Waiting
 
 /** The oldest run of the worker that has the most waiting, so that a busy worker does not crowd out the rest. */
 function leastNeeded(group: Waiting[]): number {
-  const counts = new Map<string, number>();
-  for (const { worker } of group) counts.set(worker, (counts.get(worker) ?? 0) + 1);
+  const counts = tally(group.map(({ worker }) => worker));
   const most = Math.max(...counts.values());
   return group.findIndex(({ worker }) => counts.get(worker) === most);
 }

@@ -31,14 +31,12 @@ export async function inheritSeedGenomes(db: Database, opening: Opening, spec: S
   ]);
 }
 
-export type InheritedSeedGenome = Inherited & { genome_hash: string };
-
 /** The seed genomes that earlier epochs leave to this one. Once it has opened, only the elites among them are found. */
 export async function readInheritance(
   db: Database,
   opening: Opening,
   spec: Spec,
-): Promise<InheritedSeedGenome[]> {
+): Promise<(Inherited & { genome_hash: string })[]> {
   return (await db.all(selectInherited(opening)))
     .filter((inherited) => hasCell(spec, inherited.cell))
     .map((inherited) => {

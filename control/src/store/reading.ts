@@ -1,4 +1,4 @@
-import { type ArchiveContext, transact } from "./archive-context.ts";
+import { type ArchiveContext, type Calibrated, transact } from "./archive-context.ts";
 import type { Rows } from "./database.ts";
 import type { Invocation } from "./invocation.ts";
 import type { Statement } from "./query.ts";
@@ -8,9 +8,10 @@ export function readTogether<Named extends Record<string, Statement<unknown> | S
   invocation: Invocation,
   name: string,
   plan: (context: ArchiveContext) => Named,
-): Promise<Named & { rows: Rows; context: ArchiveContext }> {
+): Promise<Named & Calibrated & { rows: Rows; context: ArchiveContext }> {
   return transact(invocation, name, (context) => {
     const named = plan(context);
-    return { statements: Object.values(named).flat(), finish: (rows) => ({ ...named, rows, context }) };
+    const statements = Object.values(named).flat();
+    return { statements, finish: (rows, calibrated) => ({ ...named, ...calibrated, rows, context }) };
   });
 }

@@ -1,9 +1,9 @@
 /** A spec's rules as values for SQL: how runs are scored, where they are placed, and who may hold a cell. */
 
 import { cellsOf, cellTitle, isPlacedByGenome, skillSql } from "../../model/cell.ts";
+import { perSpec } from "../../model/genes/per-spec.ts";
 import { binSql, measuresOf } from "../../model/measures.ts";
 import { signOf } from "../../model/objective.ts";
-import type { Corrections } from "../../model/revisions.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import type { ArchiveContext } from "./archive-context.ts";
 import type { Invocation } from "./invocation.ts";
@@ -11,29 +11,21 @@ import type { ValuesFor } from "./query.ts";
 
 export const MEASURE_PLACES = [1, 2, 3, 4] as const;
 
-export const PLACEMENT =
+const PLACEMENT =
   "by_genome has_measures roles min_1 max_1 bins_1 slack_1 min_2 max_2 bins_2 slack_2 min_3 max_3 bins_3 slack_3 min_4 max_4 bins_4 slack_4";
 const GOAL = "sign is_win targets";
 const OF_SPEC = `min_samples candidate_max_samples titles ${GOAL} ${PLACEMENT}` as const;
 export const RULES =
   `${OF_SPEC} revision scales_tiny counts_failures counts_strays keeps_chosen unique_names` as const;
 
-export type Rules = ValuesFor<typeof RULES>;
-
-const known = new WeakMap<Spec, ValuesFor<typeof OF_SPEC>>();
-
-export function rulesOf(spec: Spec, corrections: Corrections): Rules {
-  const rules = known.get(spec) ?? listRules(spec);
-  known.set(spec, rules);
-  return { ...rules, ...corrections };
-}
+const rulesOf = perSpec(listRules);
 
 /** All that a statement which decides anything may name: the epoch, its rules, and who acts when. */
 export function decidingIn(
   { archive, epoch, stamp, spec }: ArchiveContext,
   { now, actor, revision }: Invocation,
 ) {
-  return { archive, epoch, stamp, now, actor, ...rulesOf(spec, revision) };
+  return { archive, epoch, stamp, now, actor, ...rulesOf(spec), ...revision };
 }
 
 function listRules(spec: Spec): ValuesFor<typeof OF_SPEC> {

@@ -1,4 +1,5 @@
 /** An epoch that has ended no longer changes. Pruning leaves it its elites, with their statistics and audits, and its history. */
+
 import type { EpochsAnswer } from "../../../protocol/epochs.ts";
 import { ApiError } from "../../../protocol/errors.ts";
 import {
@@ -6,7 +7,6 @@ import {
   IN_EPOCH,
   type Plan,
   readRows,
-  scopeOf,
   TERMS,
   type TermsRow,
   termsIn,
@@ -14,6 +14,7 @@ import {
 } from "../../store/archive-context.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { query } from "../../store/query.ts";
+import { readTogether } from "../../store/reading.ts";
 
 const LISTED = 1000;
 
@@ -25,20 +26,18 @@ export async function readInEpoch<Answer>(
   planFor: (context: ArchiveContext, hasEnded: boolean) => Plan<Answer>,
 ): Promise<Answer> {
   if (epoch === undefined) return transact(invocation, name, (context) => planFor(context, false));
-  const terms = await transact(invocation, name, (context) => {
-    const found = selectTerms({ ...scopeOf(context), epoch });
-    return {
-      statements: [found],
-      finish(rows) {
-        const [row] = rows(found);
-        if (!row)
-          throw new ApiError("not_found", `${name} has no epoch ${epoch}. It is at epoch ${context.epoch}.`, {
-            field: "epoch",
-          });
-        return termsIn(row);
-      },
-    };
-  });
+  const {
+    rows,
+    context: current,
+    found,
+  } = await readTogether(invocation, name, ({ archive }) => ({
+    found: selectTerms({ archive, epoch }),
+  }));
+  const [terms] = rows(found).map(termsIn);
+  if (!terms) {
+    const message = `${name} has no epoch ${epoch}. It is at epoch ${current.epoch}.`;
+    throw new ApiError("not_found", message, { field: "epoch" });
+  }
   return transact(invocation, name, (context) => {
     if (epoch === context.epoch) return planFor(context, false);
     const plan = planFor({ ...context, ...terms }, true);

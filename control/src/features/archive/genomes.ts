@@ -3,53 +3,44 @@ import { goalOf, hopefulScore, type Statistics } from "../../../model/objective.
 import { verifiedScore } from "../../../model/verified.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import type { GenomeAnswer, GenomeQuery } from "../../../protocol/personas.ts";
-import { scopeOf, TERMS, type TermsRow, termsIn, transact } from "../../store/archive-context.ts";
+import { scopeOf, TERMS, type TermsRow, termsIn } from "../../store/archive-context.ts";
 import { GENOME_COLUMNS, type GenomeRow, parseGenome, unknownGenome } from "../../store/genome-sql.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { query } from "../../store/query.ts";
+import { readTogether } from "../../store/reading.ts";
 import { parseSample, SAMPLE_COLUMNS, type SampleRow } from "../../store/sample-sql.ts";
 import { AUDIT_COLUMNS, type AuditRow } from "./elites.ts";
 
 /** A genome with its ancestors, and its statistics and samples in this epoch and the one before. */
-export function readGenome(
+export async function readGenome(
   invocation: Invocation,
   archive: string,
   hash: string,
   page: GenomeQuery,
 ): Promise<GenomeAnswer> {
-  return transact(invocation, archive, (context) => {
+  const { rows, context, cvPrior, ...read } = await readTogether(invocation, archive, (context) => {
     const params = { ...scopeOf(context), genome_hash: hash };
-    const line = selectLine(params);
-    const stats = selectStats(params);
-    const samples = selectSamples({ ...params, ...page });
-    const [audits, previous] = [selectAudits(params), selectPreviousTerms(params)];
     return {
-      statements: [line, stats, samples, audits, previous],
-      finish(rows, { cvPrior }) {
-        const [genome, ...ancestors] = rows(line).map(parseGenome);
-        if (!genome) throw unknownGenome(hash);
-        const [earlier = context] = rows(previous).map(termsIn);
-        const termsOf = ({ epoch }: { epoch: number }) => (epoch === context.epoch ? context : earlier);
-        return {
-          ok: true,
-          ...genome,
-          stats: rows(stats).map((row) => {
-            const { se, ...values } = row;
-            const ucb_s = hopefulScore(goalOf(termsOf(row).spec.objective, row.cell), row, cvPrior);
-            const own = rows(audits).filter(({ epoch }) => epoch === row.epoch);
-            return {
-              ...values,
-              ucb_s,
-              ...verifiedScore(termsOf(row).spec, row.cell, own, cvPrior),
-              elite: row.elite === 1,
-            };
-          }),
-          samples: rows(samples).map((row) => parseSample(termsOf(row), row)),
-          ancestors,
-        };
-      },
+      line: selectLine(params),
+      stats: selectStats(params),
+      samples: selectSamples({ ...params, ...page }),
+      audits: selectAudits(params),
+      previous: selectPreviousTerms(params),
     };
   });
+  const [genome, ...ancestors] = rows(read.line).map(parseGenome);
+  if (!genome) throw unknownGenome(hash);
+  const [earlier = context] = rows(read.previous).map(termsIn);
+  const termsOf = ({ epoch }: { epoch: number }) => (epoch === context.epoch ? context : earlier);
+  const stats = rows(read.stats).map((row) => {
+    const { se, ...values } = row;
+    const { spec } = termsOf(row);
+    const ucb_s = hopefulScore(goalOf(spec.objective, row.cell), row, cvPrior);
+    const own = rows(read.audits).filter(({ epoch }) => epoch === row.epoch);
+    return { ...values, ucb_s, ...verifiedScore(spec, row.cell, own, cvPrior), elite: row.elite === 1 };
+  });
+  const samples = rows(read.samples).map((row) => parseSample(termsOf(row), row));
+  return { ok: true, ...genome, stats, samples, ancestors };
 }
 
 const OWN = "archive_id = @archive AND epoch IN (@epoch - 1, @epoch) AND genome_hash = @genome_hash";

@@ -8,28 +8,25 @@ import { only } from "../../store/database.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { recordChange } from "../../store/ledger.ts";
 import { query, type Statement } from "../../store/query.ts";
+import { readTogether } from "../../store/reading.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
 import { countBacklog } from "./chunk-sql.ts";
 import { coefficientsOf, type JudgeRow, markCrowned, selectJudge, selectNotable } from "./judge-sql.ts";
 
-export function readJudges(invocation: Invocation, name: string): Promise<JudgesAnswer> {
-  return transact(invocation, name, ({ archive, spec }) => {
-    const backlog = countBacklog({ archive });
-    const spread = selectFreedom({ archive });
-    const judges = selectNotable({ archive });
-    return {
-      statements: [backlog, spread, judges],
-      finish: (rows, { cvPrior }) => ({
-        ok: true,
-        n1_cv_prior: cvPrior,
-        degrees_of_freedom: only(rows(spread)).freedom,
-        unconsumed: only(rows(backlog)).outcomes,
-        judges: rows(judges)
-          .map((row) => toJudge(spec, row))
-          .sort((a, b) => b.id - a.id),
-      }),
-    };
-  });
+export async function readJudges(invocation: Invocation, name: string): Promise<JudgesAnswer> {
+  const { rows, context, cvPrior, ...read } = await readTogether(invocation, name, ({ archive }) => ({
+    backlog: countBacklog({ archive }),
+    spread: selectFreedom({ archive }),
+    judges: selectNotable({ archive }),
+  }));
+  const judges = rows(read.judges).map((row) => toJudge(context.spec, row));
+  return {
+    ok: true,
+    n1_cv_prior: cvPrior,
+    degrees_of_freedom: only(rows(read.spread)).freedom,
+    unconsumed: only(rows(read.backlog)).outcomes,
+    judges: judges.sort((a, b) => b.id - a.id),
+  };
 }
 
 function toJudge(spec: Spec, row: JudgeRow): Judge {
@@ -51,7 +48,7 @@ export async function approveJudge(
 ): Promise<JudgeChangeAnswer> {
   const judge = await recordApproval(invocation, name, id);
   if (judge.status === "retired")
-    throw conflict(`Judge ${id} is retired, and only the challenger can be approved.`);
+    throw new ApiError("conflict", `Judge ${id} is retired, and only the challenger can be approved.`);
   return crownIfEarned(invocation, name, judge);
 }
 
@@ -101,7 +98,7 @@ export async function rollBackJudge(
     recordChange(invocation, scope.archive, "judge_rollback", { judge_id: id }),
   ]);
   if (judge.status !== "champion")
-    throw conflict(`Judge ${id} was never champion, so there is no going back to it.`);
+    throw new ApiError("conflict", `Judge ${id} was never champion, so there is no going back to it.`);
   return { ok: true, champion_id: id, promoted: false };
 }
 
@@ -123,10 +120,6 @@ function changeJudge(
       },
     };
   });
-}
-
-function conflict(message: string): ApiError {
-  return new ApiError("conflict", message);
 }
 
 const selectFreedom = query("archive")<{ freedom: number }>(`

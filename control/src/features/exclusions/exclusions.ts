@@ -1,6 +1,6 @@
 import type { Cover } from "../../../model/exclusion.ts";
 import { ApiError, invalid, quote } from "../../../protocol/errors.ts";
-import type { Exclusion, ExclusionAnswer, ExclusionRequest } from "../../../protocol/exclusions.ts";
+import type { ExclusionAnswer, ExclusionRequest } from "../../../protocol/exclusions.ts";
 import { EXCLUDABLE } from "../../../protocol/exclusions.ts";
 import { warningsField } from "../../../protocol/fields.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
@@ -12,10 +12,6 @@ import { type Cause, recount } from "../recount/recount.ts";
 import { compareWorkers } from "../workers/compare-workers.ts";
 import * as sql from "./exclusion-sql.ts";
 import { FIRST_PART, needsParts, recountNextPart } from "./parts.ts";
-
-export function listExclusions(invocation: Invocation, name: string): Promise<Exclusion[]> {
-  return readRows(invocation, name, sql.selectExclusions);
-}
 
 export async function exclude(
   invocation: Invocation,
@@ -83,14 +79,8 @@ export function recordExclusion(
       throw new ApiError("too_large", message);
     }
     const id = ids.next_id;
-    const insertion = sql.insertExclusion({
-      ...scope,
-      ...cover,
-      id,
-      reason,
-      now: invocation.now,
-      actor: invocation.actor,
-    });
+    const { now, actor } = invocation;
+    const insertion = sql.insertExclusion({ ...scope, ...cover, id, reason, now, actor });
     const data = { id, epoch: context.epoch, [cover.field]: cover.value, reason };
     const cause: Cause =
       (inParts ?? (await needsParts(invocation.db, context, cover)))

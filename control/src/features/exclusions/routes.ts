@@ -1,7 +1,9 @@
 import { ExclusionAnswer, ExclusionRequest, ExclusionsAnswer } from "../../../protocol/exclusions.ts";
 import { IdParams } from "../../../protocol/fields.ts";
 import { route } from "../../http/route.ts";
-import { exclude, listExclusions, undoExclusion } from "./exclusions.ts";
+import { readRows } from "../../store/archive-context.ts";
+import { selectExclusions } from "./exclusion-sql.ts";
+import { exclude, undoExclusion } from "./exclusions.ts";
 
 export const exclusionRoutes = [
   route(
@@ -23,7 +25,10 @@ export const exclusionRoutes = [
       access: "read",
       answer: ExclusionsAnswer,
     },
-    async ({ invocation, archive }) => ({ ok: true, exclusions: await listExclusions(invocation, archive) }),
+    async ({ invocation, archive }) => ({
+      ok: true,
+      exclusions: await readRows(invocation, archive, selectExclusions),
+    }),
   ),
   route(
     {

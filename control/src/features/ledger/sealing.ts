@@ -8,6 +8,7 @@
  * The last event, and the last of each kind, keep their rows as well, so that no request has to open a segment to find them.
  */
 
+import { tally } from "../../../model/math/vector.ts";
 import type { LedgerEvent } from "../../../protocol/events.ts";
 import type { Chore, Named } from "../../store/chores.ts";
 import type { Database } from "../../store/database.ts";
@@ -87,9 +88,7 @@ export async function planSegment(
 }
 
 export function countKinds(events: LedgerEvent[]): Record<string, number> {
-  return Object.fromEntries(
-    [...Map.groupBy(events, ({ kind }) => kind)].map(([kind, own]) => [kind, own.length]),
-  );
+  return Object.fromEntries(tally(events.map(({ kind }) => kind)));
 }
 
 /** The seq of the last settled event of `archives a`. */

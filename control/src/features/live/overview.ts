@@ -19,16 +19,8 @@ export function readOverview(
       statements: [...plan.statements, marks, earlier],
       finish(rows, calibrated) {
         const { version, personas } = plan.finish(rows, calibrated);
-        return {
-          version,
-          overview: {
-            ok: true,
-            ...only(rows(marks)),
-            terms: termsOf(context),
-            personas,
-            forerunners: rows(earlier),
-          },
-        };
+        const [terms, forerunners] = [termsOf(context), rows(earlier)];
+        return { version, overview: { ok: true, ...only(rows(marks)), terms, personas, forerunners } };
       },
     };
   });

@@ -8,9 +8,10 @@
 
 import { cellsOf } from "../../../model/cell.ts";
 import { extendTrail, newTrail, type Trail, type TrailStep } from "../../../model/progress/trail.ts";
-import { type ArchiveContext, IN_EPOCH, type Plan, scopeOf, transact } from "../../store/archive-context.ts";
+import { IN_EPOCH, scopeOf } from "../../store/archive-context.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { query } from "../../store/query.ts";
+import { readTogether } from "../../store/reading.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
 import { followTails } from "../findings/outliers.ts";
 
@@ -20,7 +21,7 @@ const SAMPLES_IN_CHUNK = 5000;
 const FOLLOW_EVERY = 1000;
 const BACKGROUND_CHUNKS = 4;
 
-export interface Followed {
+interface Followed {
   epoch: number;
   trail: Trail;
   /** Whether it has reached the epoch's last sample. */
@@ -42,41 +43,40 @@ export async function followTrail(
   maxChunks: number,
 ): Promise<Followed> {
   for (let chunks = 1; ; chunks++) {
-    const { context, counted_seq, ...followed } = await transact(invocation, name, planTurn);
-    if (counted_seq !== undefined) {
-      const trail = JSON.stringify(followed.trail);
-      await invocation.db.batch([storeTrail({ ...scopeOf(context), counted_seq, trail })]);
-    }
+    const followed = await takeTurn(invocation, name);
     if (followed.isWhole || chunks >= maxChunks) return followed;
   }
 }
 
-/** `counted_seq` is missing when there was no new sample. */
-function planTurn(
-  context: ArchiveContext,
-): Plan<Followed & { context: ArchiveContext; counted_seq?: number }> {
-  const scope = scopeOf(context);
-  const [stored, runs] = [selectTrail(scope), selectRuns(scope)];
-  const [promotions, elites] = [selectPromotions(scope), selectElites(scope)];
-  return {
-    statements: [stored, runs, promotions, elites],
-    finish(rows) {
-      const cells = cellsOf(context.spec);
-      const [row] = rows(stored);
-      const trail: Trail = row ? JSON.parse(row.trail) : newTrail(cells.length);
-      const counted_seq = rows(runs).at(-1)?.seq;
-      // An archive that began with elites, as an offline one does, has no promotions for them.
-      const changes = [...(row ? [] : rows(elites)), ...rows(promotions)];
-      const counted = changes.filter(({ seq }) => seq <= (counted_seq ?? 0));
-      extendTrail(trail, stepsOf(cells, rows(runs), counted));
+async function takeTurn(invocation: Invocation, name: string): Promise<Followed> {
+  const { rows, context, stored, runs, promotions, elites } = await readTogether(
+    invocation,
+    name,
+    (scope) => ({
+      stored: selectTrail(scope),
+      runs: selectRuns(scope),
+      promotions: selectPromotions(scope),
+      elites: selectElites(scope),
+    }),
+  );
+  const cells = cellsOf(context.spec);
+  const [row] = rows(stored);
+  const trail: Trail = row ? JSON.parse(row.trail) : newTrail(cells.length);
+  const counted_seq = rows(runs).at(-1)?.seq;
+  // An archive that began with elites, as an offline one does, has no promotions for them.
+  const changes = [...(row ? [] : rows(elites)), ...rows(promotions)];
+  const counted = changes.filter(({ seq }) => seq <= (counted_seq ?? 0));
+  extendTrail(trail, stepsOf(cells, rows(runs), counted));
 
-      const isWhole = rows(runs).length < SAMPLES_IN_CHUNK;
-      // An exclusion may have emptied a cell, which no promotion tells of.
-      const holders = new Map(rows(elites).map(({ cell, genome_hash }) => [cell, genome_hash]));
-      if (isWhole) trail.now.holders = cells.map((cell) => holders.get(cell) ?? null);
-      return { context, epoch: context.epoch, counted_seq, trail, isWhole };
-    },
-  };
+  const isWhole = rows(runs).length < SAMPLES_IN_CHUNK;
+  // An exclusion may have emptied a cell, which no promotion tells of.
+  const holders = new Map(rows(elites).map(({ cell, genome_hash }) => [cell, genome_hash]));
+  if (isWhole) trail.now.holders = cells.map((cell) => holders.get(cell) ?? null);
+  if (counted_seq !== undefined)
+    await invocation.db.batch([
+      storeTrail({ ...scopeOf(context), counted_seq, trail: JSON.stringify(trail) }),
+    ]);
+  return { epoch: context.epoch, trail, isWhole };
 }
 
 function stepsOf(cells: string[], runs: RunRow[], changes: ChangeRow[]): TrailStep[] {

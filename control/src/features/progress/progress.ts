@@ -4,59 +4,38 @@ import type { ProgressAnswer } from "../../../protocol/progress.ts";
 import { EMITTERS } from "../../../search/emitters/index.ts";
 import { sharesOf } from "../../../search/scheduler.ts";
 import { parsePlanner } from "../../../search/state.ts";
-import {
-  type ArchiveContext,
-  IN_EPOCH,
-  keepsChanging,
-  MAX_ATTEMPTS,
-  type Plan,
-  scopeOf,
-  transact,
-} from "../../store/archive-context.ts";
+import { IN_EPOCH, keepsChanging, MAX_ATTEMPTS, scopeOf } from "../../store/archive-context.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { query } from "../../store/query.ts";
+import { readTogether } from "../../store/reading.ts";
 import { AUDIT_COLUMNS, type AuditRow } from "../archive/elites.ts";
 import { selectPlanner } from "../jobs/claim-sql.ts";
-import { type Followed, followTrail } from "./follow.ts";
+import { followTrail } from "./follow.ts";
 
 /** A trail that is further behind than this gives the curve so far, and the next request goes on. */
 const CHUNKS_PER_REQUEST = 20;
 
 export async function readProgress(invocation: Invocation, name: string): Promise<ProgressAnswer> {
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-    const followed = await followTrail(invocation, name, CHUNKS_PER_REQUEST);
-    const answer = await transact(invocation, name, (context) => planProgress(context, followed));
-    if (answer.epoch === followed.epoch) return answer;
+    const { epoch, trail, isWhole } = await followTrail(invocation, name, CHUNKS_PER_REQUEST);
+    const marks = trail.now.runs > 0 ? [...trail.marks, trail.now] : [];
+    const hashes = JSON.stringify([...new Set(marks.flatMap(({ holders }) => holders.filter(Boolean)))]);
+    const { rows, context, cvPrior, audits, planner } = await readTogether(invocation, name, (context) => ({
+      audits: selectAudits({ ...scopeOf(context), hashes }),
+      planner: selectPlanner(context),
+    }));
+    if (context.epoch !== epoch) continue;
+
+    const { spec } = context;
+    const evidence = { spec, cvPrior, audits: Map.groupBy(rows(audits), ({ genome_hash }) => genome_hash) };
+    const points = marks.map((mark) => pointAt(evidence, mark));
+    const emitters = rows(planner)
+      .flatMap(({ state }) => sharesOf(spec, parsePlanner(spec, state), EMITTERS))
+      .map(({ emitter: { name, label }, share }) => ({ name, label, share }));
+    const settling = isWhole ? settlingOf(evidence, trail, points) : UNSETTLED;
+    return { ok: true, epoch, points, ...settling, emitters };
   }
   throw keepsChanging(name);
-}
-
-function planProgress(context: ArchiveContext, { trail, isWhole }: Followed): Plan<ProgressAnswer> {
-  const { spec, epoch } = context;
-  const marks = trail.now.runs > 0 ? [...trail.marks, trail.now] : [];
-  const hashes = new Set(marks.flatMap(({ holders }) => holders.filter(Boolean)));
-  const audits = selectAudits({ ...scopeOf(context), hashes: JSON.stringify([...hashes]) });
-  const planner = selectPlanner(context);
-  return {
-    statements: [audits, planner],
-    finish(rows, { cvPrior }) {
-      const evidence = { spec, cvPrior, audits: Map.groupBy(rows(audits), ({ genome_hash }) => genome_hash) };
-      const points = marks.map((mark) => pointAt(evidence, mark));
-      return {
-        ok: true,
-        epoch,
-        points,
-        ...(isWhole ? settlingOf(evidence, trail, points) : UNSETTLED),
-        emitters: rows(planner).flatMap(({ state }) =>
-          sharesOf(spec, parsePlanner(spec, state), EMITTERS).map(({ emitter: { name, label }, share }) => ({
-            name,
-            label,
-            share,
-          })),
-        ),
-      };
-    },
-  };
 }
 
 const selectAudits = query("archive epoch hashes")<AuditRow>(`

@@ -28,7 +28,7 @@ export const IS_MISMARKED = `excluded <> ((${IS_COVERED}) IS TRUE)`;
 
 /**
  * A table of each aggregate as it stood after each of its samples, for the genomes that meet `among`. A row with no `seq` is
- * the start: nothing, or a base. The row with no `next_seq` is the total. It takes the values of PLACEMENT.
+ * the start: nothing, or a base. The row with no `next_seq` is the total. It takes the values of RULES.
  *
  * Adding one sample at a time, in the ledger's order and with the write path's own arithmetic, gives its figures to
  * the last bit, which sum() and avg() would not.
