@@ -34,7 +34,7 @@ function leagueCurve(random: Random): number[] {
     [],
   ];
   return Array.from({ length: ROUNDS }, (_, epoch) => {
-    replies = learn(psro.mixOf(league), replies, RUNS - FOR_MATCHES, random);
+    replies = learn(psro.currentMix(league), replies, RUNS - FOR_MATCHES, random);
     league = psro.withReplies(league, KUHN, epoch, replies);
     for (;;) {
       const matches = psro.nextMatches(league, KUHN, FOR_MATCHES);
@@ -46,7 +46,7 @@ function leagueCurve(random: Random): number[] {
       league = psro.withOutcomes(league, KUHN, matches, outcomes);
     }
     league = psro.closed(league, KUHN);
-    return exploitabilityOf(psro.mixOf(league));
+    return exploitabilityOf(psro.currentMix(league));
   });
 }
 

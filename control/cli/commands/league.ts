@@ -7,7 +7,7 @@ import { whyForbidden } from "../../protocol/access.ts";
 import { ApiError } from "../../protocol/errors.ts";
 import { SelfAnswer } from "../../protocol/keys.ts";
 import { type Spec, SpecAnswer } from "../../protocol/spec.ts";
-import { type League, leastRuns, MOST_ROUNDS, mixOf } from "../../questions/league/league.ts";
+import { currentMix, type League, leastRuns, MOST_ROUNDS } from "../../questions/league/league.ts";
 import { gameOf, withGameFlags } from "../evaluator/game.ts";
 import { playSeason } from "../league/rounds.ts";
 import { type LearnerFlags, originOf, REQUEST_MS, withPostingFlags } from "../learner/from-flags.ts";
@@ -65,7 +65,7 @@ async function run(flags: Flags): Promise<void> {
 
   // A round that was cut short has no mix yet.
   const done = league.rounds.filter(({ epoch }) => epoch !== league.open?.epoch);
-  const mix = mixOf(league);
+  const mix = currentMix(league);
   const text = lines(
     tableOf([...done.entries()], ([index, { epoch, best_reply, gain }]) => ({
       round: index + 1,

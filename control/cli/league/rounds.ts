@@ -114,7 +114,7 @@ function resumed(file: string, { epoch, spec }: SpecAnswer): Saved | undefined {
   if (!saved || saved.epoch === epoch + 1) return saved;
   const isItsOwn =
     saved.league.rounds.every((round) => round.epoch === epoch) ||
-    isDeepStrictEqual(spec.versus?.opponents, psro.mixOf(saved.league));
+    isDeepStrictEqual(spec.versus?.opponents, psro.currentMix(saved.league));
   return saved.epoch === epoch && isItsOwn ? saved : undefined;
 }
 
@@ -127,7 +127,7 @@ async function inEpoch({ api, view }: Season, { league, epoch }: Saved): Promise
       `Something else has started epoch ${terms.epoch}, so this league ends here. Run it again to begin a new one.`,
     );
   const { builds, patch_ids, max_ticks } = terms;
-  const spec = { versus: { opponents: psro.mixOf(league) }, rules: { max_ticks } };
+  const spec = { versus: { opponents: psro.currentMix(league) }, rules: { max_ticks } };
   const request = {
     note: `The league's mix after round ${league.rounds.length}`,
     spec,

@@ -9,7 +9,7 @@ import { seededRandom } from "../../model/math/random.ts";
 import { merge, NO_SAMPLES } from "../../model/math/statistics.ts";
 import { sum } from "../../model/math/vector.ts";
 import { signOf } from "../../model/objective.ts";
-import { opponentsAt } from "../../model/versus.ts";
+import { mixOf } from "../../model/versus.ts";
 import { Genome } from "../../protocol/genome.ts";
 import { SEED_RANGE } from "../../protocol/jobs.ts";
 import { LIMITS } from "../../protocol/limits.ts";
@@ -78,17 +78,7 @@ export function runsForMatches(spec: Spec, runs: number): number {
 
 /** It starts from the opponents of the spec. */
 export function newLeague(spec: Spec): League {
-  const members = spec.skills.flatMap((skill) => {
-    const opponents = opponentsAt(spec, skill);
-    const total = sum(opponents.map(({ share }) => share));
-    return opponents.map(({ genome, share, role = spec.roles[0] ?? "", name = "A first opponent" }) => ({
-      name,
-      role,
-      skill,
-      genome,
-      share: share / total,
-    }));
-  });
+  const members = mixOf(spec).map(({ role = spec.roles[0] ?? "", ...bot }) => ({ ...bot, role }));
   return { version: 1, members, leads: {}, matches: 0, rounds: [] };
 }
 
@@ -259,6 +249,7 @@ export function closed({ open, ...league }: League, spec: Spec): League {
   return { ...league, members };
 }
 
-export function mixOf({ members }: League): Member[] {
+/** The members that have a share, the largest first. */
+export function currentMix({ members }: League): Member[] {
   return members.filter(({ share }) => share > 0).sort((a, b) => b.share - a.share);
 }
