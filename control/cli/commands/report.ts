@@ -7,7 +7,7 @@ import { readJsonFile } from "../files/json-file.ts";
 import { readEpoch } from "../files/live-elites.ts";
 import { pageOf } from "../files/page.ts";
 import { prepareReport, stampedName } from "../files/report-files.ts";
-import { action, connect, placeOf } from "../terminal/command.ts";
+import { connect, type GlobalFlags, placeOf } from "../terminal/command.ts";
 import { badInput } from "../terminal/exit.ts";
 import { print } from "../terminal/output.ts";
 
@@ -17,26 +17,24 @@ export function addReport(program: Command): void {
     .description("write one page for a designer, which needs no server and no network")
     .option("--out <file>", "the page to write (default: report-TIME.html)")
     .option("--worth <file>", "also show which genes matter, from the JSON of `worth --genes`")
-    .action(
-      action<{ out?: string; worth?: string }>(async (flags) => {
-        const write = prepareReport(flags.out ?? stampedName("report"), ["html"]);
-        const api = connect(flags);
-        const { spec, ...personas } = await readEpoch(api);
-        if (personas.elites.length === 0) {
-          const evolve = commandLine(placeOf(flags), "evolve");
-          throw badInput(
-            `${api.archive} has no elites yet, so there is nothing to report. \`${evolve}\` finds some.`,
-          );
-        }
-        const tables =
-          flags.worth === undefined
-            ? []
-            : readJsonFile(flags.worth, (file) => geneTables(file, spec, personas.elites));
-        const [progress, findings] = await Promise.all([readProgress(api), readFindings(api)]);
-        const story = { archive: api.archive, written_ms: Date.now(), spec, personas, progress, findings };
-        const [file] = write({ html: pageOf({ kind: "archive", story, tables }) });
-        const sentences = storySentences(story);
-        print(flags, { ok: true, file, sentences }, sentences.join("\n"));
-      }),
-    );
+    .action(async (flags: GlobalFlags & { out?: string; worth?: string }) => {
+      const write = prepareReport(flags.out ?? stampedName("report"), ["html"]);
+      const api = connect(flags);
+      const { spec, ...personas } = await readEpoch(api);
+      if (personas.elites.length === 0) {
+        const evolve = commandLine(placeOf(flags), "evolve");
+        throw badInput(
+          `${api.archive} has no elites yet, so there is nothing to report. \`${evolve}\` finds some.`,
+        );
+      }
+      const tables =
+        flags.worth === undefined
+          ? []
+          : readJsonFile(flags.worth, (file) => geneTables(file, spec, personas.elites));
+      const [progress, findings] = await Promise.all([readProgress(api), readFindings(api)]);
+      const story = { archive: api.archive, written_ms: Date.now(), spec, personas, progress, findings };
+      const [file] = write({ html: pageOf({ kind: "archive", story, tables }) });
+      const sentences = storySentences(story);
+      print(flags, { ok: true, file, sentences }, sentences.join("\n"));
+    });
 }

@@ -7,7 +7,7 @@ import { summariseFindings } from "../../model/findings/wording.ts";
 import { opponentsText } from "../../model/versus.ts";
 import { gainText, verifiedText } from "../../model/wording.ts";
 import { type Archive, readEpoch } from "../files/live-elites.ts";
-import { action, connect, placeOf } from "../terminal/command.ts";
+import { connect, type GlobalFlags, placeOf } from "../terminal/command.ts";
 import { renderCurve } from "../terminal/curve.ts";
 import { epochOption } from "../terminal/flags.ts";
 import { renderGrid } from "../terminal/grid.ts";
@@ -18,17 +18,15 @@ export function addStatus(program: Command): void {
     .command("status")
     .description("show the grid of elites, the learning curve and any findings")
     .addOption(epochOption())
-    .action(
-      action<{ epoch?: number }>(async (flags) => {
-        const api = connect(flags);
-        const current = await readEpoch(api);
-        const isEarlier = (flags.epoch ?? current.epoch) !== current.epoch;
-        const { report, text } = isEarlier
-          ? beside(await readEpoch(api, flags.epoch), current, placeOf(flags))
-          : await statusOf(api, current, placeOf(flags));
-        print(flags, { ...report, archive: api.archive }, `Archive ${api.archive} at ${api.url}\n${text}`);
-      }),
-    );
+    .action(async (flags: GlobalFlags & { epoch?: number }) => {
+      const api = connect(flags);
+      const current = await readEpoch(api);
+      const isEarlier = (flags.epoch ?? current.epoch) !== current.epoch;
+      const { report, text } = isEarlier
+        ? beside(await readEpoch(api, flags.epoch), current, placeOf(flags))
+        : await statusOf(api, current, placeOf(flags));
+      print(flags, { ...report, archive: api.archive }, `Archive ${api.archive} at ${api.url}\n${text}`);
+    });
 }
 
 async function statusOf(api: Api, archive: Archive, place: Place): Promise<Outcome> {

@@ -1,4 +1,5 @@
 import type { Order, RunOutcome } from "../../protocol/evaluator.ts";
+import { unicodeEscape } from "../terminal/output.ts";
 
 /** `error` is a whole sentence. */
 export type Answer<Outcome = RunOutcome> = { outcome: Outcome } | { error: string };
@@ -52,8 +53,4 @@ const QUOTED_CHARACTERS = 300;
 export function excerpt(line: string): string {
   // Spreading copies it. A slice would keep the whole line in memory.
   return [...line.slice(0, QUOTED_CHARACTERS)].join("").replace(/(?!\t)[\p{Cc}\p{Cf}]/gu, unicodeEscape);
-}
-
-function unicodeEscape(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }

@@ -5,14 +5,13 @@ import * as z from "zod";
 import { readArchive, readProgress } from "../../client/archive-view.ts";
 import { cellsOf } from "../../model/cell.ts";
 import { EpochAnswer } from "../../protocol/epochs.ts";
-import { ApiError } from "../../protocol/errors.ts";
 import { SpecAnswer } from "../../protocol/spec.ts";
 import { validate } from "../../protocol/validate.ts";
 import * as psro from "../../questions/league/league.ts";
 import { readJsonFile } from "../files/json-file.ts";
 import { writeFile } from "../files/write-file.ts";
 import { type LearnerOptions, learn } from "../learner/learner.ts";
-import { progressLine, unpostedText } from "../learner/summary.ts";
+import { progressLine, unpostedError } from "../learner/summary.ts";
 import { playQuestion } from "../questions/play.ts";
 import { Ending } from "../terminal/ending.ts";
 import type { ProgressView } from "../terminal/progress.ts";
@@ -25,8 +24,7 @@ const Saved = z.object({
 });
 type Saved = z.infer<typeof Saved>;
 
-export interface Season
-  extends Pick<LearnerOptions, "api" | "game" | "origin" | "ending" | "spool" | "waitMs"> {
+interface Season extends Pick<LearnerOptions, "api" | "game" | "origin" | "ending" | "spool" | "waitMs"> {
   file: string;
   rounds: number;
   /** In each round. */
@@ -148,7 +146,6 @@ async function learnFor(season: Season, runs: number, title: string): Promise<vo
     ...{ ...season, ending, runs, closing: {}, notice: view.notice },
     onProgress: (progress) => view.update(`${title}: ${progressLine(progress)}`, progress.runs / runs),
   });
-  const error =
-    ending.error ?? (summary.waiting > 0 ? new ApiError("unavailable", unpostedText(summary)) : undefined);
+  const error = ending.error ?? unpostedError(summary);
   if (error) season.ending.fail(error);
 }

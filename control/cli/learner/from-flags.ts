@@ -8,7 +8,6 @@ import { summariseFindings } from "../../model/findings/wording.ts";
 import { SOAK_FINDER } from "../../model/spec.ts";
 import { verificationOf, verificationText } from "../../model/verification.ts";
 import { runText } from "../../model/wording.ts";
-import { ApiError } from "../../protocol/errors.ts";
 import { Label } from "../../protocol/fields.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { SEEDS_PER_PICK } from "../../search/classic/classic-picker.ts";
@@ -22,7 +21,7 @@ import { showProgress } from "../terminal/progress.ts";
 import type { Closing } from "./closing-jobs.ts";
 import { checkEvaluator, describeCheck } from "./evaluator-check.ts";
 import { learn } from "./learner.ts";
-import { progressLine, summaryText, unpostedText } from "./summary.ts";
+import { progressLine, summaryText, unpostedError } from "./summary.ts";
 
 /** What `evolve`, `offline` and `verify` take. */
 export interface LearnerFlags extends GameFlags {
@@ -143,9 +142,7 @@ export function learnerOf(flags: LearnerFlags): Learner {
       ? await checkEvaluator(api, game, results, new Ending().onSignals(warn))
       : undefined;
 
-    const error =
-      ending.error ??
-      (!dryRun && learned.waiting > 0 ? new ApiError("unavailable", unpostedText(learned)) : undefined);
+    const error = ending.error ?? (dryRun ? undefined : unpostedError(learned));
     const latest = error ? undefined : await lastRead(readArchive(api));
     const archive = dryRun ? undefined : latest;
     const scale = latest?.spec.objective ?? { unit: "" };

@@ -1,4 +1,5 @@
 import { counted } from "../../model/wording.ts";
+import { ApiError } from "../../protocol/errors.ts";
 import { lines } from "../terminal/output.ts";
 import type { Progress, Summary } from "./learner.ts";
 
@@ -7,13 +8,14 @@ export function progressLine({ runs, cells, cells_filled, failed, waiting }: Pro
   return `${counted(runs, "run")}, ${cells_filled}/${cells} cells${troubles}`;
 }
 
-/** What becomes of the results that could not be posted. */
-export function unpostedText({ waiting, lost, spool }: Summary): string {
+/** Says what becomes of the results that could not be posted, if there are any. */
+export function unpostedError({ waiting, lost, spool }: Summary): ApiError | undefined {
+  if (waiting === 0) return undefined;
   const fate =
     lost > 0
       ? `${lost} could not be written to ${spool} either, and ${lost === 1 ? "is" : "are"} lost.`
       : `The next learner posts them from ${spool}.`;
-  return `${counted(waiting, "result")} could not be posted. ${fate}`;
+  return new ApiError("unavailable", `${counted(waiting, "result")} could not be posted. ${fate}`);
 }
 
 export function summaryText(summary: Summary, isDryRun: boolean): string {

@@ -38,15 +38,6 @@ export function withGlobalFlags(program: Command): Command {
     });
 }
 
-/** An action that gets its own flags together with the global ones, and then its arguments. */
-export function action<Flags = object>(
-  handler: (flags: Flags & GlobalFlags, ...args: string[]) => Promise<void>,
-): (this: Command) => Promise<void> {
-  return function () {
-    return handler(this.optsWithGlobals<Flags & GlobalFlags>(), ...this.processedArgs);
-  };
-}
-
 /** Where a command acts, for the commands that it prints. */
 export function placeOf({ archive, url }: GlobalFlags): Place {
   return { archive: archive || MAIN_ARCHIVE, url: url || undefined };

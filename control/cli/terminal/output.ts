@@ -16,7 +16,11 @@ export function plain(text: string): string {
 
 /** Spells out control characters as JSON does, which loses nothing. */
 function spelledOut(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, (code) => `\\u${code.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return text.replace(/[^\P{Cc}\n\t]/gu, unicodeEscape);
+}
+
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
 /** One or more lines of JSON. JSON.stringify alone would pass on the C1 controls, which terminals obey too. */

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { counted, GAP_NOTE, gapText, scoreInUnit } from "../../model/wording.ts";
+import { counted, GAP_NOTE, gapText, listed, scoreInUnit } from "../../model/wording.ts";
 import { type CellComparison, Comparison } from "../../protocol/compare.ts";
 import type { Elite } from "../../protocol/personas.ts";
 import type { Scale } from "../../protocol/spec.ts";
@@ -78,7 +78,7 @@ function Report(comparison: Comparison): JSX.Element {
       <p class={identical ? "banner calm" : "banner"} role="status">
         {identical
           ? `${a} and ${b} are identical in elites, statistics, spec and judge.`
-          : `${a} and ${b} differ in ${new Intl.ListFormat("en-GB").format(differing)}.`}
+          : `${a} and ${b} differ in ${listed(differing)}.`}
       </p>
       <TableCard
         title="Cells"

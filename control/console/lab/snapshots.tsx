@@ -1,7 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { downloadSnapshot } from "../../client/snapshot-download.ts";
 import { sizeOf } from "../../model/wording.ts";
-import { answer } from "../../protocol/fields.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { RestoreAnswer, type Snapshot, SnapshotAnswer } from "../../protocol/snapshots.ts";
 import { Ask } from "../parts/ask.tsx";
@@ -27,20 +26,15 @@ interface RestoreProps extends ButtonProps {
   children?: ComponentChildren;
 }
 
-const CANCELLED = "Cancelled. No archive was made.";
-
-/** Makes an archive. The Worker cannot be stopped once it has the request, so cancelling deletes what that has made. */
+/** Makes an archive. */
 function Restore({ requestOf, children, ...ask }: RestoreProps): JSX.Element {
-  const action: Action = async (values, form, isCancelled) => {
+  const action: Action = async (values, form) => {
     const [worker, [path, body]] = [api(), await requestOf(values.name, form)];
-    if (isCancelled()) return CANCELLED;
     const { name } = await worker.post(path, body, RestoreAnswer);
-    if (!isCancelled()) return `Created the archive ${name}. Choose it at the top of the page.`;
-    await worker.delete(`/archives/${name}`, answer({}));
-    return CANCELLED;
+    return `Created the archive ${name}. Choose it at the top of the page.`;
   };
   return (
-    <Ask {...ask} rule={{ access: "admin", global: "closed" }} canBeTakenBack action={action}>
+    <Ask {...ask} rule={{ access: "admin", global: "closed" }} action={action}>
       {children}
       <Field
         label="New archive"
