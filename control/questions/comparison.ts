@@ -1,6 +1,9 @@
 /** One bot's runs in two conditions, side by side on the same seeds. */
+
+import { splitCell } from "../model/cell.ts";
 import type { Goal } from "../model/objective.ts";
 import { failsOften } from "../model/promotion.ts";
+import type { Spec } from "../protocol/spec.ts";
 import { gainOf, type Member } from "./statistics/effect.ts";
 import { average, LEAST_SAMPLES, shownSign, weightedSum } from "./statistics/estimate.ts";
 import { ALPHA } from "./statistics/looks.ts";
@@ -57,4 +60,11 @@ export function winsBack(adapted: Member[], old: Member[]): number {
     [-0.5, average(old.map(gainOf))],
   ]);
   return shownSign(beyondHalf, ALPHA);
+}
+
+/** The bots of each skill, or of each role, that has any. */
+export function groupsOf<Bot extends { cell: string }>(spec: Spec, part: "skill" | "role", bots: Bot[]) {
+  return spec[`${part}s`]
+    .map((name) => ({ name, members: bots.filter(({ cell }) => splitCell(cell)[part] === name) }))
+    .filter(({ members }) => members.length > 0);
 }

@@ -10,11 +10,14 @@ import { cellOf, splitCell } from "../model/cell.ts";
 import { identifiedDefault } from "../model/genes/genome.ts";
 import type { Readings } from "../model/measures.ts";
 import type { Meeting } from "../protocol/genome.ts";
+import { SEED_RANGE } from "../protocol/jobs.ts";
 import type { Knobs } from "../protocol/knobs.ts";
 import type { Elite } from "../protocol/personas.ts";
 import type { Spec } from "../protocol/spec.ts";
 
 export type Bot = Pick<Elite, "cell" | "name" | "genome" | "genome_hash">;
+
+type Placed = Pick<Bot, "cell" | "genome_hash">;
 
 /** The bots that a question is about, and where they came from. */
 export interface Elites {
@@ -65,6 +68,31 @@ export interface Occasion {
   max_ticks: number | null;
 }
 
+/** What every question is given. */
+export interface Posed extends Elites {
+  occasion: Occasion;
+  mostRuns?: number;
+}
+
+export type ReportHead = Occasion & Pick<Elites, "archive" | "epoch"> & Pick<Spec, "objective">;
+
+export function headOf({ occasion, archive, epoch, spec }: Posed): ReportHead {
+  return { ...occasion, archive, epoch, objective: spec.objective };
+}
+
+/** Every run is held in memory until the report is written. */
+export const MOST_RUNS = 1_000_000;
+
+/** Each question has seeds of its own, beyond those of learning. So bots that were chosen by one meet fresh luck in the next. */
+export const FIRST_SEED = {
+  benchmark: SEED_RANGE,
+  balance: SEED_RANGE + 1_000_000,
+  worth: SEED_RANGE + 1_100_000_000,
+  tune: SEED_RANGE + 1_500_000_000,
+  matchups: SEED_RANGE + 1_700_000_000,
+  league: SEED_RANGE + 1_900_000_000,
+};
+
 export interface Question<Report> {
   /** The cap on all that is played for it, second tries included. */
   mostRuns: number;
@@ -72,8 +100,8 @@ export interface Question<Report> {
   plannedRuns: number;
   /** How many were played for it before it was posed. */
   earlierRuns?: number;
-  /** How often the driver may try a run that fails. */
-  tries: number;
+  /** How often the driver may try a run that fails. Without it that is once, since a crash is a finding. */
+  tries?: number;
   /** The next round, given the outcomes of all earlier ones in the order of asking. It is empty once the question is answered. */
   ask(outcomes: readonly Outcome[]): Trial[];
   /** If it was interrupted, the last round has gaps. */
@@ -91,4 +119,25 @@ export function defaultBots({ spec, elites }: Elites): Bot[] {
       genome,
       genome_hash: hash,
     }));
+}
+
+/** The cells in which two sets of bots differ. */
+export function differingCells(...sets: [Placed[], Placed[]]): string[] {
+  const isInBoth = (bot: Placed): boolean =>
+    sets.every((set) =>
+      set.some(({ cell, genome_hash }) => cell === bot.cell && genome_hash === bot.genome_hash),
+    );
+  return [...new Set(sets.flat().flatMap((bot) => (isInBoth(bot) ? [] : bot.cell)))];
+}
+
+/** One bot against another, from each seat of one seed. */
+export function bothSeats(arm: string, bot: Bot, { genome, cell }: Bot, seed: number): Trial[] {
+  const opponent = { genome, ...splitCell(cell) };
+  return ([0, 1] as const).map((seat) => ({
+    arm,
+    bot,
+    build: "evaluator",
+    seed,
+    meeting: { opponent, seat },
+  }));
 }

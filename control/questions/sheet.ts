@@ -7,7 +7,7 @@ import type { Met } from "./field.ts";
 import type { Elites, Occasion } from "./question.ts";
 import type { Change, Verdict } from "./statistics/effect.ts";
 
-export type JudgedChange = Change & { verdict: Verdict };
+type JudgedChange = Change & { verdict: Verdict };
 
 /** A `bar` is a change drawn against zero, which only the page shows. `heat` shades a square of a heat map, from −1 to 1. */
 export type Entry = string | { verdict: Verdict } | { bar: JudgedChange } | { text: string; heat: number };
@@ -107,4 +107,9 @@ export function occasionFacts(
       .filter(Boolean)
       .join(" "),
   ];
+}
+
+/** Those of some sentences that apply. */
+export function said(...sentences: (string | string[] | false | undefined)[]): string[] {
+  return sentences.flat().filter((sentence) => typeof sentence === "string");
 }

@@ -5,7 +5,7 @@ import { Label } from "../../protocol/fields.ts";
 import type { Knobs } from "../../protocol/knobs.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { balance } from "../../questions/balance/balance.ts";
-import { MOST_RUNS, USUAL_RUNS_FOR_EACH_BOT } from "../../questions/balance/plan.ts";
+import { USUAL_RUNS_FOR_EACH_BOT } from "../../questions/balance/plan.ts";
 import type { PatchReport } from "../../questions/balance/report.ts";
 import { heldRunsIn } from "../../questions/balance/reuse.ts";
 import { BUILDS, type ByBuild, type Setup } from "../../questions/balance/setup.ts";
@@ -13,7 +13,6 @@ import { patchSheet } from "../../questions/balance/sheet.ts";
 import { defaultBots, type Elites } from "../../questions/question.ts";
 import { gameOf } from "../evaluator/game.ts";
 import { readJsonFile } from "../files/json-file.ts";
-import { markdownOf } from "../files/markdown.ts";
 import { stampedName } from "../files/report-files.ts";
 import {
   answer,
@@ -30,7 +29,7 @@ import { relearn, relearnOption } from "../questions/relearn.ts";
 import { knobsSetBy, type SetFlags } from "../questions/set-knobs.ts";
 import { badInput, EvaluatorFailed, GateFailed, ReportCutShort } from "../terminal/exit.ts";
 import { collect, fitting, positiveNumber } from "../terminal/flags.ts";
-import { printOutcome, warn } from "../terminal/output.ts";
+import { warn } from "../terminal/output.ts";
 
 interface Flags extends QuestionFlags, SetFlags, Partial<ByBuild<string>> {
   beforeBuild?: string;
@@ -72,16 +71,13 @@ export function addBalance(program: Command): void {
     .option("--precision <x>", "stop once every bot's interval is within this of its change", size)
     .option("--reuse <file>", "take the runs of --before-build from this earlier report's JSON")
     .addOption(relearnOption("the patched build"));
-  withQuestionFlags(command.addOption(fieldOption()), {
-    most: MOST_RUNS,
-    usually: `${USUAL_RUNS_FOR_EACH_BOT} for each bot`,
-  }).action(run);
+  withQuestionFlags(command.addOption(fieldOption()), `${USUAL_RUNS_FOR_EACH_BOT} for each bot`).action(run);
 }
 
 async function run(flags: Flags): Promise<void> {
   const { beforeBuild = null, afterBuild = null, maxChange, precision } = flags;
   const { commands, knobs } = patchOf(flags);
-  const write = prepareAnswer(flags.out ?? stampedName("balance"), flags);
+  const deliver = prepareAnswer(flags.out ?? stampedName("balance"), flags);
   // Each side has processes of its own, so a game that keeps a knob from one run to the next cannot spoil the other side.
   const [plain, patched] = knobs
     ? [gameOf(flags), gameOf(flags)]
@@ -113,9 +109,7 @@ async function run(flags: Flags): Promise<void> {
   );
   // The runs themselves are only in the file.
   const { played, ...shown } = report;
-  const sheet = patchSheet(shown);
-  write(report, sheet);
-  printOutcome(flags, shown, markdownOf(sheet), failureOf(report));
+  deliver(report, patchSheet(shown), failureOf(report), shown);
 }
 
 function patchOf(flags: Flags): { commands: ByBuild<string>; knobs?: Knobs } {

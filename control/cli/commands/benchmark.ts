@@ -9,15 +9,12 @@ import { defaultBots } from "../../questions/question.ts";
 import { gameOf, withEvaluatorFlag } from "../evaluator/game.ts";
 import { elitesFor } from "../files/elites.ts";
 import { readJsonFile } from "../files/json-file.ts";
-import { markdownOf } from "../files/markdown.ts";
 import { stampedName } from "../files/report-files.ts";
 import { answer, prepareAnswer, type QuestionFlags, withQuestionFlags } from "../questions/command.ts";
 import { badInput, EvaluatorFailed, GateFailed } from "../terminal/exit.ts";
 import { wholeNumber } from "../terminal/flags.ts";
-import { printOutcome } from "../terminal/output.ts";
 
 interface Flags extends QuestionFlags {
-  evaluator?: string;
   n?: number;
   requireGain?: boolean;
   from?: string;
@@ -42,20 +39,17 @@ export function addBenchmark(program: Command): void {
         "play nothing, and render this earlier report again; it writes files only with --out",
       ).conflicts(["archiveFile", "spec", "epoch", "evaluator", "n", "runs", "maxTicks"]),
     );
-  withQuestionFlags(command, { most: 1e9, usually: "--n for each bot" }).action(run);
+  withQuestionFlags(command, "--n for each bot", 1e9).action(run);
 }
 
 async function run(flags: Flags): Promise<void> {
   const { from, note } = flags;
-  const name = flags.out ?? (from ? undefined : stampedName("benchmark"));
-  const write = name === undefined ? undefined : prepareAnswer(name, flags);
+  const deliver = prepareAnswer(flags.out ?? (from ? undefined : stampedName("benchmark")), flags);
   const report = from
     ? reportOf({ ...readJsonFile(from, measurementsIn), ...(note && { note }) })
     : await play(flags);
-  const sheet = benchmarkSheet(report);
-  write?.(report, sheet);
   const error = (from ? undefined : shortfallOf(report)) ?? (flags.requireGain ? gateOn(report) : undefined);
-  printOutcome(flags, report, markdownOf(sheet), error);
+  deliver(report, benchmarkSheet(report), error);
 }
 
 async function play(flags: Flags): Promise<Report> {

@@ -15,7 +15,6 @@ import {
 } from "../../questions/tune/tune.ts";
 import { type Game, gameOf, withEvaluatorFlag } from "../evaluator/game.ts";
 import { onlyOf, onlyOption, readKnobsFile } from "../files/knobs-file.ts";
-import { markdownOf } from "../files/markdown.ts";
 import { stampedName } from "../files/report-files.ts";
 import {
   answer,
@@ -31,10 +30,8 @@ import { relearn, relearnOption } from "../questions/relearn.ts";
 import { balanceCommand } from "../questions/set-knobs.ts";
 import { badInput, EvaluatorFailed, ReportCutShort } from "../terminal/exit.ts";
 import { collect, positiveNumber } from "../terminal/flags.ts";
-import { printOutcome } from "../terminal/output.ts";
 
 interface Flags extends QuestionFlags, Wishes {
-  evaluator?: string;
   knobs: string;
   only?: string;
   relearn?: number;
@@ -60,10 +57,10 @@ export function addTune(program: Command): void {
       positiveNumber(LIMITS.objectiveMagnitude),
     )
     .addOption(relearnOption("the patches on the way"));
-  withQuestionFlags(command.addOption(fieldOption()), {
-    most: TUNE_LIMITS.runs,
-    usually: `${USUAL_RUNS_FOR_EACH_BOT.plain} for each bot, or ${USUAL_RUNS_FOR_EACH_BOT.field} with --field`,
-  }).action(run);
+  withQuestionFlags(
+    command.addOption(fieldOption()),
+    `${USUAL_RUNS_FOR_EACH_BOT.plain} for each bot, or ${USUAL_RUNS_FOR_EACH_BOT.field} with --field`,
+  ).action(run);
 }
 
 async function run(flags: Flags): Promise<void> {
@@ -72,7 +69,7 @@ async function run(flags: Flags): Promise<void> {
     throw badInput(
       `tune changes at most ${TUNE_LIMITS.knobs} knobs at once (got ${knobs.length}). Choose with --only; \`worth\` shows which matter.`,
     );
-  const write = prepareAnswer(flags.out ?? stampedName("tune"), flags);
+  const deliver = prepareAnswer(flags.out ?? stampedName("tune"), flags);
   const game = gameOf(flags);
   const found = await playersFor(flags);
   const goals = goalsOf(found, flags);
@@ -98,8 +95,7 @@ async function run(flags: Flags): Promise<void> {
   const next =
     report.changed.length > 0 ? { about, command: balanceCommand(flags, report.patch) } : undefined;
   const sheet = { ...tuneSheet(report), next };
-  write(report, sheet);
-  printOutcome(flags, report, markdownOf(sheet), failureOf(report));
+  deliver(report, sheet, failureOf(report));
 }
 
 /** Proposes a patch and lets the bots adapt to it, in turns. */

@@ -1,7 +1,6 @@
 import { type Command, Option } from "commander";
 import { genesOf } from "../../model/genes/gene-space.ts";
 import { counted } from "../../model/wording.ts";
-import { MOST_RUNS } from "../../questions/balance/plan.ts";
 import type { Relearning } from "../../questions/balance/setup.ts";
 import type { Elites } from "../../questions/question.ts";
 import type { Sheet } from "../../questions/sheet.ts";
@@ -13,7 +12,6 @@ import { worthSheet } from "../../questions/worth/sheet.ts";
 import { worth } from "../../questions/worth/worth.ts";
 import { type Game, gameOf, withEvaluatorFlag } from "../evaluator/game.ts";
 import { onlyOf, onlyOption, readKnobsFile } from "../files/knobs-file.ts";
-import { markdownOf } from "../files/markdown.ts";
 import { stampedName } from "../files/report-files.ts";
 import {
   answer,
@@ -24,14 +22,12 @@ import {
   withQuestionFlags,
 } from "../questions/command.ts";
 import { durationText, type Table } from "../questions/play.ts";
-import { relearn, relearnOption, withOrders } from "../questions/relearn.ts";
+import { relearn, relearnOption } from "../questions/relearn.ts";
 import { balanceCommand } from "../questions/set-knobs.ts";
 import { Ending } from "../terminal/ending.ts";
 import { badInput, EvaluatorFailed, ReportCutShort } from "../terminal/exit.ts";
-import { printOutcome } from "../terminal/output.ts";
 
 interface Flags extends QuestionFlags {
-  evaluator?: string;
   knobs?: string;
   genes?: boolean;
   only?: string;
@@ -50,10 +46,9 @@ export function addWorth(program: Command): void {
     )
     .addOption(onlyOption("knobs or genes"))
     .addOption(relearnOption("each value"));
-  withQuestionFlags(command.addOption(fieldOption()), {
-    most: MOST_RUNS,
-    usually: `${USUAL_RUNS_FOR_EACH_SETTING} for each value`,
-  }).action(run);
+  withQuestionFlags(command.addOption(fieldOption()), `${USUAL_RUNS_FOR_EACH_SETTING} for each value`).action(
+    run,
+  );
 }
 
 async function run(flags: Flags): Promise<void> {
@@ -61,7 +56,7 @@ async function run(flags: Flags): Promise<void> {
   if (flags.knobs === undefined && !flags.genes)
     throw badInput("Say what to change: --knobs FILE, or --genes.");
   const knobs = flags.knobs === undefined ? undefined : onlyOf("knob", readKnobsFile(flags.knobs), only);
-  const write = prepareAnswer(flags.out ?? stampedName("worth"), flags);
+  const deliver = prepareAnswer(flags.out ?? stampedName("worth"), flags);
   const game = gameOf(flags);
   const found = await playersFor(flags);
   const subjects = knobs ?? onlyOf("gene", genesOf(found.spec), only);
@@ -83,8 +78,7 @@ async function run(flags: Flags): Promise<void> {
     }),
   );
   const sheet = { ...worthSheet(report, subjects), next: nextOf(flags, report) };
-  write(report, sheet);
-  printOutcome(flags, report, markdownOf(sheet), failureOf(report));
+  deliver(report, sheet, failureOf(report));
 }
 
 /** The unchanged game gets as many runs as each setting, since more learning alone may raise a score. */
@@ -107,15 +101,15 @@ async function relearnEach(
           : "";
       table.view.update(`Relearning with ${what} (${done + 1} of ${settings.length + 1})${left}`, share);
     };
-    const changed = withOrders(game, (order) => {
+    const change: Game["change"] = (order) => {
       if (!setting) return order;
       const { subject, value } = setting;
       return isGene(subject)
         ? { ...order, genome: withGene(found.spec, order.genome, subject, value) }
         : { ...order, knobs: { [subject.name]: value } };
-    });
+    };
     const ending = new Ending(table.ending);
-    const learned = await relearn(found, changed, runs, {
+    const learned = await relearn(found, { ...game, change }, runs, {
       ...table,
       ending,
       view: { ...table.view, update },

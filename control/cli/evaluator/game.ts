@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import type { Command } from "commander";
+import type { Order } from "../../protocol/evaluator.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import { badInput } from "../terminal/exit.ts";
 import { positiveNumber, wholeNumber } from "../terminal/flags.ts";
@@ -52,6 +53,8 @@ export interface Game {
   lotSize: number;
   /** The tick limit that the user asked for. */
   maxTicks?: number;
+  /** Changes every order before it is played. */
+  change?(order: Order): Order;
   /** Throws if this game cannot play for the spec. */
   checkSpec(spec: Spec): void;
   newEvaluator(notice: (text: string) => void): Evaluator;

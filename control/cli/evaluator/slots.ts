@@ -120,7 +120,8 @@ export async function playInSlots<Job extends Playable>(
         const orders = jobs
           .filter((job) => job.build === jobs[0]?.build)
           .slice(0, build.lotSize)
-          .map(orderOf);
+          .map(orderOf)
+          .map((order) => build.change?.(order) ?? order);
         clock.start(performance.now());
         await evaluator.play(orders, onAnswer, ending.windingDown).catch((error) => ending.fail(error));
         clock.end(performance.now());

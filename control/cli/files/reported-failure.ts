@@ -8,31 +8,24 @@ import { Spec, TickLimit } from "../../protocol/spec.ts";
 import { validate } from "../../protocol/validate.ts";
 import { readJsonFile } from "./json-file.ts";
 
-const Knobs = optional(z.record(z.string(), GeneValue));
-const Example = PlayedRun.pick({ genome: true, cell: true, seed: true, opponent: true, seat: true });
+const Example = PlayedRun.pick({ genome: true, cell: true, seed: true, opponent: true, seat: true }).extend({
+  knobs: optional(z.record(z.string(), GeneValue)),
+});
 
 const Report = z.object({
-  failures: z.array(z.object({ build: optional(z.string()), example: Example.extend({ knobs: Knobs }) })),
+  failures: z.array(z.object({ example: Example })),
   epoch: optional(z.int()),
   max_ticks: optional(TickLimit),
-  // These two are a patch report's. Another question's knobs may be a table.
-  knobs: Knobs.catch(undefined),
   played: optional(z.object({ spec: optional(Spec) })),
 });
 
 /** The example of a question's failure, counted from 1, with what the report says of how it was played. */
 export function readReportedFailure(path: string, number: number) {
   return readJsonFile(path, (value) => {
-    const { failures, epoch, max_ticks, knobs, played } = validate(Report, value, "the file");
+    const { failures, epoch, max_ticks, played } = validate(Report, value, "the file");
     const failure = failures[number - 1];
     if (!failure)
       throw invalid("failures", `has ${counted(failures.length, "item")}, so there is no number ${number}`);
-    const patch = failure.build === "after" ? knobs : undefined;
-    return {
-      run: { ...failure.example, knobs: failure.example.knobs ?? patch },
-      epoch,
-      max_ticks,
-      spec: played?.spec,
-    };
+    return { run: failure.example, epoch, max_ticks, spec: played?.spec };
   });
 }

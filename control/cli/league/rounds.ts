@@ -79,7 +79,7 @@ export async function playSeason(season: Season, terms: SpecAnswer): Promise<psr
     const left = forMatches - (state.league.open?.runs ?? 0);
     await playQuestion(
       {
-        ...{ mostRuns: left, plannedRuns: left, tries: 1, report: () => undefined },
+        ...{ mostRuns: left, plannedRuns: left, report: () => undefined },
         ask(outcomes) {
           if (matches.length > 0)
             save({ league: psro.withOutcomes(state.league, spec, matches, outcomes.slice(told)) });

@@ -4,7 +4,7 @@ import { type Command, Option } from "commander";
 import { text } from "../../protocol/fields.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { asField } from "../../questions/field.ts";
-import type { Elites, Occasion, Question } from "../../questions/question.ts";
+import { type Elites, MOST_RUNS, type Occasion, type Question } from "../../questions/question.ts";
 import type { Sheet } from "../../questions/sheet.ts";
 import { type GameFlags, withPlayingFlags } from "../evaluator/game.ts";
 import { type ElitesFlags, elitesFor } from "../files/elites.ts";
@@ -14,10 +14,11 @@ import { prepareReport } from "../files/report-files.ts";
 import { Ending } from "../terminal/ending.ts";
 import { badInput } from "../terminal/exit.ts";
 import { epochOption, fitting, wholeNumber } from "../terminal/flags.ts";
+import { printOutcome } from "../terminal/output.ts";
 import { showProgress } from "../terminal/progress.ts";
 import { type Builds, playQuestion, type Table } from "./play.ts";
 
-export interface QuestionFlags extends Omit<GameFlags, "evaluator">, ElitesFlags {
+export interface QuestionFlags extends GameFlags, ElitesFlags {
   runs?: number;
   out?: string;
   note?: string;
@@ -37,29 +38,36 @@ export async function playersFor(flags: QuestionFlags): Promise<Elites> {
   return flags.field ? asField(found) : found;
 }
 
-export function withQuestionFlags(command: Command, runs: { most: number; usually: string }): Command {
+export function withQuestionFlags(command: Command, usualRuns: string, mostRuns = MOST_RUNS): Command {
   return withPlayingFlags(command)
     .addOption(epochOption().conflicts("archiveFile"))
     .option("--archive-file <file>", "what `export` or `export --bundle` wrote, in place of the live archive")
     .option("--spec <file>", "the spec, for a file that has none")
-    .option("--runs <n>", `the most runs that it plays (default: ${runs.usually})`, wholeNumber(1, runs.most))
+    .option("--runs <n>", `the most runs that it plays (default: ${usualRuns})`, wholeNumber(1, mostRuns))
     .option("--note <text>", "a line for the top of the report", fitting(text(LIMITS.noteLength)))
     .option("--out <name>", `writes NAME.json, NAME.md and NAME.html (default: ${command.name()}-TIME)`);
 }
 
-/** Checks now that the three files can be written, and gives the function that writes them. */
+/**
+ * Checks now that the three files can be written, if there is an `out`. It gives the function that writes them, prints the
+ * answer and fails with `error`. `shown` is what --json prints.
+ */
 export function prepareAnswer(
-  out: string,
-  { archiveFile, spec, knobs }: QuestionFlags & { knobs?: string },
-): (report: object, sheet: Sheet) => void {
-  const write = prepareReport(out, ["json", "md", "html"], [archiveFile, spec, knobs]);
-  return (report, sheet) =>
-    write({
+  out: string | undefined,
+  flags: QuestionFlags & { knobs?: string },
+): (report: object, sheet: Sheet, error?: Error, shown?: object) => void {
+  const inputs = [flags.archiveFile, flags.spec, flags.knobs];
+  const write = out === undefined ? undefined : prepareReport(out, ["json", "md", "html"], inputs);
+  return (report, sheet, error, shown = report) => {
+    const md = markdownOf(sheet);
+    write?.({
       // A list of figures stays on one line.
       json: JSON.stringify(report, null, 2).replace(/\n +(?=[-\d]|null)/g, ""),
-      md: markdownOf(sheet),
+      md,
       html: pageOf({ kind: "question", sheet }),
     });
+    printOutcome(flags, shown, md, error);
+  };
 }
 
 /** A question posts nothing, so it may be given another limit than the one that its bots learned under. */

@@ -94,7 +94,8 @@ export async function playQuestion(
 
   /** The failures of each build that has yet to finish a run. */
   const unproven = new Map(builds.map(([name]): [string, string[]] => [name, []]));
-  const patience = question.tries * Math.max(PATIENCE, spec.roles.length * spec.skills.length);
+  const { tries = 1 } = question;
+  const patience = tries * Math.max(PATIENCE, spec.roles.length * spec.skills.length);
   const work: Work<Job> = {
     async take() {
       while (!ending.windingDown.aborted && !isAnswered) {
@@ -112,7 +113,7 @@ export async function playQuestion(
     failed(job, error) {
       const { build } = job.trial;
       if ((unproven.get(build)?.push(error) ?? 0) >= patience) ending.fail(brokenBuild(builds, build, error));
-      if (++job.tries >= question.tries || count.asked + count.retried >= question.mostRuns)
+      if (++job.tries >= tries || count.asked + count.retried >= question.mostRuns)
         return end(job, { error });
       count.retried++;
       waiting.push(job);

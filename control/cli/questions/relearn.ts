@@ -8,7 +8,6 @@ import { nearestResult } from "../../model/objective.ts";
 import { SOAK_FINDER } from "../../model/spec.ts";
 import { meetingOf } from "../../model/versus.ts";
 import { EpochAnswer } from "../../protocol/epochs.ts";
-import type { Order } from "../../protocol/evaluator.ts";
 import { answer } from "../../protocol/fields.ts";
 import type { Knobs } from "../../protocol/knobs.ts";
 import type { Relearning } from "../../questions/balance/setup.ts";
@@ -48,7 +47,7 @@ export function relearn(
     await api.post("/personas/epoch", { spec: { rules: { max_ticks }, versus: spec.versus } }, EpochAnswer);
     const learned = await learn({
       api,
-      game: knobs ? withOrders(game, (order) => ({ ...order, knobs })) : game,
+      game: knobs ? { ...game, change: (order) => ({ ...order, knobs }) } : game,
       origin: { worker: "relearning", finder: SOAK_FINDER },
       ending,
       runs,
@@ -75,21 +74,6 @@ export function relearn(
       crashes,
     };
   }).finally(() => rmSync(dir, { recursive: true, force: true, maxRetries: 5 }));
-}
-
-/** The game with a change to every run. */
-export function withOrders(game: Game, change: (order: Order) => Order): Game {
-  return {
-    ...game,
-    newEvaluator(notice) {
-      const plain = game.newEvaluator(notice);
-      return {
-        explain: (sentence) => plain.explain(sentence),
-        play: (orders, ...rest) => plain.play(orders.map(change), ...rest),
-        close: () => plain.close(),
-      };
-    },
-  };
 }
 
 /** A bundle has no scores, and the next epoch takes none over, so any will do. */

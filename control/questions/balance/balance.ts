@@ -13,8 +13,6 @@ export function balance(setup: Setup): Question<PatchReport> {
   return {
     mostRuns: budget.all,
     plannedRuns: budget.all,
-    // A crash is a finding.
-    tries: 1,
     /** Replays of the held runs come first, then the looks at both builds, and last the contests of the relearned bots. */
     ask(outcomes) {
       const entrants = entrantsOf(setup, outcomes);

@@ -2,15 +2,12 @@
 
 import { cellsOf, splitCell } from "../../model/cell.ts";
 import { type Goal, goalOf } from "../../model/objective.ts";
-import { SEED_RANGE } from "../../protocol/jobs.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { comparisonOf, type Comparison as Paired } from "../comparison.ts";
 import { against, fieldAt, rivalsOf } from "../field.ts";
-import { type Bot, defaultBots, type Outcome, type Trial } from "../question.ts";
+import { type Bot, defaultBots, FIRST_SEED, type Outcome, type Trial } from "../question.ts";
 import { heldKey, type Run, runOf, type Setup } from "./setup.ts";
 
-/** Beyond the seeds of learning, and those of `benchmark`, by which a studio may have chosen its bots. */
-const FIRST_SEED = SEED_RANGE + 1_000_000;
 /** Each bot has seeds of its own, so that its luck is unrelated to the others', and together they see more of the game. */
 const SEEDS_FOR_EACH_BOT = 2_000_000;
 /** The contest's seeds are not the report's, or a successor would be reported on the luck for which it was chosen. */
@@ -47,7 +44,7 @@ export function entrantsOf(setup: Setup, outcomes: readonly Outcome[]): Entrant[
       kind,
       bot,
       goal: goalOf(spec.objective, bot.cell),
-      firstSeed: FIRST_SEED + place * SEEDS_FOR_EACH_BOT,
+      firstSeed: FIRST_SEED.balance + place * SEEDS_FOR_EACH_BOT,
       successor: !field && successor?.genome_hash === bot.genome_hash ? undefined : successor,
       rivals: field
         ? {
@@ -67,9 +64,9 @@ export function entrantsOf(setup: Setup, outcomes: readonly Outcome[]): Entrant[
   for (const outcome of outcomes) {
     const { arm, seed } = outcome.trial;
     const runs: Record<string, Run[]> =
-      byPlace.get(Math.floor((seed - FIRST_SEED) / SEEDS_FOR_EACH_BOT))?.runs ?? {};
+      byPlace.get(Math.floor((seed - FIRST_SEED.balance) / SEEDS_FOR_EACH_BOT))?.runs ?? {};
     const inArm = runs[arm];
-    if (inArm) inArm[(seed - FIRST_SEED) % CONTEST_OFFSET] = runOf(outcome);
+    if (inArm) inArm[(seed - FIRST_SEED.balance) % CONTEST_OFFSET] = runOf(outcome);
   }
   return [...byPlace.values()];
 }

@@ -5,11 +5,12 @@
 import { sum } from "../../model/math/vector.ts";
 import { counted } from "../../model/wording.ts";
 import { changeText, limitText } from "../effect-wording.ts";
+import { MOST_RUNS } from "../question.ts";
 import { exceeds, marginOf, PAIRS_FOR_SAME, rarestSeen } from "../statistics/effect.ts";
 import { nextLook } from "../statistics/looks.ts";
 import { type Failure, type FailureRise, riseSentence } from "./failures.ts";
 import type { Judged, Judgement } from "./judging.ts";
-import { armsOf, type Budget, MOST_RUNS, playingBots } from "./plan.ts";
+import { armsOf, type Budget, playingBots } from "./plan.ts";
 import type { Setup } from "./setup.ts";
 
 export interface Gate {

@@ -1,8 +1,7 @@
 /** What the runs so far show of each bot, and of the groups that they make. The plan and the report both go by this. */
 
-import { splitCell } from "../../model/cell.ts";
 import { sum } from "../../model/math/vector.ts";
-import { NO_VERDICT } from "../comparison.ts";
+import { groupsOf, NO_VERDICT } from "../comparison.ts";
 import { rivalsOf } from "../field.ts";
 import { type Effect, effectOf } from "../statistics/effect.ts";
 import { ALPHA, spentAt } from "../statistics/looks.ts";
@@ -36,21 +35,14 @@ export function judge(setup: Setup, entrants: Entrant[], isBrief = false): Judge
   const compared = entrants.map((entrant) => ({ ...entrant, ...compare(entrant), cell: entrant.bot.cell }));
   const isPooled = ({ kind, failsOften, scores }: Entrant & Comparison): boolean =>
     kind === "elite" && !failsOften && scores.count > 0;
-  const elites = compared.filter(isPooled).length;
-  const namesOf = { skill: spec.skills, role: spec.roles };
-  const groupsOf = <Bot extends (typeof compared)[number]>(bots: Bot[], part: "skill" | "role") =>
-    namesOf[part]
-      .map((name) => ({
-        name,
-        members: bots.filter((bot) => isPooled(bot) && splitCell(bot.cell)[part] === name),
-      }))
-      .filter(({ members }) => members.length > 0);
+  const counting = compared.filter(isPooled);
+  const elites = counting.length;
   // A group of one bot, or of all the elites, makes no claim of its own.
   const claims =
     compared.length +
     (field ? sum(setup.elites.map((bot) => rivalsOf(setup.elites, bot).length)) / 2 : 0) +
     compared.filter(({ successor }) => successor).length +
-    [...groupsOf(compared, "skill"), ...groupsOf(compared, "role")].filter(
+    [...groupsOf(spec, "skill", counting), ...groupsOf(spec, "role", counting)].filter(
       ({ members }) => members.length > 1 && members.length < elites,
     ).length;
 
@@ -82,7 +74,7 @@ export function judge(setup: Setup, entrants: Entrant[], isBrief = false): Judge
     bots,
     skills: standingsOf(setup, pooled, spentOn(pooled)),
     pooled,
-    groups: { skill: groupsOf(bots, "skill"), role: groupsOf(bots, "role") },
+    groups: { skill: groupsOf(spec, "skill", pooled), role: groupsOf(spec, "role", pooled) },
     effectOn: (members) =>
       bots.find((bot) => members.length === 1 && bot === members[0])?.effect ?? effectOn(members),
     matchups: () =>

@@ -2,7 +2,7 @@
 import { splitCell } from "../../model/cell.ts";
 import { clampTo, sum } from "../../model/math/vector.ts";
 import { isHopeless } from "../comparison.ts";
-import { defaultBots, type Trial } from "../question.ts";
+import { defaultBots, MOST_RUNS, type Trial } from "../question.ts";
 import { exceeds, marginOf, PAIRS_FOR_SAME } from "../statistics/effect.ts";
 import { nextLook } from "../statistics/looks.ts";
 import { type Arm, type Entrant, trialOf } from "./entrants.ts";
@@ -10,8 +10,6 @@ import type { Judged, Judgement } from "./judging.ts";
 import { BUILDS, type Setup } from "./setup.ts";
 
 export const USUAL_RUNS_FOR_EACH_BOT = 2000;
-/** Every run is held in memory until the report is written. */
-export const MOST_RUNS = 1_000_000;
 
 /** The contests between bots and their successors take this share of the runs, and at most so many seeds each. */
 const CONTESTS = { share: 0.25, mostSeeds: 400 };

@@ -2,9 +2,8 @@
 
 import { causeOf } from "../../model/findings/crash-cause.ts";
 import type { Knobs } from "../../protocol/knobs.ts";
-import type { Spec } from "../../protocol/spec.ts";
 import { type Met, metBy } from "../field.ts";
-import type { Bot, Elites, Occasion } from "../question.ts";
+import { type Bot, headOf, type ReportHead } from "../question.ts";
 import { type Change, type Effect, exceeds } from "../statistics/effect.ts";
 import { intervalOf, shownSign } from "../statistics/estimate.ts";
 import { ALPHA } from "../statistics/looks.ts";
@@ -34,10 +33,7 @@ export interface CellReport extends BotReport {
   relearned?: BotReport & Relearned;
 }
 
-export interface PatchReport
-  extends Occasion,
-    Pick<Elites, "archive" | "epoch">,
-    Pick<Setup, "commands" | "builds"> {
+export interface PatchReport extends ReportHead, Pick<Setup, "commands" | "builds"> {
   format: typeof REPORT_FORMAT.format;
   version: typeof REPORT_FORMAT.version;
   met?: Met;
@@ -55,7 +51,6 @@ export interface PatchReport
   reused: Reuse | null;
   /** Why play ended. */
   stopped: "decided" | "runs" | "interrupted";
-  objective: Spec["objective"];
   /** Whether both builds gave the same score on every seed. */
   identical: boolean;
   /** The mean over the elites, without those that fail often. */
@@ -90,7 +85,7 @@ export function patchReportOf(
   setup: Setup,
   { judgement, budget, reuse, runs, isInterrupted }: Play,
 ): PatchReport {
-  const { archive, epoch, spec, occasion, commands, builds, maxChange, precision, relearning, held } = setup;
+  const { commands, builds, maxChange, precision, relearning, held } = setup;
   const { bots, pooled, groups, skills, effectOn } = judgement;
   const failures = failuresOf(setup, bots).slice(0, MOST_FAILURES);
   const rises = failureRises(bots);
@@ -119,9 +114,7 @@ export function patchReportOf(
     [...cells, ...defaults].every(({ moved }) => moved.length === 0);
   return {
     ...REPORT_FORMAT,
-    ...occasion,
-    archive,
-    epoch,
+    ...headOf(setup),
     met: metBy(setup),
     commands,
     builds,
@@ -134,7 +127,6 @@ export function patchReportOf(
     runs,
     reused: held ? reuse : null,
     stopped: isInterrupted ? "interrupted" : openBots(setup, judgement).length === 0 ? "decided" : "runs",
-    objective: spec.objective,
     identical,
     overall: effectOn(pooled),
     by_skill: groups.skill.map(({ name, members }) => ({ skill: name, ...effectOn(members) })),

@@ -9,7 +9,7 @@ import { invalid, quote } from "../../protocol/errors.ts";
 import { Spec } from "../../protocol/spec.ts";
 import { validate } from "../../protocol/validate.ts";
 import { metBy } from "../field.ts";
-import type { Elites, Trial } from "../question.ts";
+import { differingCells, type Elites, type Trial } from "../question.ts";
 import { PAIRS_FOR_SAME } from "../statistics/effect.ts";
 import { type Entrant, trialOf } from "./entrants.ts";
 import { BUILDS, heldKey, type Run, type Setup } from "./setup.ts";
@@ -108,14 +108,7 @@ export function heldRunsIn(
       "names other opponents than today's. Give --field on both nights or on neither, or leave out --reuse",
     );
   const elites = played.bots.filter(({ kind }) => kind === "elite");
-  const notIn = (some: Pick<Entrant["bot"], "cell" | "genome_hash">[], others: typeof some): string[] =>
-    some
-      .filter(
-        (bot) =>
-          !others.some(({ cell, genome_hash }) => cell === bot.cell && genome_hash === bot.genome_hash),
-      )
-      .map(({ cell }) => cell);
-  const cells = [...new Set([...notIn(elites, now.elites), ...notIn(now.elites, elites)])];
+  const cells = differingCells(elites, now.elites);
   if (cells.length > 0)
     throw invalid(
       "played.bots",

@@ -12,6 +12,7 @@ import {
   scoreName,
   sizeText,
 } from "../effect-wording.ts";
+import { said } from "../sheet.ts";
 import { type Effect, isChanged, marginOf, type Verdict } from "../statistics/effect.ts";
 import type { SkillStanding, Standout } from "./dominance.ts";
 import { type Failure, riseSentence } from "./failures.ts";
@@ -32,7 +33,7 @@ export function patchSentences(report: ShownReport): string[] {
     defaults.includes(bot) ? bot.name.replace(/^The/, "the") : bot.name;
   const failing = bots.filter(({ fails_often }) => fails_often).map(nameOf);
   const judged = bots.filter(({ fails_often }) => !fails_often);
-  return [
+  return said(
     overallSentence(report),
     stopped === "interrupted" &&
       `This was interrupted, and covers only the ${counted(runs, "run")} that had been played.`,
@@ -57,7 +58,7 @@ export function patchSentences(report: ShownReport): string[] {
     ...report.skills.flatMap((standing) => standingSentences(report, standing)),
     ...relearningSentences(report),
     reuseSentence(report),
-  ].filter((sentence) => typeof sentence === "string");
+  );
 }
 
 function identicalSentence({ identical, knobs, cells, defaults }: ShownReport): string | undefined {

@@ -1,7 +1,7 @@
 import type { Finding } from "../../protocol/findings.ts";
 import type { Knobs } from "../../protocol/knobs.ts";
 import type { Example } from "../field.ts";
-import type { Bot, Elites, Occasion, Outcome } from "../question.ts";
+import type { Bot, Outcome, Posed } from "../question.ts";
 
 export const BUILDS = ["before", "after"] as const;
 export type Build = (typeof BUILDS)[number];
@@ -27,13 +27,11 @@ export interface Relearning {
 }
 
 /** What `balance` is asked. */
-export interface Setup extends Elites {
-  occasion: Occasion;
+export interface Setup extends Posed {
   commands: ByBuild<string>;
   builds: ByBuild<string | null>;
   /** Where the patch is a setting of knobs: those that every run after it carries. */
   knobs?: Knobs;
-  mostRuns?: number;
   maxChange?: number;
   precision?: number;
   relearning?: Relearning;

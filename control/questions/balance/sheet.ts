@@ -1,7 +1,7 @@
 import { knobsText } from "../../model/knobs.ts";
 import { amount, counted, percentText } from "../../model/wording.ts";
 import { effectColumns, limitText, measuredText, targetFacts } from "../effect-wording.ts";
-import { occasionFacts, type Sheet, type SheetColumn, tableOf } from "../sheet.ts";
+import { occasionFacts, type Sheet, type SheetColumn, said, tableOf } from "../sheet.ts";
 import { isChanged } from "../statistics/effect.ts";
 import type { BotReport } from "./report.ts";
 import { genesText, groupsOf, type Named, patchSentences, type ShownReport } from "./sentences.ts";
@@ -84,16 +84,13 @@ function movedText({ moved }: BotReport): string {
 function methodSentences({ runs, max_change, relearn, objective, met }: ShownReport): string[] {
   const same =
     max_change === null ? "a tenth of one run's standard deviation" : limitText(objective, max_change);
-  return [
+  return said(
     `${counted(runs, "run")} were played. Each bot had seeds of its own, and played each of them in both builds.`,
     `A range in brackets is a 95% interval for that one figure, for these bots over all seeds${max_change === null ? "" : ", and allows for the gate's looks along the way"}. It cannot cover an event so rare that no run had it.`,
     '"Better" and "worse" take more than that, so that at most 1 report in 20 on two equal builds has either anywhere.',
     `"Same" means that the interval lies within ${same} of zero.`,
-    ...(met === "field"
-      ? ["The default genome played every elite of its skill, and counts in no elite's figures."]
-      : []),
-    ...(relearn
-      ? ["A relearned bot may also have gained what the old one had yet to learn before the patch."]
-      : []),
-  ];
+    met === "field" &&
+      "The default genome played every elite of its skill, and counts in no elite's figures.",
+    !!relearn && "A relearned bot may also have gained what the old one had yet to learn before the patch.",
+  );
 }

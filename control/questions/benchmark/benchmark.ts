@@ -1,26 +1,23 @@
 /** Are the bots better than the default genome? */
 
 import { splitCell } from "../../model/cell.ts";
-import { SEED_RANGE } from "../../protocol/jobs.ts";
 import { metBy } from "../field.ts";
-import { type Bot, defaultBots, type Elites, type Occasion, type Question } from "../question.ts";
+import { type Bot, defaultBots, FIRST_SEED, headOf, type Posed, type Question } from "../question.ts";
 import type { Runs } from "./measurements.ts";
 import { type Report, reportOf } from "./report.ts";
 
-export interface Setup extends Elites {
-  occasion: Occasion;
+export interface Setup extends Posed {
   /** `null` is the arena. */
   evaluator: string | null;
   seeds: number;
-  mostRuns?: number;
 }
 
 const TRIES = 3;
 
 /** Plays each elite, and the default genome once for each of their skills, on the same seeds. */
 export function benchmark(setup: Setup): Question<Report> {
-  const { archive, epoch, spec, elites, occasion, evaluator } = setup;
-  const seeds = Array.from({ length: setup.seeds }, (_, index) => SEED_RANGE + index);
+  const { elites, evaluator } = setup;
+  const seeds = Array.from({ length: setup.seeds }, (_, index) => FIRST_SEED.benchmark + index);
   const defaults = defaultBots(setup);
   // Seed by seed, so that a benchmark that is cut short still has pairs for every cell.
   const trials = seeds.flatMap((seed) =>
@@ -48,11 +45,8 @@ export function benchmark(setup: Setup): Question<Report> {
           return { survival_s: value, role, capped, measures, metrics };
         });
       return reportOf({
-        ...occasion,
-        archive,
-        epoch,
+        ...headOf(setup),
         met: metBy(setup),
-        objective: spec.objective,
         evaluator,
         seeds,
         defaults: defaults.map((bot) => ({ skill: splitCell(bot.cell).skill, runs: runsOf("default", bot) })),

@@ -1,6 +1,6 @@
 import { amount, counted, NONE, scoreText } from "../../model/wording.ts";
-import { changeText, scoreName, targetFacts } from "../effect-wording.ts";
-import { occasionFacts, type Sheet, tableOf } from "../sheet.ts";
+import { changeText, measuredText, targetFacts } from "../effect-wording.ts";
+import { occasionFacts, type Sheet, said, tableOf } from "../sheet.ts";
 import { type CellReport, clearLead, type Report, type Side } from "./report.ts";
 
 const GOAL_TEXTS = {
@@ -24,23 +24,19 @@ export function benchmarkSheet(report: Report): Sheet {
     low: paired?.low ?? null,
     high: paired?.high ?? null,
   });
-  const unit = objective.unit && objective.kind !== "win" ? ` in ${objective.unit}` : "";
   return {
     title: "Elites against the default genome",
     facts: [...occasionFacts(report), ...targetFacts(objective), `Evaluator: ${evaluator ?? "the arena"}`],
-    sentences: [
+    sentences: said(
       `${leading(1)} of ${counted(cells.length, "elite")} beat the default genome, and ${leading(-1)} lost to it.${leading(0) > 0 ? ` The runs do not tell for ${leading(0)}.` : ""}`,
-      ...(short.length > 0
-        ? [
-            `Runs are missing. Seeds that both played: ${short.map(({ cell, pairs }) => `${cell} ${pairs}`).join(", ")}.`,
-          ]
-        : []),
-    ],
+      short.length > 0 &&
+        `Runs are missing. Seeds that both played: ${short.map(({ cell, pairs }) => `${cell} ${pairs}`).join(", ")}.`,
+    ),
     tables: [
       ...tableOf(
         {
           title: "Each elite",
-          about: `The ${scoreName(objective)}${unit}${GOAL_TEXTS[objective.goal ?? "max"]}.`,
+          about: `${measuredText(objective)}${GOAL_TEXTS[objective.goal ?? "max"]}.`,
         },
         cells,
         [

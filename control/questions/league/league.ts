@@ -11,11 +11,10 @@ import { sum } from "../../model/math/vector.ts";
 import { signOf } from "../../model/objective.ts";
 import { mixOf } from "../../model/versus.ts";
 import { Genome } from "../../protocol/genome.ts";
-import { SEED_RANGE } from "../../protocol/jobs.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Elite } from "../../protocol/personas.ts";
 import type { Spec } from "../../protocol/spec.ts";
-import type { Outcome, Trial } from "../question.ts";
+import { bothSeats, FIRST_SEED, type Outcome, type Trial } from "../question.ts";
 import { likelyShares } from "../statistics/equilibrium.ts";
 import { estimateOf, intervalOf, LEAST_SAMPLES } from "../statistics/estimate.ts";
 import { ALPHA } from "../statistics/looks.ts";
@@ -54,8 +53,8 @@ const MATCH_SHARE = 0.25;
 const STEPS = { count: 6, first: 0.3 };
 /** The table's errors are taken to be so many times as large. That broadens the mix, which must also stand up to bots that no round has found. */
 const CAUTION = 2;
-/** Beyond those of learning and of the questions. */
-const SEEDS = { first: SEED_RANGE + 1_900_000_000, count: 200_000_000 };
+/** Matches take so many seeds in turn. */
+const SEEDS = 200_000_000;
 /** A smaller share is more likely luck than worth shipping. */
 const LEAST_SHARE = 0.01;
 /** A member with no share gets matches as if it had this one, in case it was only unlucky. */
@@ -166,20 +165,17 @@ export function nextMatches(league: League, spec: Spec, runs: number): Match[] {
 }
 
 export function trialsOf({ members, matches: before }: League, matches: Match[]): Trial[] {
+  const bots = members.map(({ role, skill, name, genome }) => ({
+    cell: cellOf(role, skill),
+    name,
+    genome,
+    genome_hash: "",
+  }));
   return matches.flatMap((match, index) =>
     [match, match.toReversed()].flatMap(([a = 0, b = 0], turn) => {
-      const [own, other] = [members[a], members[b]];
-      if (!own || !other) return [];
-      const bot = { cell: cellOf(own.role, own.skill), name: own.name, genome: own.genome, genome_hash: "" };
-      const opponent = { genome: other.genome, role: other.role, skill: other.skill };
-      const seed = SEEDS.first + ((2 * (before + index) + turn) % SEEDS.count);
-      return ([0, 1] as const).map((seat) => ({
-        arm: "league",
-        bot,
-        build: "evaluator",
-        seed,
-        meeting: { opponent, seat },
-      }));
+      const [own, other] = [bots[a], bots[b]];
+      const seed = FIRST_SEED.league + ((2 * (before + index) + turn) % SEEDS);
+      return own && other ? bothSeats("league", own, other, seed) : [];
     }),
   );
 }

@@ -1,7 +1,7 @@
 /** Who beats whom? Every two bots of a skill meet, and the pairs that are still unclear get most of the later runs. */
 import { sum } from "../../model/math/vector.ts";
 import { counted } from "../../model/wording.ts";
-import type { Elites, Question, Trial } from "../question.ts";
+import { type Elites, MOST_RUNS, type Question, type Trial } from "../question.ts";
 import { LEAST_SAMPLES, shownSign } from "../statistics/estimate.ts";
 import {
   fieldsOf,
@@ -17,7 +17,6 @@ import { ALPHAS, type MatchupsReport, reportOf, type Setup } from "./report.ts";
 export const MOST_STYLES = 64;
 /** It measures a win rate to within about 5 points. */
 export const USUAL_RUNS_FOR_EACH_PAIR = 400;
-export const MOST_RUNS = 1_000_000;
 /** A short first round, which finds the pairs that keep crashing, and whether the two bots should share their seeds. */
 const PILOT_TURNS = 3;
 /** A clear pair goes on at a slower pace. To stop it would keep the luck that made it clear, and its interval would miss more often. */
@@ -54,7 +53,6 @@ export function matchups(setup: Setup): Question<MatchupsReport> {
   return {
     mostRuns,
     plannedRuns: all * RUNS_IN_A_TURN,
-    tries: 1,
     ask(outcomes) {
       const pairings = pairingsOf(fields, outcomes);
       const done = outcomes.length / RUNS_IN_A_TURN;

@@ -7,11 +7,17 @@ import { sum } from "../../model/math/vector.ts";
 import { signOf } from "../../model/objective.ts";
 import { failsOften } from "../../model/promotion.ts";
 import { seatOf } from "../../model/versus.ts";
-import { SEED_RANGE } from "../../protocol/jobs.ts";
-import { type Bot, defaultBots, type Elites, type Outcome, type Trial } from "../question.ts";
+import {
+  type Bot,
+  bothSeats,
+  defaultBots,
+  type Elites,
+  FIRST_SEED,
+  type Outcome,
+  type Trial,
+} from "../question.ts";
 import { type Estimate, estimateOf, LEAST_SAMPLES } from "../statistics/estimate.ts";
 
-const FIRST_SEED = SEED_RANGE + 1_700_000_000;
 const SEEDS = 200_000_000;
 export const RUNS_IN_A_TURN = 4;
 
@@ -62,13 +68,13 @@ export function pairingsOf(fields: Player[][], outcomes: readonly Outcome[] = []
   const mostTurns = Math.floor(SEEDS / 2 / pairs.length);
   const byPair = pairs.map((): Outcome[] => []);
   for (const outcome of outcomes)
-    byPair[Math.floor((outcome.trial.seed - FIRST_SEED) / 2 / mostTurns)]?.push(outcome);
+    byPair[Math.floor((outcome.trial.seed - FIRST_SEED.matchups) / 2 / mostTurns)]?.push(outcome);
   return pairs.map((pair, index) => {
     const own = byPair[index] ?? [];
     const failed = own.filter(({ result }) => "error" in result).length;
     return {
       ...pair,
-      firstSeed: FIRST_SEED + 2 * mostTurns * index,
+      firstSeed: FIRST_SEED.matchups + 2 * mostTurns * index,
       mostTurns,
       outcomes: own,
       turns: turnsIn(own),
@@ -96,20 +102,7 @@ export function trialsOf({ a, b, firstSeed }: Pairing, turn: number, sharesSeed:
   const even = firstSeed + 2 * turn;
   // Neither bot always gets the even seed, from which a game may take its map.
   const [ofA, ofB] = [even + seatOf(even), even + 1 - seatOf(even)];
-  const bothSeats = (
-    arm: string,
-    { bot }: Player,
-    { bot: { genome, cell } }: Player,
-    seed: number,
-  ): Trial[] =>
-    ([0, 1] as const).map((seat) => ({
-      arm,
-      bot,
-      build: "evaluator",
-      seed,
-      meeting: { opponent: { genome, ...splitCell(cell) }, seat },
-    }));
-  return [...bothSeats("a", a, b, ofA), ...bothSeats("b", b, a, sharesSeed ? ofA : ofB)];
+  return [...bothSeats("a", a.bot, b.bot, ofA), ...bothSeats("b", b.bot, a.bot, sharesSeed ? ofA : ofB)];
 }
 
 /** Where runs often fail, those that finish are no fair sample. */

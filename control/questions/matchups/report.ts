@@ -5,7 +5,7 @@ import { clampTo } from "../../model/math/vector.ts";
 import { signOf } from "../../model/objective.ts";
 import type { Genome, Meeting } from "../../protocol/genome.ts";
 import type { Spec } from "../../protocol/spec.ts";
-import type { Elites, Occasion, Outcome } from "../question.ts";
+import { headOf, type Outcome, type Posed, type ReportHead } from "../question.ts";
 import { average, type Estimate, intervalOf, shownSign } from "../statistics/estimate.ts";
 import { ALPHA } from "../statistics/looks.ts";
 import {
@@ -19,10 +19,8 @@ import {
 } from "./pairings.ts";
 import { beatsAll, circleIn, ignoresOpponent, reversed, standingsOf, type Table } from "./standings.ts";
 
-export interface Setup extends Elites {
-  occasion: Occasion;
+export interface Setup extends Posed {
   evaluator: string | null;
-  mostRuns?: number;
 }
 
 /** The chance of a false sentence, by kind. What they leave of 5% is for the looks between rounds, and for `ignoresOpponent`. */
@@ -63,8 +61,7 @@ export interface Failure {
   example: { genome: Genome; cell: string; seed: number } & Partial<Meeting>;
 }
 
-export interface MatchupsReport extends Occasion, Pick<Setup, "archive" | "epoch" | "evaluator"> {
-  objective: Spec["objective"];
+export interface MatchupsReport extends ReportHead, Pick<Setup, "evaluator"> {
   runs: number;
   interrupted: boolean;
   bots: BotReport[];
@@ -88,13 +85,7 @@ export function reportOf(
   outcomes: readonly Outcome[],
   interrupted: boolean,
 ): MatchupsReport {
-  const {
-    archive,
-    epoch,
-    evaluator,
-    occasion,
-    spec: { objective },
-  } = setup;
+  const { objective } = setup.spec;
   const isWin = objective.kind === "win";
   const pairings = pairingsOf(fields, outcomes);
   const measured = pairings.filter(isMeasured);
@@ -137,11 +128,8 @@ export function reportOf(
   });
 
   return {
-    ...occasion,
-    archive,
-    epoch,
-    evaluator,
-    objective,
+    ...headOf(setup),
+    evaluator: setup.evaluator,
     runs: outcomes.length,
     interrupted,
     bots: tables.flatMap((table) => botsOf(table, isWin, ALPHAS.needless / sidesOf.size, leads)),

@@ -12,7 +12,7 @@ import {
   scoreText,
 } from "../../model/wording.ts";
 import { scoreName, sizeText } from "../effect-wording.ts";
-import { type Entry, occasionFacts, type Sheet, type SheetTable, tableOf } from "../sheet.ts";
+import { type Entry, occasionFacts, type Sheet, type SheetTable, said, tableOf } from "../sheet.ts";
 import type { BotReport, MatchupsReport, Ranged } from "./report.ts";
 
 /** One skill's bots, with the best rated first, and how any two of them did. */
@@ -159,12 +159,12 @@ function nothingShown({ pairs }: MatchupsReport): string {
 }
 
 function warnings({ ignores_opponent, wins_add_up_to }: MatchupsReport): string[] {
-  return [
+  return said(
     ignores_opponent &&
       "The game seems to ignore the opponent: each bot scores about the same whomever it meets. Check that it plays the job's opponent.",
     wins_add_up_to !== null &&
       `Two bots' win rates against each other add up to ${percentText(wins_add_up_to)}, and not to 100%. Check that a draw is 0.5, and that the game plays the opponent as it plays the job's own bot. The rates below split the difference.`,
-  ].filter((sentence) => sentence !== false);
+  );
 }
 
 function seatSentence({ objective, first_seat }: MatchupsReport): string[] {
@@ -179,20 +179,17 @@ function seatSentence({ objective, first_seat }: MatchupsReport): string[] {
 
 function gapSentences({ pairs, failures, interrupted }: MatchupsReport): string[] {
   const missing = pairs.filter(({ mean }) => mean === null).length;
-  return [
-    ...failures
+  return said(
+    failures
       .slice(0, MOST_NAMED)
       .map(
         ({ count, message, pairs: where }) =>
           `${counted(count, "run")} failed, in ${where.length === 1 ? where.flat().join(" against ") : counted(where.length, "pair")}: ${message}`,
       ),
-    ...(missing > 0
-      ? [
-          `There is no figure for ${counted(missing, "pair")}, where too few runs finished or too many failed.`,
-        ]
-      : []),
-    ...(interrupted ? ["It was interrupted, so this covers only what was played."] : []),
-  ];
+    missing > 0 &&
+      `There is no figure for ${counted(missing, "pair")}, where too few runs finished or too many failed.`,
+    interrupted && "It was interrupted, so this covers only what was played.",
+  );
 }
 
 function heatMap(report: MatchupsReport, { bots, between }: Field, at: string): SheetTable {

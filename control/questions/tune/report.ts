@@ -5,9 +5,8 @@ import { seededRandom } from "../../model/math/random.ts";
 import { failsOften } from "../../model/promotion.ts";
 import type { GeneValue } from "../../protocol/genome.ts";
 import type { Knobs } from "../../protocol/knobs.ts";
-import type { Spec } from "../../protocol/spec.ts";
 import { type Example, exampleOf, type Met, metBy } from "../field.ts";
-import type { Bot, Elites, Occasion, Outcome } from "../question.ts";
+import { type Bot, headOf, type Outcome, type ReportHead } from "../question.ts";
 import { blocksOf } from "./blocks.ts";
 import { knobsAt, type Setting } from "./dials.ts";
 import { type Standing, standingOf } from "./goals.ts";
@@ -30,12 +29,8 @@ export interface GoalReport extends Omit<Standing, "means" | "level"> {
   curves: { name: string; points: { value: GeneValue; at: number; means: number[] }[] }[];
 }
 
-export interface TuneReport
-  extends Occasion,
-    Pick<Elites, "archive" | "epoch">,
-    Pick<Screening, "ignored" | "crashes"> {
+export interface TuneReport extends ReportHead, Pick<Screening, "ignored" | "crashes"> {
   met?: Met;
-  objective: Spec["objective"];
   runs: number;
   /** How many of those played the patch, on seeds that had no part in choosing it. */
   confirming_runs: number;
@@ -62,7 +57,7 @@ interface Findings {
 }
 
 export function tuneReportOf(setup: Setup, findings: Findings): TuneReport {
-  const { archive, epoch, spec, occasion, earlier } = setup;
+  const { spec, earlier } = setup;
   const { model, patch, screening, outcomes, isInterrupted } = findings;
   const changes = knobsAt(model.dials, patch);
   const after = blocksOf(outcomes, "after");
@@ -101,7 +96,8 @@ export function tuneReportOf(setup: Setup, findings: Findings): TuneReport {
   const { ignored, crashes } = (outcomes.length === 0 && earlier?.report) || screening;
   const defaults = Object.fromEntries(setup.knobs.map((knob) => [knob.name, knob.default]));
   return {
-    ...{ ...occasion, archive, epoch, met: metBy(setup), objective: spec.objective },
+    ...headOf(setup),
+    met: metBy(setup),
     runs: outcomes.length + (earlier?.report?.runs ?? 0),
     confirming_runs: confirming.length,
     relearned_runs: earlier?.relearned ?? 0,

@@ -4,7 +4,7 @@ import { clampTo } from "../../model/math/vector.ts";
 import { counted, estimateText, hundredths, listed, MOST_NAMED, scoreInUnit } from "../../model/wording.ts";
 import type { Scale } from "../../protocol/spec.ts";
 import { ignoredText, scoreName } from "../effect-wording.ts";
-import { occasionFacts, type Plot, type Sheet, tableOf } from "../sheet.ts";
+import { occasionFacts, type Plot, type Sheet, said, tableOf } from "../sheet.ts";
 import { PAIRS_FOR_SAME } from "../statistics/effect.ts";
 import type { GoalReport, TuneReport } from "./report.ts";
 
@@ -106,7 +106,7 @@ function sentencesOf(report: TuneReport, goals: Worded[]): string[] {
         ? `misses ${all}`
         : `is not shown to meet ${goals.length > 1 ? "any goal" : all}`;
   const open = goals.filter(({ status }) => status !== "met");
-  return [
+  return said(
     interrupted
       ? `It was interrupted, so nothing is confirmed. Its best guess so far ${patch ? `sets ${patch}` : "changes nothing"}.`
       : patch
@@ -128,7 +128,7 @@ function sentencesOf(report: TuneReport, goals: Worded[]): string[] {
     }),
     failed.runs > 0 &&
       `${counted(failed.runs, "run")} failed with the patch${failed.often.length > 0 ? `, too many for a verdict on ${listed(failed.often, MOST_NAMED)}` : ""}: ${failed.message}`,
-  ].flatMap((sentence) => sentence || []);
+  );
 }
 
 function goalSentence(

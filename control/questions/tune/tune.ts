@@ -8,10 +8,9 @@ import { seededRandom } from "../../model/math/random.ts";
 import { sum } from "../../model/math/vector.ts";
 import { checkKnown } from "../../model/nearest-name.ts";
 import { orFailure } from "../../protocol/errors.ts";
-import { SEED_RANGE } from "../../protocol/jobs.ts";
 import type { Knobs } from "../../protocol/knobs.ts";
 import { against, rivalsOf } from "../field.ts";
-import type { Bot, Elites, Occasion, Outcome, Question, Trial } from "../question.ts";
+import { type Bot, FIRST_SEED, type Outcome, type Posed, type Question, type Trial } from "../question.ts";
 import { LEAST_SAMPLES } from "../statistics/estimate.ts";
 import { blocksOf, readingsIn } from "./blocks.ts";
 import { dialOf, knobsAt, notchNear, settingOf } from "./dials.ts";
@@ -20,8 +19,7 @@ import { bestPatch, modelOf } from "./patch.ts";
 import { type TuneReport, tuneReportOf } from "./report.ts";
 import { DEPTH, extremesOf, screen } from "./screening.ts";
 
-export interface Setup extends Elites {
-  occasion: Occasion;
+export interface Setup extends Posed {
   knobs: Knob[];
   goals: Goal[];
   mostRuns: number;
@@ -33,12 +31,11 @@ export interface Setup extends Elites {
 /** What earlier passes left: how many they were, the last one's report, and the bots that adapted to its patch. */
 export type Earlier = { passes: number; report?: TuneReport; relearned: number; bots: Bot[] };
 
-export const TUNE_LIMITS = { knobs: 40, runs: 1_000_000, searchBlocks: 10_000 };
+export const TUNE_LIMITS = { knobs: 40, searchBlocks: 10_000 };
 /** A knob may act on one matchup alone, which is only a part of a bot's record against the field. */
 export const USUAL_RUNS_FOR_EACH_BOT = { plain: 2000, field: 4000 };
 
-/** Beyond those of learning and of the other questions. Each arm of each pass has a million. */
-const FIRST_SEED = SEED_RANGE + 1_500_000_000;
+/** Each arm of each pass has a million seeds. */
 const ARMS = ["probe", "search", "after"];
 /** Shares of the runs: the most for probes, and those that measure the game with the patch and without it. */
 const SHARE = { probes: 0.25, after: 0.2, before: 0.04 };
@@ -93,7 +90,7 @@ export function tune(setup: Setup): Question<TuneReport> {
   );
   const blockOf = (arm: string, turn: number, knobs: Knobs, players = bots): Trial[] => {
     const seed =
-      FIRST_SEED +
+      FIRST_SEED.tune +
       1e6 * (ARMS.length * (earlier?.passes ?? 0) + ARMS.indexOf(arm === "before" ? "after" : arm)) +
       turn;
     const field = rivals.get(arm === "before" ? setup.elites : adapted);
@@ -134,8 +131,6 @@ export function tune(setup: Setup): Question<TuneReport> {
     mostRuns,
     plannedRuns: mostRuns,
     earlierRuns: earlier?.report?.runs,
-    // A crash is a finding.
-    tries: 1,
     ask(outcomes) {
       if (outcomes.some(({ trial }) => trial.arm === "after")) return [];
       const { round, blocks, screening, solve, probes } = progressOf(outcomes);

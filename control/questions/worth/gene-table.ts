@@ -5,7 +5,7 @@ import { invalid } from "../../protocol/errors.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import { validate } from "../../protocol/validate.ts";
 import { changeText, scoreName } from "../effect-wording.ts";
-import type { Bot } from "../question.ts";
+import { type Bot, differingCells } from "../question.ts";
 import { type SheetTable, tableOf } from "../sheet.ts";
 import { isChanged } from "../statistics/effect.ts";
 import { settingText } from "./sentences.ts";
@@ -35,13 +35,7 @@ const GenesReport = z.object({
 
 export function geneTables(file: unknown, { objective }: Spec, elites: Bot[]): SheetTable[] {
   const { bots, ignored, settings } = validate(GenesReport, file, "the file");
-  const missingFrom = (all: typeof bots, some: typeof bots): string[] =>
-    some
-      .filter(
-        (bot) => !all.some(({ cell, genome_hash }) => cell === bot.cell && genome_hash === bot.genome_hash),
-      )
-      .map(({ cell }) => cell);
-  const others = [...new Set([...missingFrom(bots, elites), ...missingFrom(elites, bots)])];
+  const others = differingCells(elites, bots);
   if (others.length > 0)
     throw invalid(
       "bots",

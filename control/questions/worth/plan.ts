@@ -3,14 +3,13 @@
  * the rest go, a few settings at a time, to those that look most like a change and are not yet plainly one.
  */
 import { sum } from "../../model/math/vector.ts";
-import { MOST_RUNS } from "../balance/plan.ts";
-import { isHopeless } from "../comparison.ts";
-import type { Trial } from "../question.ts";
+import { groupsOf, isHopeless } from "../comparison.ts";
+import { MOST_RUNS, type Trial } from "../question.ts";
 import { gainOf, PAIRS_FOR_SAME } from "../statistics/effect.ts";
 import { average, LEAST_SAMPLES } from "../statistics/estimate.ts";
 import { nextLook } from "../statistics/looks.ts";
 import { type Setup, settingsOf } from "./setup.ts";
-import { type Compared, groupsOf, runsAlike, type Series, type Study, type Tried, trialOf } from "./study.ts";
+import { type Compared, runsAlike, type Series, type Study, type Tried, trialOf } from "./study.ts";
 
 export const USUAL_RUNS_FOR_EACH_SETTING = 1000;
 /** Where the seed controls nothing, so many pairs show a change of a fifth of one run's standard deviation. */
@@ -66,12 +65,12 @@ export function isGivenUp(compared: Compared, all: Compared[]): boolean {
 }
 
 /** How many standard errors the change lies from zero. A skill or a style counts for one less, since there are many. */
-function promiseOf(setup: Setup, { main }: Tried): number {
+function promiseOf({ spec }: Setup, { main }: Tried): number {
   const errors = (members: Compared[]): number => {
     const { mean, variance, step } = average(members.filter(({ scores }) => scores.count > 1).map(gainOf));
     return Math.abs(mean) / Math.sqrt(variance + step ** 2) || 0;
   };
-  const groups = [...groupsOf(setup, "skill", main), ...groupsOf(setup, "role", main)];
+  const groups = [...groupsOf(spec, "skill", main), ...groupsOf(spec, "role", main)];
   return Math.max(errors(main), ...groups.map(({ members }) => errors(members) - 1));
 }
 

@@ -8,15 +8,15 @@ import type { Knobs } from "../../protocol/knobs.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import type { Failure } from "../balance/failures.ts";
 import type { Relearning } from "../balance/setup.ts";
-import { NO_VERDICT, winsBack } from "../comparison.ts";
+import { groupsOf, NO_VERDICT, winsBack } from "../comparison.ts";
 import { exampleOf, type Met, metBy } from "../field.ts";
-import type { Bot, Occasion } from "../question.ts";
+import { type Bot, headOf, type ReportHead } from "../question.ts";
 import { type Effect, effectOf } from "../statistics/effect.ts";
 import { LEAST_SAMPLES } from "../statistics/estimate.ts";
 import { ALPHA } from "../statistics/looks.ts";
 import { type Budget, isGivenUp } from "./plan.ts";
 import { isGene, type Setup } from "./setup.ts";
-import { type Compared, groupsOf, runsAlike, type Series, type Study, type Tried, trialOf } from "./study.ts";
+import { type Compared, runsAlike, type Series, type Study, type Tried, trialOf } from "./study.ts";
 
 type Crash = Pick<Failure, "count" | "message" | "example">;
 
@@ -34,7 +34,7 @@ export interface SettingReport {
   loss?: "needed" | "habit" | "unsure";
 }
 
-export interface WorthReport extends Occasion, Pick<Setup, "archive" | "epoch" | "evaluator"> {
+export interface WorthReport extends ReportHead, Pick<Setup, "evaluator"> {
   of: "knobs" | "genes";
   met?: Met;
   /** A knob acts on both sides of a field, which may leave the overall mean no way to move. Then the styles tell its worth. */
@@ -47,7 +47,6 @@ export interface WorthReport extends Occasion, Pick<Setup, "archive" | "epoch" |
   relearn: number | null;
   /** With `relearn`: whether more of it was shown not to pay, under every setting. */
   settled: boolean | null;
-  objective: Spec["objective"];
   /** One that `fails_often` in the unchanged game is left out of every figure. */
   bots: (Omit<Bot, "genome"> & { fails_often: boolean })[];
   /** The largest change comes first. */
@@ -67,7 +66,7 @@ export function worthReportOf(
   { isTight }: Budget,
   play: Pick<WorthReport, "runs" | "interrupted">,
 ): WorthReport {
-  const { archive, epoch, evaluator, occasion, spec, elites, relearning } = setup;
+  const { evaluator, spec, elites, relearning } = setup;
   const isFailing = unchanged.map(({ runs }) => {
     const played = runs.filter((run) => "value" in run).length;
     return failsOften({ failed: runs.flat().length - played, played });
@@ -82,7 +81,7 @@ export function worthReportOf(
     const [main = [], unadapted = [], adapted = []] = [setting.main, setting.unadapted, setting.adapted].map(
       (all) => all.filter((_, place) => !isFailing[place]),
     );
-    const [skills, roles] = [groupsOf(setup, "skill", main), groupsOf(setup, "role", main)];
+    const [skills, roles] = [groupsOf(spec, "skill", main), groupsOf(spec, "role", main)];
     const groups = [...skills, ...roles].filter(({ members }) => members.length < main.length).length;
     const isFaulty = (members: Compared[], all: Compared[]): boolean => {
       const played = sum(members.map(({ scores }) => scores.count));
@@ -151,15 +150,12 @@ export function worthReportOf(
     of: subjects.some(isGene) ? "genes" : "knobs",
     met: metBy(setup),
     ranked_by: isByStyle ? "style" : "overall",
-    ...occasion,
-    archive,
-    epoch,
+    ...headOf(setup),
     evaluator,
     ...play,
     focused: isTight,
     relearn: relearning?.runs ?? null,
     settled: relearning ? [setup, ...tried].every((each) => each.relearning?.settled ?? true) : null,
-    objective: spec.objective,
     bots: elites.map(({ cell, name, genome_hash }, place) => ({
       cell,
       name,

@@ -2,6 +2,7 @@
 import { knobsText } from "../../model/knobs.ts";
 import { counted, listed, MOST_NAMED, scoreInUnit, scoreText } from "../../model/wording.ts";
 import { changeText, ignoredText, movesText, scoreName } from "../effect-wording.ts";
+import { said } from "../sheet.ts";
 import { type Effect, isChanged } from "../statistics/effect.ts";
 import type { SettingReport, WorthReport } from "./report.ts";
 
@@ -55,7 +56,7 @@ export function worthSentences(report: WorthReport): string[] {
   const [same, open] = [rest.filter((setting) => !isOpen(setting)), rest.filter(isOpen)];
   const crashing = settings.filter((setting) => setting.failures.length > 0);
   const failing = bots.filter(({ fails_often }) => fails_often);
-  return [
+  return said(
     leading.length === 0 &&
       (settings.some(({ overall }) => overall.low !== null)
         ? `None of the ${of} is shown to change ${isByStyle ? "a style's" : "the bots'"} ${scoreName(report.objective)}.`
@@ -82,7 +83,7 @@ export function worthSentences(report: WorthReport): string[] {
       `The figures leave out ${names(failing)}, since more than a fifth of the unchanged runs failed.`,
     relearn !== null &&
       `The bots relearned for ${counted(relearn, "run")} with each value, and for as many with nothing changed. ${settled ? "They had settled." : "They had not all settled, so a larger --relearn may win back more."}`,
-  ].filter((sentence) => typeof sentence === "string");
+  );
 }
 
 const LOSSES = {

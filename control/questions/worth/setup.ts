@@ -6,7 +6,7 @@ import { type Knob, roundValues } from "../../model/knobs.ts";
 import type { GeneValue, Genome } from "../../protocol/genome.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import type { Relearning } from "../balance/setup.ts";
-import type { Bot, Elites, Occasion, Trial } from "../question.ts";
+import type { Bot, Posed, Trial } from "../question.ts";
 
 /** One value of one knob or gene. */
 export interface Setting {
@@ -16,11 +16,9 @@ export interface Setting {
   relearning?: Relearning;
 }
 
-export interface Setup extends Elites {
-  occasion: Occasion;
+export interface Setup extends Posed {
   evaluator: string | null;
   settings: Setting[];
-  mostRuns?: number;
   /** What came of as much more learning in the unchanged game. */
   relearning?: Relearning;
 }

@@ -10,6 +10,7 @@ import {
   type Sheet,
   type SheetColumn,
   type SheetTable,
+  said,
   tableOf,
 } from "../sheet.ts";
 import { type Effect, isChanged } from "../statistics/effect.ts";
@@ -101,20 +102,16 @@ export function worthSheet(report: WorthReport, subjects: (Knob | Gene)[]): Shee
             },
           ]
         : [],
-    method: [
+    method: said(
       `${counted(report.runs, "run")} were played. Each bot had seeds of its own, and its unchanged runs serve every setting.`,
-      ...(report.focused
-        ? [
-            "The runs were too few to spread evenly, so half went to the settings that looked most like a change.",
-          ]
-        : []),
+      report.focused &&
+        "The runs were too few to spread evenly, so half went to the settings that looked most like a change.",
       "A range in brackets is a 95% interval for that one figure, for these bots over all seeds. It cannot cover an event so rare that no run had it.",
       `"Better" and "worse" take more than that, so that at most 1 report in 20 has either for any of the ${of} that do nothing.`,
       `"Same" means that the interval lies within a tenth of one run's standard deviation of zero.`,
-      ...(relearn
-        ? ["The intervals are for the bots that relearning found, and leave out the luck of that search."]
-        : []),
-    ],
+      !!relearn &&
+        "The intervals are for the bots that relearning found, and leave out the luck of that search.",
+    ),
   };
 }
 

@@ -1,18 +1,14 @@
 /** Which runs each setting is measured by, and those that have been played. */
 
-import { splitCell } from "../../model/cell.ts";
 import { sum } from "../../model/math/vector.ts";
 import { goalOf } from "../../model/objective.ts";
 import type { GeneValue } from "../../protocol/genome.ts";
-import { SEED_RANGE } from "../../protocol/jobs.ts";
 import type { Relearning } from "../balance/setup.ts";
 import { type Comparison, comparisonOf } from "../comparison.ts";
 import { against, rivalsOf } from "../field.ts";
-import type { Bot, Outcome, Trial } from "../question.ts";
+import { type Bot, FIRST_SEED, type Outcome, type Trial } from "../question.ts";
 import { type Condition, conditionOf, isGene, type Setting, type Setup, usualValue } from "./setup.ts";
 
-/** Beyond the seeds of `balance`, and short of those of `tune`. */
-const FIRST_SEED = SEED_RANGE + 1_100_000_000;
 /** Each bot has seeds of its own, and plays the same ones under every setting. */
 const SEEDS_FOR_EACH_BOT = 1_000_000;
 
@@ -28,6 +24,7 @@ export interface Series extends Condition {
 }
 
 export interface Compared extends Comparison<Run> {
+  cell: string;
   before: Series;
   after: Series;
 }
@@ -77,12 +74,12 @@ export function studyOf(setup: Setup, outcomes: readonly Outcome[]): Study {
     const key = arm + bot.genome_hash + (knobs ? JSON.stringify(knobs) : "");
     const [byPlace, players] = [all.get(key) ?? [], fields.get(arm)];
     if (byPlace.length === 0) all.set(key, byPlace);
-    const firstSeed = FIRST_SEED + place * SEEDS_FOR_EACH_BOT;
+    const firstSeed = FIRST_SEED.worth + place * SEEDS_FOR_EACH_BOT;
     byPlace[place] ??= { arm, bot, knobs, rivals: players && rivalsOf(players, bot), firstSeed, runs: [] };
     return byPlace[place];
   };
   for (const { trial, result } of outcomes) {
-    const offset = trial.seed - FIRST_SEED;
+    const offset = trial.seed - FIRST_SEED.worth;
     seriesOf(Math.floor(offset / SEEDS_FOR_EACH_BOT), trial).runs[offset % SEEDS_FOR_EACH_BOT] = result;
   }
 
@@ -91,7 +88,13 @@ export function studyOf(setup: Setup, outcomes: readonly Outcome[]): Study {
       bots.map((bot, place) => {
         const [first, second] = conditions(bot, successorOf(bot, setting.relearning));
         const [before, after] = [seriesOf(place, first), seriesOf(place, second)];
-        return { ...comparisonOf(goalOf(spec.objective, bot.cell), before.runs, after.runs), before, after };
+        const { cell } = bot;
+        return {
+          ...comparisonOf(goalOf(spec.objective, cell), before.runs, after.runs),
+          cell,
+          before,
+          after,
+        };
       });
     const under = (bot: Bot, value = setting.value): Condition =>
       conditionOf(spec, bot, { ...setting, value });
@@ -120,15 +123,4 @@ export function runsAlike({ unadapted, adapted }: Tried): number {
     ended.every(({ before, after }) => textOf(before) === textOf(after)),
   );
   return isAlike ? sum(changed.map(({ scores }) => scores.count)) : 0;
-}
-
-/** The bots of each skill, or of each role, that has any. */
-export function groupsOf(
-  { spec }: Setup,
-  part: "skill" | "role",
-  all: Compared[],
-): { name: string; members: Compared[] }[] {
-  return (part === "skill" ? spec.skills : spec.roles)
-    .map((name) => ({ name, members: all.filter(({ before }) => splitCell(before.bot.cell)[part] === name) }))
-    .filter(({ members }) => members.length > 0);
 }

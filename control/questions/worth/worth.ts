@@ -10,8 +10,6 @@ export function worth(setup: Setup): Question<WorthReport> {
   return {
     mostRuns: budget.all,
     plannedRuns: budget.all,
-    // A crash is a finding.
-    tries: 1,
     ask: (outcomes) => nextRound(setup, studyOf(setup, outcomes), budget, outcomes.length),
     report: (outcomes, interrupted) =>
       worthReportOf(setup, studyOf(setup, outcomes), budget, { runs: outcomes.length, interrupted }),
