@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { downloadSnapshot } from "../../client/snapshot-download.ts";
 import { sizeOf } from "../../model/wording.ts";
+import { answer } from "../../protocol/fields.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { RestoreAnswer, type Snapshot, SnapshotAnswer } from "../../protocol/snapshots.ts";
 import { Ask } from "../parts/ask.tsx";
@@ -26,15 +27,20 @@ interface RestoreProps extends ButtonProps {
   children?: ComponentChildren;
 }
 
-/** Makes an archive. */
+const CANCELLED = "Cancelled. No archive was made.";
+
+/** Makes an archive. The Worker cannot be stopped once it has the request, so cancelling deletes what that has made. */
 function Restore({ requestOf, children, ...ask }: RestoreProps): JSX.Element {
-  const action: Action = async (values, form) => {
+  const action: Action = async (values, form, isCancelled) => {
     const [worker, [path, body]] = [api(), await requestOf(values.name, form)];
+    if (isCancelled()) return CANCELLED;
     const { name } = await worker.post(path, body, RestoreAnswer);
-    return `Created the archive ${name}. Choose it at the top of the page.`;
+    if (!isCancelled()) return `Created the archive ${name}. Choose it at the top of the page.`;
+    await worker.delete(`/archives/${name}`, answer({}));
+    return CANCELLED;
   };
   return (
-    <Ask {...ask} rule={{ access: "admin", global: "closed" }} action={action}>
+    <Ask {...ask} rule={{ access: "admin", global: "closed" }} canBeTakenBack action={action}>
       {children}
       <Field
         label="New archive"

@@ -12,8 +12,12 @@ import { Problem } from "./layout.tsx";
 /** A form's text fields by name, without those left blank. */
 export type Values = Record<string, string | undefined>;
 
-/** It gives what to tell the user. */
-export type Action = (values: Values, form: FormData) => Promise<string | undefined>;
+/** It gives what to tell the user. `isCancelled` is for an action that can be taken back: the user has closed its dialog. */
+export type Action = (
+  values: Values,
+  form: FormData,
+  isCancelled: () => boolean,
+) => Promise<string | undefined>;
 
 /** The names in a field that takes several, separated by commas. */
 export function namesIn(text = ""): string[] {
@@ -90,13 +94,14 @@ export interface FormProps {
   action: Action;
   /** Shown until the form has one of its own. */
   failure?: string;
-  /** Nothing can take the action back once it has been sent, so Cancel is disabled meanwhile. */
   onCancel?(): void;
+  /** Without this, nothing can cancel the action once it has been sent, so Cancel is disabled meanwhile. */
+  canBeTakenBack?: boolean;
   children?: ComponentChildren;
 }
 
 export function Form(props: FormProps): JSX.Element {
-  const { submit, isGrave, action, failure, onCancel, children } = props;
+  const { submit, isGrave, action, failure, onCancel, canBeTakenBack, children } = props;
   const [why, setWhy] = useState<string>();
   const element = useRef<HTMLFormElement>(null);
   const [isBusy, run] = useAction((error) =>
@@ -112,16 +117,17 @@ export function Form(props: FormProps): JSX.Element {
     setWhy(undefined);
     run(() => {
       checkNotBlank(currentTarget);
-      return action(Object.fromEntries(filled), form);
+      return action(Object.fromEntries(filled), form, () => currentTarget.closest("dialog")?.open === false);
     });
   };
+  const isCommitted = isBusy && !canBeTakenBack;
   return (
-    <form ref={element} onSubmit={send} data-committed={isBusy || undefined}>
+    <form ref={element} onSubmit={send} data-committed={isCommitted || undefined}>
       {children}
       <Problem text={why ?? failure} />
       <div class="actions">
         {onCancel && (
-          <button type="button" disabled={isBusy} onClick={onFirstClick(onCancel)}>
+          <button type="button" disabled={isCommitted} onClick={onFirstClick(onCancel)}>
             Cancel
           </button>
         )}

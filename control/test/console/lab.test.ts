@@ -99,9 +99,28 @@ browserTest("a download that ends early is not saved, and says so", async () => 
   expect(saved).toEqual([]);
 });
 
-browserTest("Cancel is disabled once an action has been sent", async () => {
-  const tab = await openTab(await newArchive(), "snapshots");
-  await tab.page.route(/snapshots\?/, (route) => route.request().method() === "POST" || route.continue());
+browserTest("Cancel takes an import back, and is disabled for what cannot be taken back", async () => {
+  const archive = await newArchive();
+  const { id } = (await archive.post("/snapshots", { name: "whole" })).snapshot;
+  const buffer = Buffer.from(JSON.stringify(await archive.get(`/snapshots/${id}/download`)));
+  const tab = await openTab(archive, "snapshots");
+  const held = [];
+  await tab.page.route(/snapshots(\/import)?\?/, (route) =>
+    route.request().method() === "POST" ? held.push(route) : route.continue(),
+  );
+  await tab.click("Import");
+  await tab
+    .role("dialog")
+    .getByLabel("File")
+    .setInputFiles({ name: "saved.json", mimeType: "application/json", buffer });
+  await tab.page.getByLabel("New archive").fill("regretted");
+  await tab.page.keyboard.press("Enter");
+  await expect.poll(() => held.length).toBe(1);
+  await tab.click("Cancel");
+  await held[0].continue();
+  await tab.shows("Cancelled. No archive was made.");
+  expect((await archive.get("/archives")).archives.map(({ name }) => name)).not.toContain("regretted");
+
   await tab.ask("Take snapshot", { Name: "for good" });
   await expect.poll(() => tab.role("button", "Cancel").isDisabled()).toBe(true);
 });
