@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { commandLine } from "../../model/command-line.ts";
+import { checkVersus } from "../../model/versus.ts";
 import { matchups, refusalOf, USUAL_RUNS_FOR_EACH_PAIR } from "../../questions/matchups/matchups.ts";
 import type { MatchupsReport } from "../../questions/matchups/report.ts";
 import { matchupsSheet } from "../../questions/matchups/sheet.ts";
@@ -22,6 +23,7 @@ async function run(flags: QuestionFlags): Promise<void> {
   const deliver = prepareAnswer(out, flags);
   const game = gameOf(flags);
   const found = await elitesFor(flags);
+  checkVersus(found.archive, found.spec);
   const refusal = refusalOf(found, mostRuns);
   if (refusal) throw badInput(refusal);
   const report = await answer(flags, found, [["evaluator", game]], (occasion) =>

@@ -12,8 +12,13 @@ const Example = PlayedRun.pick({ genome: true, cell: true, seed: true, opponent:
   knobs: optional(z.record(z.string(), GeneValue)),
 });
 
+const Failures = z.array(z.object({ example: Example })).default([]);
+
 const Report = z.object({
-  failures: z.array(z.object({ example: Example })),
+  failures: Failures,
+  // Those of `tune`, and of `worth`.
+  crashes: Failures,
+  settings: z.array(z.object({ failures: Failures })).default([]),
   epoch: optional(z.int()),
   max_ticks: optional(TickLimit),
   played: optional(z.object({ spec: optional(Spec) })),
@@ -22,7 +27,8 @@ const Report = z.object({
 /** The example of a question's failure, counted from 1, with what the report says of how it was played. */
 export function readReportedFailure(path: string, number: number) {
   return readJsonFile(path, (value) => {
-    const { failures, epoch, max_ticks, played } = validate(Report, value, "the file");
+    const { crashes, settings, epoch, max_ticks, played, ...report } = validate(Report, value, "the file");
+    const failures = [...crashes, ...settings.flatMap((setting) => setting.failures), ...report.failures];
     const failure = failures[number - 1];
     if (!failure)
       throw invalid("failures", `has ${counted(failures.length, "item")}, so there is no number ${number}`);

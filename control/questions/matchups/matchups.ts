@@ -24,11 +24,6 @@ const WEIGHT_OF_UNCLEAR = 5;
 
 /** Why the question cannot be asked, if it cannot. */
 export function refusalOf(found: Elites, mostRuns = MOST_RUNS): string | undefined {
-  const { versus, objective } = found.spec;
-  if (!versus)
-    return `${found.archive} is of a game of one side. Add "versus": {} to its spec, and have the game play each job's \`opponent\` from its \`seat\`.`;
-  if (objective.goal === "target")
-    return 'These bots aim for a target, so the higher score is not the better one, and none beats another. Give the objective a "goal" of "max" or "min".';
   const fields = fieldsOf(found);
   const styles = Math.max(...fields.map((field) => field.length - 1));
   if (styles > MOST_STYLES)

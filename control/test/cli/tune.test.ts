@@ -72,3 +72,17 @@ test("with --relearn, the patch holds against bots that find a way around it", a
   expect(adapted).toMatchObject({ runs: 1500, relearned_runs: 600, goals: [{ status: "missed" }] });
   expect(adapted.goals[0].after).toBeGreaterThan(50);
 });
+
+test("rerun plays a crash that it found, with the same knobs", async () => {
+  const { desk, flags, tune } = await tuning(
+    `${READS_BOW}; if (power.archer > 3) throw new Error("overdrawn")`,
+  );
+  expect((await tune("--target", "archer=55", "--runs", 300)).crashes[0]).toMatchObject({
+    name: "bow",
+    value: 4,
+  });
+  expect(await desk.json("rerun", "--from", "out.json", ...flags.slice(1, 3))).toMatchObject({
+    knobs: { bow: 4 },
+    error: expect.stringContaining("overdrawn"),
+  });
+});

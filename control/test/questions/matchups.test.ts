@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { CIRCLE, DUELS, duellists, leadsOf, playOf, simulateMatchups } from "../../bench/questions/duels.ts";
 import { botWith } from "../../bench/questions/simulation.ts";
 import { markdownOf } from "../../cli/files/markdown.ts";
+import { checkVersus } from "../../model/versus.ts";
 import { refusalOf } from "../../questions/matchups/matchups.ts";
 import { matchupsSheet } from "../../questions/matchups/sheet.ts";
 
@@ -103,9 +104,9 @@ test("a pair that crashes is a finding with both genomes, and costs few runs", (
 });
 
 test("what cannot be asked is refused, with what to change", () => {
-  const withSpec = (changes) => ({ ...bots, spec: { ...bots.spec, ...changes } });
-  expect(refusalOf(withSpec({ versus: undefined }))).toContain('Add "versus": {}');
-  expect(refusalOf(withSpec({ objective: { goal: "target" } }))).toContain("aim for a target");
+  const withSpec = (changes) => () => checkVersus("main", { ...bots.spec, ...changes });
+  expect(withSpec({ versus: undefined })).toThrow('Add "versus": {}');
+  expect(withSpec({ objective: { goal: "target" } })).toThrow("aim for a target");
   expect(refusalOf(bots, 479)).toContain("at least --runs 480");
   expect(refusalOf(bots, 480)).toBeUndefined();
   const elites = Array.from({ length: 65 }, (_, n) => botWith(`r${n}:s`, 1));
