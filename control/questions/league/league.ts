@@ -15,6 +15,7 @@ import { LIMITS } from "../../protocol/limits.ts";
 import type { Elite } from "../../protocol/personas.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import { bothSeats, FIRST_SEED, type Outcome, type Trial } from "../question.ts";
+import { within } from "../statistics/effect.ts";
 import { likelyShares } from "../statistics/equilibrium.ts";
 import { estimateOf, intervalOf, LEAST_SAMPLES } from "../statistics/estimate.ts";
 import { ALPHA } from "../statistics/looks.ts";
@@ -98,7 +99,10 @@ export function withReplies(
       (own) =>
         own.skill === skill && own.role === role && identify(own.genome).hash === identify(genome).hash,
     );
-    return known >= 0 ? known : members.push({ name, role, skill, genome, share: 0 }) - 1;
+    // Each epoch numbers its bots from 1 again.
+    const dated = `${name} of epoch ${epoch}`;
+    const own = dated.length <= LIMITS.labelLength ? dated : name;
+    return known >= 0 ? known : members.push({ name: own, role, skill, genome, share: 0 }) - 1;
   });
   return { ...league, members, open: { epoch, replies, steps: 0, runs: 0 } };
 }
@@ -204,12 +208,19 @@ export function withOutcomes(
     if (side !== 0) leads[key] = merge(leads[key] ?? NO_SAMPLES, { samples: 1, mean: side * lead, m2: 0 });
   }
 
+  const half = (objective.max - objective.min) / 2;
+  const ranges = { score: objective, lead: { min: -half, max: half } };
   const figureOf = (field: "score" | "lead"): z.infer<typeof Figure> => {
     const estimate = estimateOf(
       ended.map((each) => each[field]),
       objective.kind === "win" ? 0.5 : 0,
     );
-    return { mean: estimate.mean, low: null, high: null, ...intervalOf(estimate, ALPHA) };
+    return {
+      mean: estimate.mean,
+      low: null,
+      high: null,
+      ...within(ranges[field], intervalOf(estimate, ALPHA)),
+    };
   };
   const first = { epoch: open.epoch, best_reply: figureOf("score"), gain: figureOf("lead"), failed_runs: 0 };
   const round = rounds.find(({ epoch }) => epoch === open.epoch) ?? first;

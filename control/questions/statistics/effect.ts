@@ -135,7 +135,7 @@ function relativeOf(members: Member[], before: Estimate, after: Estimate, alpha:
   return { diff: ratio - 1, low: bound("low"), high: bound("high") };
 }
 
-function within(range: { min: number; max: number }, interval: Interval | null): Interval | null {
+export function within(range: { min: number; max: number }, interval: Interval | null): Interval | null {
   return interval && { low: clampTo(range, interval.low), high: clampTo(range, interval.high) };
 }
 

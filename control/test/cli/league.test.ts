@@ -48,6 +48,7 @@ test("a league finds the even mix of rock, paper and scissors, and goes on after
     [1, 1],
     [2, expect.closeTo(0.5, 0)],
   ]);
+  expect(rounds[0]).toMatchObject({ best_reply: { high: 1 }, gain: { mean: 0.5, high: 0.5 } });
   expect(mix.map(({ genome }) => genome.genes.hand).sort()).toEqual(HANDS.toSorted());
   for (const { share } of mix) expect(share).toBeCloseTo(1 / 3, 1);
   expect(desk.read("runs").length).toBeLessThan(3 * RUNS + 60);
