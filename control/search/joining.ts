@@ -6,11 +6,10 @@ import { aggregateOf } from "../model/math/statistics.ts";
 import { measuresOf, placeOf } from "../model/measures.ts";
 import { aggregateBehind } from "../model/objective.ts";
 import type { PlannerCell } from "./cells.ts";
+import { FOUND } from "./emitters/emitter.ts";
 import type { Child, PlannerView } from "./jobs.ts";
 import { brief, isOwed, type Member, mostMembers, newMember } from "./members.ts";
 
-/** The source of a genome that the planner did not make, such as a device's own find. */
-const FOUND = "found";
 const OWED_AT_ONCE = 4;
 /** A device's best candidate is the best of many, so it is expected to be ordinary. That guess is worth so many runs. */
 const FOUND_PRIOR_RUNS = 3;

@@ -46,9 +46,9 @@ func _ready() -> void:
 	_random.seed = job.run_seed
 	bot = Bot.new(job.genes, job.skill)
 	_sprints = job.genes.sprints
-	for _each in _knobs.coins:
+	for _each: int in _knobs.coins:
 		_coins.append(_spawn(COIN))
-	for _each in _knobs.mines:
+	for _each: int in _knobs.mines:
 		_mines[_spawn(MINE)] = Vector2.from_angle(_random.randf() * TAU) * _knobs.mine_speed
 
 

@@ -20,7 +20,15 @@ import {
   reflected,
   widthsOf,
 } from "./covariance.ts";
-import { type Cell, type Emitter, MOST_ON_A_SEED, type Result, type Search } from "./emitter.ts";
+import {
+  type Cell,
+  type Emitter,
+  FOUND,
+  type Leader,
+  MOST_ON_A_SEED,
+  type Result,
+  type Search,
+} from "./emitter.ts";
 import { evolveUnplayed, surrogateSchema, train } from "./surrogate.ts";
 
 /** The first step size, as a share of a range. With one cell, a restart must get out of the valley that the last search ended in. */
@@ -124,7 +132,7 @@ export const cma: Emitter<CmaState> = {
     advance(state, search, cell);
     const { leader, goal } = cell;
     const level = leader && leader.samples >= 3 ? fitnessOf(goal, leader.value) : state.level;
-    if (leader && isOutdone(state, leader.point, level, cell.noise))
+    if (leader && level !== undefined && isOutdone(state, leader, level, cell.noise))
       Object.assign(state, begin(state.index, state.restarts + 1, leader.point, STEP.nearby), { level });
     else if (hasStalled(state)) Object.assign(state, restart(state, search));
     else state.level = level;
@@ -188,12 +196,13 @@ function advance(state: CmaState, { spec, random }: Search, { noise }: Cell): vo
   state.dealt = 0;
 }
 
-/** Whether the leader lies far from this search and has leapt clear of all that it knows, as when a device finds a better region. */
-function isOutdone(state: CmaState, at: number[], level: number | undefined, noise: number): boolean {
+/** Whether a leader from elsewhere has leapt clear of all that this search knows, as when a device finds a better region. */
+function isOutdone(state: CmaState, { point, source }: Leader, level: number, noise: number): boolean {
   const { level: before, high, medians, distribution } = state;
-  if (before === undefined || level === undefined) return false;
-  if (Math.hypot(...directionTo(distribution, at)) < 2 * Math.sqrt(at.length)) return false;
-  return level - Math.max(before, high.mean) > 3 * (noise + Math.abs(high.mean - (medians.at(-1) ?? 0)));
+  const isFar = Math.hypot(...directionTo(distribution, point)) >= 2 * Math.sqrt(point.length);
+  if (source !== FOUND && (before === undefined || !isFar)) return false;
+  const known = Math.max(before ?? -Infinity, high.mean);
+  return level - known > 3 * (noise + Math.abs(high.mean - (medians.at(-1) ?? 0)));
 }
 
 function hasStalled({ distribution, medians }: CmaState): boolean {

@@ -59,6 +59,7 @@ export interface Leader {
   cell: string;
   genome_hash: string;
   generation: number;
+  source: string;
   point: number[];
   samples: number;
   /** Where it likely plays, in bins from the start of each measure's range. */
@@ -100,6 +101,9 @@ export interface Trial {
   /** Comes back with the result. */
   tag?: string;
 }
+
+/** The source of a genome that the planner did not make, such as a device's own find. */
+export const FOUND = "found";
 
 /** The tag of a nominee's results. */
 export const NOMINEE = "best";

@@ -55,7 +55,7 @@ test("the client page's example posts a run", async () => {
   mkdirSync(join(desk.dir, "node_modules"));
   symlinkSync(resolve("."), join(desk.dir, "node_modules/persona-control"));
   const game = `const [url, key] = ${JSON.stringify([archive.url, KEY])}; const play = async () => ({ seconds: 42 });`;
-  desk.write("game.mjs", game + blocksOf("client", "js")[0]);
+  desk.write("game.mjs", game + blocksOf("client", "js").find((block) => block.includes("Mean so far")));
   const place = { cwd: desk.dir, env: { HOME: desk.dir } };
   expect(await launchIn(place, process.execPath, "game.mjs").ended).toEqual({
     code: 0,

@@ -105,7 +105,16 @@ pythonTest.for(pages)("the commands of %s work, in their order", async (page) =>
   // A reader of matchups has learned the starter of two sides.
   const before =
     page === "matchups" ? commandsOf("versus").filter((line) => /init|apply|evolve/.test(line)) : [];
-  for (const line of [...before, ...commandsOf(page)].filter((command) => !ELSEWHERE.test(command))) {
+  // What other pages do with --field needs a game of two sides too.
+  const isField = (line) => line.includes("--field");
+  const after =
+    page === "versus"
+      ? PAGES.flatMap(commandsOf)
+          .filter(isField)
+          .map((line) => `${line} --runs 6000`)
+      : [];
+  const typed = [...before, ...commandsOf(page).filter((line) => !isField(line)), ...after];
+  for (const line of typed.filter((command) => !ELSEWHERE.test(command))) {
     if (line.includes("--as-seeds")) await main.post("/personas/epoch");
     // Only the README says what comes of its runs.
     const brief = isReadme

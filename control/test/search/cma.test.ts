@@ -37,12 +37,20 @@ test("without noise, it reaches a best that lies in a corner, though some genes 
 
 test.each([
   { where: "among its own children", at: 0.35, restarts: 0 },
+  { where: "there, from a device", at: 0.35, source: "found", restarts: 1 },
   { where: "far from them", at: 1, restarts: 1 },
-])("a leader that leaps ahead $where restarts it $restarts times", ({ at, restarts }) => {
+])("a leader that leaps ahead $where restarts it $restarts times", ({ at, source, restarts }) => {
   const { state, cells, evolve } = bare(cma);
   for (const value of [0, 0, 100]) {
-    cells[0].leader = { samples: 5, value, point: Array(AXES).fill(at) };
+    cells[0].leader = { samples: 5, value, source, point: Array(AXES).fill(at) };
     evolve(1, ({ point }) => -distance(point, 0.3));
   }
   expect(state.restarts).toBe(restarts);
+});
+
+test("a device's find restarts it, though no leader before had been played again", () => {
+  const { state, cells, evolve } = bare(cma);
+  cells[0].leader = { samples: 40, value: 100, source: "found", point: Array(AXES).fill(0.9) };
+  evolve(1, ({ point }) => -distance(point, 0.3));
+  expect(state).toMatchObject({ restarts: 1, settled: cells[0].leader.point });
 });

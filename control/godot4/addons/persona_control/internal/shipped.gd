@@ -59,8 +59,8 @@ func draw(view: Dictionary, skill: String) -> Dictionary:
 	if mix:
 		var shares := PackedFloat32Array(mix.map(func(bot: Dictionary) -> float: return bot.share))
 		drawn = mix[_dice.rand_weighted(shares)]
-	var bot := {"name": drawn.get("name", ""), "genome": drawn.genome, "skill": skill}
-	return Genes.typed_opponent(spec, bot.merged({"role": drawn.get("role", spec.roles[0])}))
+	var chosen := {"name": drawn.get("name", ""), "genome": drawn.genome, "skill": skill}
+	return Genes.typed_opponent(spec, chosen.merged({"role": drawn.get("role", spec.roles[0])}))
 
 
 ## Whether the spec or the bundle has this cell. With neither to tell, any cell may be right.
