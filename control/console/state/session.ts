@@ -4,6 +4,7 @@ import { type Rule, whyForbidden } from "../../protocol/access.ts";
 import { ApiError, messageOf, orFailure } from "../../protocol/errors.ts";
 import { SelfAnswer } from "../../protocol/keys.ts";
 import { adjust, archiveName, param } from "./address.ts";
+import { notify } from "./notices.tsx";
 
 const STORED = "persona-control key";
 
@@ -77,7 +78,9 @@ effect(() => {
   const linked = param("key");
   if (!linked) return;
   adjust({ key: undefined });
-  signIn(linked, { remember: true });
+  const remember = (localStorage.getItem(STORED) ?? linked) === linked;
+  signIn(linked, { remember });
+  if (!remember) notify("Only this tab uses the link's key. The browser keeps the key that it had.");
 });
 
 // A key that is held to one archive opens on that one.

@@ -23,15 +23,22 @@ browserTest("a wrong key is refused, and the right one signs in until the tab si
   await tab.shows("Sign in with a key");
 });
 
-browserTest("a link signs in and leaves the address bar, and one with a wrong key says so", async () => {
-  const archive = await newArchive();
-  const tab = await openTab(archive);
-  await tab.shows("Live", tab.role("status", "Connection"));
-  expect(tab.page.url()).toBe(`${archive.url}/#/personas?archive=${archive.name}`);
-  await tab.page.goto(`${archive.url}/#key=wrong`);
-  await tab.shows("That key is not valid");
-  expect(tab.page.url()).not.toContain("wrong");
-});
+browserTest(
+  "a link signs in and leaves the address bar, replaces no stored key, and says so if its own is wrong",
+  async () => {
+    const archive = await newArchive();
+    const tab = await openTab(archive);
+    await tab.shows("Live", tab.role("status", "Connection"));
+    expect(tab.page.url()).toBe(`${archive.url}/#/personas?archive=${archive.name}`);
+    const { key } = await archive.post("/keys", { name: "a guest", scope: "read", archive: archive.name });
+    await tab.page.goto(`${tab.page.url()}&key=${key}`);
+    await tab.shows(/read-only.*Live.*Only this tab uses the link's key/s);
+    expect(await tab.page.evaluate("Object.values(localStorage)")).toEqual([KEY]);
+    await tab.page.goto(`${archive.url}/#key=wrong`);
+    await tab.shows("That key is not valid");
+    expect(tab.page.url()).not.toContain("wrong");
+  },
+);
 
 browserTest(
   "a promotion appears without a reload, and looks like skill only once audits have verified it",
