@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { counted } from "../../model/wording.ts";
-import { omissionsOf, skewText } from "../../model/workers/wording.ts";
+import { isAllExcluded, omissionsOf, skewText } from "../../model/workers/wording.ts";
 import { type WorkerReport, WorkersAnswer } from "../../protocol/fleet.ts";
 import { type Scale, SpecAnswer } from "../../protocol/spec.ts";
 import { connect, type GlobalFlags } from "../terminal/command.ts";
@@ -34,7 +34,7 @@ function rowOf(scale: Scale, report: WorkerReport): Row {
   return {
     worker: report.worker,
     flag: report.skew ?? "",
-    "against others (95%)": skewText(scale, report) ?? "too few",
+    "against others (95%)": skewText(scale, report) ?? (isAllExcluded(report) ? "all excluded" : "too few"),
     comparisons: report.comparisons,
     samples: report.samples,
     excluded: report.excluded_samples,

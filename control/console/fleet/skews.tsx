@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { omissionsOf, skewText } from "../../model/workers/wording.ts";
+import { isAllExcluded, omissionsOf, skewText } from "../../model/workers/wording.ts";
 import { type WorkerReport, WorkersAnswer } from "../../protocol/fleet.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import { Exclude } from "../parts/exclude.tsx";
@@ -29,8 +29,7 @@ export function Skews({ seq, spec }: { seq: number; spec: Spec }): JSX.Element {
         ["Last run", ({ last_run_ms }) => moment(last_run_ms)],
         [
           "Exclude",
-          ({ worker, samples, excluded_samples }) =>
-            excluded_samples < samples && <Exclude cover={{ field: "worker", value: worker }} />,
+          (report) => !isAllExcluded(report) && <Exclude cover={{ field: "worker", value: report.worker }} />,
           "actions",
         ],
       ]}
@@ -40,7 +39,9 @@ export function Skews({ seq, spec }: { seq: number; spec: Spec }): JSX.Element {
   );
 }
 
-function Verdict({ skew, difference }: WorkerReport): JSX.Element {
+function Verdict(report: WorkerReport): JSX.Element {
+  const { skew, difference } = report;
+  if (isAllExcluded(report)) return <Badge>All runs excluded</Badge>;
   if (skew) return <Badge tone="bad">Too {skew}</Badge>;
   if (difference) return <Badge tone="good">No skew shown</Badge>;
   return <Badge tone="warn">Too few runs to test</Badge>;

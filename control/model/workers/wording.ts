@@ -8,6 +8,10 @@ export function skewText(scale: Scale, { ratio, difference }: WorkerReport): str
   return difference ? gainText(scale, difference) : undefined;
 }
 
+export function isAllExcluded({ samples, excluded_samples }: WorkerReport): boolean {
+  return samples > 0 && excluded_samples === samples;
+}
+
 /** What the list leaves out, in sentences. */
 export function omissionsOf({ uncompared_samples, unlisted_samples }: WorkersAnswer): string[] {
   const counts = {

@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { deskFor } from "../cli/personactl.ts";
 import { browserTest } from "../programs.ts";
 import { useWorker } from "../served.ts";
 import { learn, openTab, SEEDED } from "./browsing.ts";
@@ -77,6 +78,8 @@ browserTest("a worker and a build are excluded, one is undone, and the doctor fi
     `Exclude the worker <b>bad from ${archive.name}?`,
   );
   await tab.shows(/worker <b>bad\s+active\s+50.*<i>skewed/s, tab.role("table", "Exclusions"));
+  await tab.shows(/<b>bad\s+All runs excluded/, tab.role("table", "Results by worker"));
+  expect((await deskFor(archive).run("workers")).output).toMatch(/<b>bad.*all excluded/);
 
   await tab.click("New exclusion");
   await tab.shows(`Exclude results from ${archive.name}?`);
