@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { counted, GAP_NOTE, gapText, listed, scoreInUnit } from "../../model/wording.ts";
+import { counted, GAP_NOTE, gapText, listed, MOST_NAMED, scoreInUnit } from "../../model/wording.ts";
 import { type CellComparison, Comparison } from "../../protocol/compare.ts";
 import type { Elite } from "../../protocol/personas.ts";
 import type { Scale } from "../../protocol/spec.ts";
@@ -66,10 +66,10 @@ function Report(comparison: Comparison): JSX.Element {
       <Table label={`Genes in ${cell}`} rows={genes} columns={differenceColumns} />
     </details>
   );
-  const otherCells = cells.filter(({ same }) => !same).length;
+  const otherCells = cells.flatMap(({ same, cell }) => (same ? [] : cell));
   const differing = [
-    otherCells > 0 && counted(otherCells, "cell"),
-    statistics.differing > 0 && `the runs of ${counted(statistics.differing, "genome")}`,
+    otherCells.length > 0 && `${counted(otherCells.length, "cell")} (${listed(otherCells, MOST_NAMED)})`,
+    statistics.differing > 0 && counted(statistics.differing, "run record"),
     !spec.same && "the spec",
     !judge.same && "the judge",
   ].filter((part) => part !== false);
@@ -86,6 +86,7 @@ function Report(comparison: Comparison): JSX.Element {
         rows={cells}
         columns={[
           ["Cell", ({ cell }) => cell, "name"],
+          ["Differs in", differenceOf],
           [`In ${a}`, (cell) => eliteText(objective.a, cell.a), "wide"],
           [`In ${b}`, (cell) => eliteText(objective.b, cell.b), "wide"],
           ["Gap in score", (cell) => <Gap {...cell} scale={objective.b} />, "wide"],
@@ -93,7 +94,12 @@ function Report(comparison: Comparison): JSX.Element {
         ]}
       />
       <div class="pair">
-        <TableCard title="Sizes" rows={Object.entries(counts)} columns={countColumns} />
+        <TableCard
+          title="Sizes"
+          about={`A run record sums up one genome's runs, or its audits, in one cell. Records that differ, or that only one archive has: ${whole(statistics.differing)}.`}
+          rows={Object.entries(counts)}
+          columns={countColumns}
+        />
         <TableCard title="Events" rows={Object.entries(events)} columns={countColumns} />
       </div>
       <div class="pair">
@@ -115,6 +121,11 @@ function Report(comparison: Comparison): JSX.Element {
       </div>
     </>
   );
+}
+
+function differenceOf({ same, a, b }: CellComparison): JSX.Element | string {
+  if (same) return "nothing";
+  return <Badge tone="warn">{a?.genome_hash === b?.genome_hash ? "its bot's runs" : "who holds it"}</Badge>;
 }
 
 function eliteText(scale: Scale, elite: Elite | null): string {

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { cellsOf } from "../../model/cell.ts";
+import { SHORTEST_HASH } from "../../model/lab/expectations.ts";
 import { TESTS } from "../../model/lab/experiment-table.ts";
 import { CELL_METRICS, type Expectation } from "../../protocol/experiments.ts";
 import { Choice, Field } from "../parts/fields.tsx";
@@ -80,7 +81,7 @@ function RowFields({ row, place, onRemove }: { row: Row; place: number; onRemove
       )}
       <Choice label="Test" name={nameOf(place, "test")} options={tests} value={row.test} />
       {isHolder ? (
-        <Field label="Name or hash" {...value} />
+        <Field label="Name or hash" hint={`${SHORTEST_HASH} digits will do`} {...value} />
       ) : (
         <Field label="Value" type="number" step="any" {...value} />
       )}

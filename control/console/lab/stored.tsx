@@ -3,6 +3,8 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type * as z from "zod";
+import { listed } from "../../model/wording.ts";
+import { ExperimentsAnswer } from "../../protocol/experiments.ts";
 import { answer } from "../../protocol/fields.ts";
 import { type Snapshot, SnapshotsAnswer } from "../../protocol/snapshots.ts";
 import type { Replay } from "../../protocol/studies.ts";
@@ -10,7 +12,7 @@ import { Ask } from "../parts/ask.tsx";
 import type { Option } from "../parts/fields.tsx";
 import { Choice } from "../parts/fields.tsx";
 import { moment } from "../parts/format.ts";
-import { Badge, type Tone } from "../parts/layout.tsx";
+import { Badge, Problem, type Tone } from "../parts/layout.tsx";
 import type { Column } from "../parts/table.tsx";
 import { TableCard } from "../parts/table.tsx";
 import { adjust, archiveName, linkTo, param } from "../state/address.ts";
@@ -139,8 +141,18 @@ export function Delete({
   return (
     <Ask label="Delete" name={name} title={`${name}?`} isGrave action={action}>
       <p>This cannot be undone. No archive changes.</p>
+      {kind === "snapshot" && <Dependants id={id} />}
     </Ask>
   );
+}
+
+function Dependants({ id }: { id: number }): JSX.Element {
+  const { value, error } = useReading("/experiments?archive=", ExperimentsAnswer);
+  const names = (value?.experiments ?? []).flatMap((each) =>
+    each.snapshot_id === id ? `“${each.name ?? `Experiment ${each.id}`}”` : [],
+  );
+  if (names.length === 0) return <Problem text={error} />;
+  return <p class="banner">Without it, {listed(names)} can no longer be run. Results so far stay.</p>;
 }
 
 export function numberIn(text: string | undefined): number | undefined {

@@ -4,6 +4,9 @@ import { TINY } from "../promotion.ts";
 
 type Metrics = ExperimentResults["metrics"];
 
+/** As many digits as a bot's name may have of its hash. */
+export const SHORTEST_HASH = 6;
+
 export function cellMetrics(
   cells: CellResult[],
   { hasRecord }: { hasRecord: boolean },
@@ -28,7 +31,9 @@ export function verdictOf(
   const { metric, cell, equals, at_least = -Infinity, at_most = Infinity } = expectation;
   const holder = cells.find((result) => result.cell === cell)?.after;
   if (metric === "holder") {
-    const passed = !!holder && [holder.genome_hash, holder.name].some((known) => known === equals);
+    const given = String(equals).trim();
+    const isItsHash = given.length >= SHORTEST_HASH && !!holder?.genome_hash.startsWith(given.toLowerCase());
+    const passed = isItsHash || holder?.name === given;
     return { ...expectation, actual: holder?.genome_hash ?? null, passed };
   }
   const isOfCell = metric === "score_s" || metric === "mean_s" || metric === "samples";

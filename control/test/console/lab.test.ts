@@ -43,6 +43,13 @@ browserTest(
     await tab.open("Compare");
     await tab.page.getByLabel("Second archive").selectOption("what-if");
     await tab.shows(/differ in 1 cell.*−50\.0 s \(−50\.0 to −50\.0\) beyond noise.*1 differ/s);
+    await tab.shows(/differ in 1 cell \(tank:weak\) and 1 run record\..*only one archive has: 1\./s);
+    expect(
+      await tab
+        .role("table", "Cells")
+        .getByText(/who holds it|its bot's runs/)
+        .allInnerTexts(),
+    ).toEqual(["who holds it"]);
     await tab.page.getByLabel("First archive").selectOption("copy");
     await tab.shows("copy and what-if are identical");
 
@@ -171,12 +178,28 @@ browserTest(
       .toEqual(["first", "first, again", "first"]);
 
     const overrides = { rules: { n1_cv_prior: 0.1 } };
-    const { experiment, warnings } = await archive.post("/experiments", { snapshot_id: id, overrides });
+    const [{ cell, genome_hash }] = (await archive.get("/personas")).elites;
+    const expectations = [8, 1].map((digits) => ({
+      metric: "holder",
+      cell,
+      equals: genome_hash.slice(0, digits),
+    }));
+    const { experiment, warnings } = await archive.post("/experiments", {
+      snapshot_id: id,
+      overrides,
+      expectations,
+    });
     await archive.post(`/experiments/${experiment.id}/run`);
     const metrics = async () =>
       (await archive.get(`/experiments/${experiment.id}`)).experiment.results?.metrics;
     await expect.poll(metrics, { timeout: 30_000 }).toMatchObject({ n1_cv_prior: 0.1 });
     expect(warnings[0]).toContain("changes no cell");
+    await tab.open(`Experiment ${experiment.id}`);
+    await tab.shows(/is \w{8}\s+\w+\s+met.*is \w\s+\w+\s+not met/s, tab.role("table", "Expectations"));
+
+    await tab.open("Snapshots");
+    await tab.click(`Delete snapshot ${fresh}`);
+    await tab.shows("Without it, “first, again” can no longer be run", dialog);
   },
 );
 
