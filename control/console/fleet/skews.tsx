@@ -23,7 +23,7 @@ export function Skews({ seq, spec }: { seq: number; spec: Spec }): JSX.Element {
         ["Verdict", (report) => <Verdict {...report} />],
         ["Against others", (report) => skewText(spec.objective, report) ?? NONE, "number"],
         ["Comparisons", ({ comparisons }) => whole(comparisons), "number"],
-        ["Samples", ({ samples }) => whole(samples), "number"],
+        ["Runs", ({ samples }) => whole(samples), "number"],
         ["Excluded", ({ excluded_samples }) => whole(excluded_samples), "number"],
         ["Builds", ({ builds }) => builds.join(", ") || NONE, "name"],
         ["Last run", ({ last_run_ms }) => moment(last_run_ms)],

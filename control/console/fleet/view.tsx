@@ -41,7 +41,7 @@ function Work({ fleet, spec }: { fleet: z.infer<typeof FleetAnswer>; spec: Spec 
             ["Workers", whole(workers.length), `${leasing} with a lease`],
             ["Jobs leased", whole(jobs_leased)],
             ["Jobs ready", whole(jobs_ready), "a claim plans more"],
-            ["Unconsumed outcomes", whole(unconsumed), `calibrated at ${whole(spec.rules.calibrate_every)}`],
+            ["Runs to calibrate on", whole(unconsumed), `calibrated at ${whole(spec.rules.calibrate_every)}`],
           ]}
         />
       </Card>

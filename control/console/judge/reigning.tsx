@@ -39,15 +39,15 @@ export function Reigning({ judge }: { judge: Judge }): JSX.Element {
     >
       <Facts
         facts={[
-          ["Shadowed", whole(shadow_n), isChallenger ? `outcomes; needs ${MIN_SHADOW}` : "outcomes"],
+          ["Tested on", whole(shadow_n), isChallenger ? `outcomes; needs ${MIN_SHADOW}` : "outcomes"],
           [
             "Improvement",
             shadow_n > 0 ? percent(mean_improvement) : NONE,
             isChallenger ? `needs over ${percent(MIN_IMPROVEMENT)}` : "in squared error",
           ],
           [
-            "Drift factor",
-            drift_factor.toFixed(2),
+            "Share of its step taken",
+            percent(drift_factor),
             drift_factor < 1 ? "held back by the cap" : "within the cap",
           ],
           ["Fitted on", whole(samples), "outcomes"],

@@ -16,7 +16,7 @@ import { Reigning } from "./reigning.tsx";
 
 async function calibrate(): Promise<string> {
   const { consumed, promoted } = await api().post("/personas/calibrate", {}, CalibrateAnswer);
-  return `Consumed ${counted(consumed, "outcome")}. ${promoted ? "A new champion is crowned." : "The champion stays."}`;
+  return `Learned from ${counted(consumed, "outcome")}. ${promoted ? "A new champion is crowned." : "The champion stays."}`;
 }
 
 export function View({ overview: { terms, judges_seq } }: { overview: Overview }): JSX.Element {
@@ -68,7 +68,7 @@ function History({ judges, error }: { judges?: Judge[]; error?: string }): JSX.E
         ["Judge", ({ id }) => id],
         ["Status", ({ status }) => <Badge tone={status === "champion" ? "good" : "plain"}>{status}</Badge>],
         ["Crowned", ({ crowned_ms }) => moment(crowned_ms)],
-        ["Shadowed", ({ shadow_n }) => whole(shadow_n), "number"],
+        ["Tested on", ({ shadow_n }) => whole(shadow_n), "number"],
         [
           "Improvement",
           ({ shadow_n, mean_improvement }) => (shadow_n > 0 ? percent(mean_improvement) : NONE),

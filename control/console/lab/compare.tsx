@@ -8,10 +8,10 @@ import { Choice } from "../parts/fields.tsx";
 import { NONE, whole } from "../parts/format.ts";
 import { Awaited, Badge, Card, Heading } from "../parts/layout.tsx";
 import { type Column, Table, TableCard } from "../parts/table.tsx";
+import { inWords, valueInWords } from "../parts/words.ts";
 import { adjust, archiveName, param, queryOf } from "../state/address.ts";
 import { useArchiveNames, useReading } from "../state/reading.ts";
 import { whyNot } from "../state/session.ts";
-import { inWords, valueInWords } from "./words.ts";
 
 type Sides = Pick<Comparison, "a" | "b">;
 type Differences = Comparison["spec"]["differences"];

@@ -6,9 +6,9 @@ import { TESTS } from "../../model/lab/experiment-table.ts";
 import { CELL_METRICS, type Expectation } from "../../protocol/experiments.ts";
 import { Choice, Field } from "../parts/fields.tsx";
 import type { Values } from "../parts/form.tsx";
+import { METRICS } from "../parts/words.ts";
 import { overview } from "../state/live.ts";
 import { numberIn } from "./stored.tsx";
-import { METRICS } from "./words.ts";
 
 interface Row extends Pick<Expectation, "metric" | "cell"> {
   id: number;

@@ -15,11 +15,11 @@ import { Button } from "../parts/form.tsx";
 import { NONE, percent, shortHash } from "../parts/format.ts";
 import { Awaited, Badge, Card, Facts, Problem } from "../parts/layout.tsx";
 import { Table } from "../parts/table.tsx";
+import { inWords, METRICS, valueInWords } from "../parts/words.ts";
 import { useReading } from "../state/reading.ts";
 import { api } from "../state/session.ts";
 import { ChangeExperiment } from "./experiment-form.tsx";
 import { Download } from "./files.tsx";
-import { inWords, METRICS, valueInWords } from "./words.ts";
 
 export function ExperimentDetail(props: ExperimentSummary & { snapshots: Snapshot[] }): JSX.Element {
   const { id, name, hypothesis, status, finished_ms, error, snapshots } = props;

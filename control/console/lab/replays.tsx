@@ -15,6 +15,7 @@ import { whole } from "../parts/format.ts";
 import { Awaited, Badge, Card, Facts, Heading, Problem, type Tone } from "../parts/layout.tsx";
 import { Table } from "../parts/table.tsx";
 import { Unfolding } from "../parts/unfolding.tsx";
+import { inWords, valueInWords } from "../parts/words.ts";
 import { adjust, go, linkTo, linkWith, param, queryOf } from "../state/address.ts";
 import { useReading } from "../state/reading.ts";
 import { api } from "../state/session.ts";
@@ -113,10 +114,10 @@ function Steps({ id, summary, error, from_seq, to_seq, first_diverged_seq }: Rep
             keyOf={({ seq }) => seq}
             empty="No steps."
             columns={[
-              ["Seq", ({ seq }) => seq, "number"],
-              ["Action", ({ kind }) => kind],
+              ["Event", ({ seq }) => seq, "number"],
+              ["Action", ({ kind }) => inWords(kind)],
               ["Verdict", (step) => <Badge tone={TONES[step.verdict]}>{step.verdict}</Badge>],
-              ["Digests", digestsOf, "long"],
+              ["Decided", digestsOf, "long"],
             ]}
           />
         )}
@@ -130,8 +131,8 @@ const GIST_LENGTH = 105;
 function digestsOf({ verdict, recorded, replayed }: Step): JSX.Element {
   const parts =
     verdict === "exact"
-      ? Object.entries(recorded).map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
-      : differences(recorded, replayed).map(differenceText);
+      ? Object.entries(recorded).map(([name, value]) => `${inWords(name)}: ${valueInWords(value)}`)
+      : differences(recorded, replayed).map((each) => differenceText({ ...each, path: inWords(each.path) }));
   const gist = replayed ? parts.join(", ") : "It did not happen again.";
   return (
     <Unfolding value={{ recorded, replayed }}>

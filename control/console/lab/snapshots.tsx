@@ -95,7 +95,7 @@ export function View(): JSX.Element {
           ["Archive", ({ archive }) => archive, "name"],
           ["Taken", ({ created_ms }) => moment(created_ms)],
           ["Event", ({ event_seq }) => event_seq, "number"],
-          ["Samples", ({ counts }) => whole(counts.samples ?? 0), "number"],
+          ["Runs", ({ counts }) => whole(counts.samples ?? 0), "number"],
           ["Size", ({ size_bytes }) => sizeOf(size_bytes), "number"],
           ["Actions", (snapshot) => <Actions {...snapshot} />, "actions"],
         ]}

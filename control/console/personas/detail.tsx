@@ -55,14 +55,14 @@ export function Detail({ overview, standing }: { overview: Overview; standing: S
     ],
     ["Score", inUnit(spec, shown.score_s), SCORE_NOTES[spec.objective.goal ?? "max"]],
     [
-      "Samples",
+      "Runs",
       shown.samples,
       elite
         ? elite.capped_samples > 0 && `${elite.capped_samples} capped`
         : `a cell takes ${spec.rules.min_samples}`,
     ],
   ];
-  if (elite) facts.unshift(...auditFacts(spec, elite, isDefault), ["Finder", elite.finder, elite.build]);
+  if (elite) facts.unshift(...auditFacts(spec, elite, isDefault), ["Found by", elite.finder, elite.build]);
   return (
     <Card
       class="detail"
@@ -143,7 +143,7 @@ function auditFacts(spec: Spec, elite: Elite, isDefault: boolean): Fact[] {
       inUnit(spec, verified_s),
       low === null ? audits : `95%: ${rangeText(objective, { low, high })}, ${audits}`,
     ],
-    ["Fidelity", fidelity === null ? NONE : percentText(fidelity), "of audits played this cell"],
+    ["Plays its style", fidelity === null ? NONE : percentText(fidelity), "of audits played this cell"],
     ...(target_status ? [["Target", target_status, "by its audits"] satisfies Fact] : []),
     ...(capped_share
       ? [["Capped", percentText(capped_share), "of audits were stopped alive"] satisfies Fact]

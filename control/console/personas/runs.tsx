@@ -4,6 +4,7 @@ import type { Spec } from "../../protocol/spec.ts";
 import { moment, resultText } from "../parts/format.ts";
 import { Table } from "../parts/table.tsx";
 import { WatchLink } from "../parts/watch-link.tsx";
+import { jobInWords } from "../parts/words.ts";
 
 export function RunsTable({ label, spec, runs }: { label: string; spec: Spec; runs: Sample[] }): JSX.Element {
   return (
@@ -15,7 +16,7 @@ export function RunsTable({ label, spec, runs }: { label: string; spec: Spec; ru
       columns={[
         ["Time", ({ ts }) => moment(ts)],
         ["Cell", ({ cell }) => cell, "name"],
-        ["Job", ({ job, excluded }) => (excluded ? `${job}, excluded` : job)],
+        ["Played as", ({ job, excluded }) => `${jobInWords(job)}${excluded ? ", excluded" : ""}`, "wide"],
         [
           spec.objective.label,
           ({ survival_s, capped }) => `${capped ? "≥ " : ""}${resultText(spec, survival_s)}`,

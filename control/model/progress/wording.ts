@@ -20,7 +20,7 @@ export function describeTrend(objective: Spec["objective"], { plateau, points }:
   const [lower, higher] = signOf(objective) > 0 ? [then, now] : [now, then];
   return now && then?.filled === now.filled && (higher?.low ?? -Infinity) > (lower?.high ?? Infinity)
     ? `The bots are better than they were ${counted(now.runs - then.runs, "run")} ago, so more runs may pay.`
-    : "Whether the bots are still improving is open, so more runs may pay.";
+    : "The bots may still be improving, so more runs may pay.";
 }
 
 const LEAST_SHOWN = 0.03;

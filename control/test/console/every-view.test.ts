@@ -37,7 +37,7 @@ beforeAll(async () => {
     judge: "All judges",
     ledger: MARKUP,
     snapshots: MARKUP,
-    [`replays?id=${replay.id}`]: "Digests",
+    [`replays?id=${replay.id}`]: "Decided",
     [`experiments?id=${experiment.id}`]: "In real life",
     "compare?b=main": "differ in",
   };
@@ -61,6 +61,10 @@ browserTest.for([
         );
       await expect.poll(cut, { message: where }).toEqual([]);
       expect(await tab.page.locator("img[src=x]").count(), where).toBe(0);
+      // Genes keep the names that their game gave them.
+      expect(await tab.page.locator("main").innerText(), where).not.toMatch(
+        /\w_(s|id|ids|hash|seq|samples|promotion)\b|\b(mutate|Seq|Finder|Unconsumed|Shadowed)\b/,
+      );
     };
     for (const [view, text] of Object.entries(views)) {
       await tab.page.goto(`${archive.url}/#/${view}${view.includes("?") ? "&" : "?"}archive=${archive.name}`);

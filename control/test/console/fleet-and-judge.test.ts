@@ -18,7 +18,7 @@ browserTest(
     const tab = await openTab(archive, "judge", { timezoneId: "UTC" });
     await tab.click("Calibrate now");
     await tab.shows(
-      /Awaits approval.*Shadowed\s+1\d\d.*Drift factor/s,
+      /Awaits approval.*Tested on\s+1\d\d.*Share of its step taken/s,
       tab.role("region", "Challenger: judge 2"),
     );
     await tab.shows("The champion has no guess yet");
@@ -44,7 +44,7 @@ browserTest(
     const tab = await openTab(archive, "fleet");
     await learn(archive, 100, { worker: "alpha" });
     await archive.post("/personas/jobs/claim", { worker: "beta", count: 3 });
-    await tab.shows(/Jobs leased\s+3.*Unconsumed outcomes\s+100.*alpha\s+100.*beta\s+0\s+–\s+3 jobs/s);
+    await tab.shows(/Jobs leased\s+3.*Runs to calibrate on\s+100.*alpha\s+100.*beta\s+0\s+–\s+3 jobs/s);
     await tab.shows("Too few runs to test", tab.role("table", "Results by worker"));
     await tab.shows(/is 0% full.*days? left/s, tab.role("region", "Storage"));
 
@@ -83,9 +83,12 @@ browserTest("a worker and a build are excluded, one is undone, and the doctor fi
 
   await tab.click("New exclusion");
   await tab.shows(`Exclude results from ${archive.name}?`);
-  await tab.page.locator("select[name=field]").selectOption("build");
+  await tab.page.locator("select[name=field]").selectOption("key_id");
   await tab.page.getByLabel("Name or id").fill("9.9");
   await tab.page.getByLabel("Reason").fill("broken");
+  await tab.click("Exclude");
+  await tab.shows(/^Name or id must be a key's id/, tab.role("alert"));
+  await tab.page.locator("select[name=field]").selectOption("build");
   await tab.click("Exclude");
   await tab.shows('No sample of epoch 1 had the build "9.9"');
   expect(await tab.ask("Undo exclusion 1")).toBe(`Undo exclusion 1 of ${archive.name}?`);

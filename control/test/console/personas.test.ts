@@ -55,7 +55,7 @@ browserTest(
       results: [90, 110].map((survival_s) => ({ ...run, job: "audit", seed: survival_s, survival_s })),
     });
     await tab.shows(/100\.0 \d+\.\d+ to [\d.]+.*2 audits/s, tab.cell("tank:weak"));
-    await tab.shows(/Mean\s+500\.0.*Samples\s+5.*kite\s+1\.5\s+–\s+1/s, tab.role("region", "Tank-Weak #0"));
+    await tab.shows(/Mean\s+500\.0.*Runs\s+5.*kite\s+1\.5\s+–\s+1/s, tab.role("region", "Tank-Weak #0"));
   },
 );
 
@@ -169,7 +169,7 @@ browserTest("measures are the grid's axes, and an elite shows its typed genes an
   await tab.shows(
     "At hard, the target of 70%, give or take 5 points, is unsure, until there are more audits, for bold-range2.",
   );
-  await tab.shows(/75%\s*95%: 41% to 93%, 8 audits.*Fidelity.*100%.*kills.*7\.00.*opening.*turtle/s);
+  await tab.shows(/75%\s*95%: 41% to 93%, 8 audits.*Plays its style.*100%.*kills.*7\.00.*opening.*turtle/s);
 });
 
 browserTest("the learning curve follows the audits without a reload, and names the emitters", async () => {

@@ -38,7 +38,7 @@ browserTest(
     });
     const tab = await openTab(archive);
     await tab.shows(
-      /improving.*The support bot, scoring 50\.0 s \(.*\), is behind all the others.*Since epoch 1, the bots do worse in tank:weak.*1 finding/s,
+      /The bots may still be improving.*The support bot, scoring 50\.0 s \(.*\), is behind all the others.*Since epoch 1, the bots do worse in tank:weak.*1 finding/s,
       tab.role("region", "In short"),
     );
   },

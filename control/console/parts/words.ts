@@ -1,4 +1,4 @@
-/** What the lab calls the API's names. */
+/** What the console calls the API's names. */
 import type { Expectation } from "../../protocol/experiments.ts";
 
 export const METRICS: Record<Expectation["metric"], string> = {
@@ -28,7 +28,22 @@ const NAMES: Record<string, string> = {
   excluded: "excluded runs",
   genes: "gene",
   rules: "",
+  mean_s: "mean",
+  score_s: "score",
+  genome_hash: "genome",
+  archive_deletion: "deletion",
+  overrides: "changed rules",
+  accept: "accepted builds",
+  heartbeat: "renewal",
+  judge_promotion: "new judge",
 };
+
+const JOBS: Record<string, string> = { mutate: "new bot", candidate: "challenger", elite: "elite's replay" };
+
+/** Why a run was played. */
+export function jobInWords(job: string): string {
+  return JOBS[job] ?? job;
+}
 
 /** A dotted path, such as `rules.min_samples`. The name of a gene or a weapon stays as it is. */
 export function inWords(path: string): string {
@@ -46,6 +61,6 @@ export function valueInWords(value: unknown): string {
   if (Array.isArray(value)) return value.map(valueInWords).join(", ") || "none";
   if (typeof value !== "object") return String(value);
   return Object.entries(value)
-    .map(([name, member]) => `${name} ${valueInWords(member)}`)
+    .map(([name, member]) => `${inWords(name)} ${valueInWords(member)}`)
     .join(", ");
 }
