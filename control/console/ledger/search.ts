@@ -2,7 +2,9 @@
 import type { Api } from "../../client/api.ts";
 import { EventsAnswer, type LedgerEvent } from "../../protocol/events.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import type { Overview } from "../../protocol/live.ts";
 import { type Spec, SpecAnswer } from "../../protocol/spec.ts";
+import { inWords } from "../parts/words.ts";
 import { type Params, queryOf } from "../state/address.ts";
 import { summaryOf } from "./summary.ts";
 
@@ -38,7 +40,7 @@ export interface Found {
 
 export async function searchLedger(
   api: Api,
-  terms: SpecAnswer,
+  { terms, personas }: Overview,
   { kind, text, before, after }: Search,
   stop: AbortSignal,
 ): Promise<Found> {
@@ -51,6 +53,15 @@ export async function searchLedger(
     specs.set(epoch, spec);
     return spec;
   };
+  const names = new Map<unknown, string>();
+  // A run's event has only its genome's hash. A search also knows the bots that have since lost their cells.
+  const promotions = text
+    ? (await api.get(`/personas/events?kind=promotion&last=${LIMITS.eventsPerPage}`, EventsAnswer)).events
+    : [];
+  for (const { genome_hash, name } of [...promotions.map(({ data }) => data), ...personas.elites]) {
+    const known = names.get(genome_hash)?.split(", ") ?? [];
+    names.set(genome_hash, [...new Set([...known, name])].join(", "));
+  }
 
   const lines: Line[] = [];
   let first: LedgerEvent | undefined;
@@ -65,7 +76,7 @@ export async function searchLedger(
     for (const event of isForward ? events : events.toReversed()) {
       if (lines.length === PAGE) break;
       const spec = await specOf(event);
-      const line = { ...event, spec, summary: summaryOf(spec, event) };
+      const line = { ...event, spec, summary: summaryOf(spec, event, names.get(event.data.genome_hash)) };
       if (matches(line, text)) lines.push(line);
       [first, last] = [first ?? event, event];
     }
@@ -81,7 +92,14 @@ export async function searchLedger(
     : { ...found, oldest: far, newest: near, span: [far?.ts ?? 0, startMs ?? Infinity] };
 }
 
-export function matches(line: Pick<Line, "actor" | "summary" | "data">, text: string): boolean {
-  const words = [line.actor, line.summary, line.data.genome_hash, line.data.job_id].join(" ");
+export function matches(line: Pick<Line, "kind" | "actor" | "summary" | "data">, text: string): boolean {
+  const words = [
+    line.kind,
+    inWords(line.kind),
+    line.actor,
+    line.summary,
+    line.data.genome_hash,
+    line.data.job_id,
+  ].join(" ");
   return words.toLowerCase().includes(text.trim().toLowerCase());
 }

@@ -12,6 +12,7 @@ import { Awaited, Badge, Card, Heading } from "../parts/layout.tsx";
 import { Table } from "../parts/table.tsx";
 import { Unfolding } from "../parts/unfolding.tsx";
 import { WatchLink } from "../parts/watch-link.tsx";
+import { inWords } from "../parts/words.ts";
 import { adjust, archiveName, linkWith, param } from "../state/address.ts";
 import { listsVersion } from "../state/live.ts";
 import { useLoaded, useReading, useSlowed } from "../state/reading.ts";
@@ -23,12 +24,14 @@ const TYPING_MS = 400;
 /** A search may read thousands of events, so it follows the archive only this often. */
 const SEARCH_AGAIN_MS = 10_000;
 const ROUTINE = ["result", "claim", "heartbeat", "release", "wake"];
+const LATEST = { before: undefined, after: undefined };
 const Recorded = Sample.pick({ genome_hash: true, cell: true, seed: true, survival_s: true, capped: true });
 
 const seqIn = (name: string): number | undefined =>
   param(name) === undefined ? undefined : Number(param(name));
 
-export function View({ overview: { seq, terms } }: { overview: Overview }): JSX.Element {
+export function View({ overview }: { overview: Overview }): JSX.Element {
+  const { seq } = overview;
   const typed = param("text") ?? "";
   const search: Search = {
     kind: param("kind"),
@@ -43,7 +46,7 @@ export function View({ overview: { seq, terms } }: { overview: Overview }): JSX.
   const slowSeq = useSlowed(seq, SEARCH_AGAIN_MS);
   const page = useLoaded(
     subject,
-    () => searchLedger(api(), terms, search, stop.signal),
+    () => searchLedger(api(), overview, search, stop.signal),
     before ?? (text ? slowSeq : seq),
   );
 
@@ -56,11 +59,13 @@ export function View({ overview: { seq, terms } }: { overview: Overview }): JSX.
     return among.length > 0 ? [...lines, ...among].sort((a, b) => b.ts - a.ts) : lines;
   };
 
-  const kinds = [...EVENT_KINDS, ...(maySeeKeys ? [KEY_KIND] : [])].sort();
+  const kinds = [...EVENT_KINDS, ...(maySeeKeys ? [KEY_KIND] : [])]
+    .map((kind): [string, string] => [kind, inWords(kind)])
+    .sort((a, b) => a[1].localeCompare(b[1]));
   const isFollowing = (before ?? after) === undefined;
   const { oldest, newest } = page.value ?? {};
   const step = (label: string, place: Pick<Search, "before" | "after">): JSX.Element => (
-    <a key={label} class="button" href={linkWith({ before: undefined, after: undefined, ...place })}>
+    <a key={label} class="button" href={linkWith({ ...LATEST, ...place })}>
       {label}
     </a>
   );
@@ -83,16 +88,14 @@ export function View({ overview: { seq, terms } }: { overview: Overview }): JSX.
             label="Kind"
             options={[["", "All"], ...kinds]}
             value={kind}
-            onChoose={(kind) => adjust({ kind })}
+            onChoose={(kind) => adjust({ kind, ...LATEST })}
           />
           <Field
             label="Text"
             type="search"
             value={typed}
-            placeholder="worker, cell, genome, job…"
-            onInput={({ currentTarget }) =>
-              adjust({ text: currentTarget.value, before: undefined, after: undefined })
-            }
+            placeholder="bot, kind, worker, cell, job…"
+            onInput={({ currentTarget }) => adjust({ text: currentTarget.value, ...LATEST })}
           />
         </div>
         <Awaited reading={page}>
@@ -130,9 +133,12 @@ function Lines({ lines }: { lines: (Line | KeyLine)[] }): JSX.Element {
       columns={[
         ["Event", ({ seq }) => seq ?? NONE, "number"],
         ["Time", ({ ts }) => moment(ts)],
-        ["Kind", ({ kind }) => <Badge tone={ROUTINE.includes(kind) ? "plain" : "good"}>{kind}</Badge>],
+        [
+          "Kind",
+          ({ kind }) => <Badge tone={ROUTINE.includes(kind) ? "plain" : "good"}>{inWords(kind)}</Badge>,
+        ],
         ["By", ({ actor }) => actor, "name"],
-        ["What", ({ data, summary, kind }) => <Unfolding value={data}>{summary || kind}</Unfolding>, "long"],
+        ["What", ({ data, summary }) => <Unfolding value={data}>{summary}</Unfolding>, "long"],
         ["Watch", watchLink, "actions"],
       ]}
     />

@@ -89,7 +89,7 @@ browserTest("markup in a gene's name, a role or a note stays text", async () => 
   await tab.shows(MARKUP, tab.role("table", "Genes"));
   await tab.shows(MARKUP, tab.role("table", "Roles by skills"));
   await tab.open("Ledger");
-  await tab.shows(`note: ${MARKUP}`);
+  await tab.shows(`Epoch 2 began: ${MARKUP}`);
   await tab.page.goto(`${marked.url}/#/watch?archive=${marked.name}`);
   await tab.shows("this archive is another game's");
   expect(await tab.page.locator("img[src=x]").count()).toBe(0);

@@ -34,6 +34,9 @@ browserTest(
     await tab.shows(`champion since ${new Date(crowned_ms).toISOString().slice(11, 19)}`);
     expect(await archive.events("approval")).toEqual([{ judge_id: 2 }]);
     expect(await archive.events("judge_rollback")).toEqual([{ judge_id: 1 }]);
+    await tab.open("Ledger");
+    await tab.page.getByLabel("Text").fill("judge");
+    await tab.shows(/Went back to judge 1.*Judge 2 became the champion.*Approved judge 2/s);
   },
 );
 
@@ -66,7 +69,9 @@ browserTest(
       await tab.open("Older");
       await tab.shows(new RegExp(`^${oldest - 1}\\b`), events.locator("tbody"));
     }
-    await tab.shows(`name: ${archive.name}`, events);
+    await tab.shows(`Created the archive ${archive.name}`, events);
+    await tab.page.getByLabel("Kind").selectOption("claim");
+    await tab.shows(/Latest events.*beta leased 7 jobs/s);
   },
 );
 

@@ -80,6 +80,14 @@ browserTest("a pin and a new epoch are events in the ledger, which another tab s
   await other.click("Start epoch 2");
   await other.shows(/epoch/, other.role("alert"));
   expect(await archive.events("epoch")).toMatchObject([{ epoch: 2, note: "nerfed kiting" }]);
+
+  await tab.open("Ledger");
+  await tab.shows(/Epoch 2 began: nerfed kiting.*Pinned \w{8} for support:weak/s);
+  const kinds = () => tab.role("table", "Events").locator(".badge").allInnerTexts();
+  await tab.page.getByLabel("Text").fill("promotion");
+  await expect.poll(kinds, { timeout: 30_000 }).toEqual(["promotion"]);
+  await tab.page.getByLabel("Text").fill("support-weak #0");
+  await expect.poll(kinds, { timeout: 30_000 }).toEqual(["pin", "promotion", ...Array(4).fill("result")]);
 });
 
 browserTest("a grid of 256 cells is one stop for Tab, and arrow keys move in it", async () => {
