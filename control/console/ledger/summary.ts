@@ -15,7 +15,7 @@ export function summaryOf(spec: Spec, { kind, data }: LedgerEvent, bot?: string)
       : "";
   switch (kind) {
     case "result":
-      return `${resultText(spec, Number(data.survival_s))} in ${data.cell}, ${jobInWords(String(data.job))}${bot ? ` (${bot})` : ""}, by ${data.worker ?? data.finder}`;
+      return `${resultText(spec, Number(data.survival_s))} in ${data.cell}, ${jobInWords(spec, data)}${bot ? ` (${bot})` : ""}, by ${data.worker ?? data.finder}`;
     case "promotion":
       return `${data.name} took ${data.cell} with a score of ${inUnit(spec, Number(data.score_s))}`;
     case "claim":

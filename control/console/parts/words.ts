@@ -1,5 +1,7 @@
 /** What the console calls the API's names. */
+import { identifiedDefault } from "../../model/genes/genome.ts";
 import type { Expectation } from "../../protocol/experiments.ts";
+import type { Spec } from "../../protocol/spec.ts";
 
 export const METRICS: Record<Expectation["metric"], string> = {
   runs: "Runs fed in",
@@ -40,9 +42,10 @@ const NAMES: Record<string, string> = {
 
 const JOBS: Record<string, string> = { mutate: "new bot", candidate: "challenger", elite: "elite's replay" };
 
-/** Why a run was played. */
-export function jobInWords(job: string): string {
-  return JOBS[job] ?? job;
+/** Why a run was played. The default bot's audits are the yardstick, and would otherwise pass for an elite's. */
+export function jobInWords(spec: Spec, { job, genome_hash }: Record<string, unknown>): string {
+  if (job === "audit" && genome_hash === identifiedDefault(spec).hash) return "audit of the default bot";
+  return JOBS[String(job)] ?? String(job);
 }
 
 /** A dotted path, such as `rules.min_samples`. The name of a gene or a weapon stays as it is. */

@@ -16,7 +16,7 @@ export function RunsTable({ label, spec, runs }: { label: string; spec: Spec; ru
       columns={[
         ["Time", ({ ts }) => moment(ts)],
         ["Cell", ({ cell }) => cell, "name"],
-        ["Played as", ({ job, excluded }) => `${jobInWords(job)}${excluded ? ", excluded" : ""}`, "wide"],
+        ["Played as", (run) => `${jobInWords(spec, run)}${run.excluded ? ", excluded" : ""}`, "wide"],
         [
           spec.objective.label,
           ({ survival_s, capped }) => `${capped ? "≥ " : ""}${resultText(spec, survival_s)}`,

@@ -12,8 +12,14 @@ export function notify(
   { isFailure = false, stays = isFailure }: { isFailure?: boolean; stays?: boolean } = {},
 ): void {
   const id = ++ids;
-  notices.value = [...notices.value.slice(-2), { id, text, isFailure }];
+  withdraw(text);
+  notices.value = [...notices.peek().slice(-2), { id, text, isFailure }];
   if (!stays) setTimeout(() => dismiss(id), SHOWN_MS);
+}
+
+/** For a notice that is no longer true. */
+export function withdraw(text: string): void {
+  notices.value = notices.peek().filter((notice) => notice.text !== text);
 }
 
 function dismiss(id: number): void {

@@ -3,7 +3,7 @@
 import { type Signal, signal } from "@preact/signals";
 import { createClient } from "../../client/browser.ts";
 import { archiveName, view } from "../state/address.ts";
-import { notify } from "../state/notices.tsx";
+import { notify, withdraw } from "../state/notices.tsx";
 import { api, explain, key } from "../state/session.ts";
 import { markQueued } from "../state/stranded.ts";
 import { Playing } from "./playing.ts";
@@ -12,6 +12,7 @@ import type { Programme } from "./show.ts";
 import { verdictText } from "./verdict-text.ts";
 
 const PAUSE_MS = 3000;
+const STOPPED = "Learning has stopped, since you left Watch.";
 
 /** As they were typed. */
 type Options = Partial<Record<"build" | "patchId", string>>;
@@ -22,6 +23,7 @@ export function learning({ build, patchId }: Options): Programme {
     const { url, archive } = api();
     await checkRunsAreArenas(api());
     if (stop.aborted) return;
+    withdraw(STOPPED);
     const client = createClient({
       ...{ url, archive, build, patchId, key: key.peek() ?? "" },
       onError: (error) => warn(explain(error)),
@@ -38,8 +40,7 @@ export function learning({ build, patchId }: Options): Programme {
     };
     stop.addEventListener("abort", () => {
       close();
-      if (view.value !== "watch" || archiveName.value !== archive)
-        notify("Learning has stopped, since you left Watch.", { stays: true });
+      if (view.value !== "watch" || archiveName.value !== archive) notify(STOPPED, { stays: true });
     });
     addEventListener("pagehide", close, { signal: stop });
 

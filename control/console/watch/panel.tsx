@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { cellOf, cellTitle, splitCell } from "../../model/cell.ts";
 import { geneChanges } from "../../model/genes/gene-space.ts";
 import { defaultGenome } from "../../model/genes/genome.ts";
+import { verifiedMean } from "../../model/verification.ts";
 import type { Overview } from "../../protocol/live.ts";
 import { GenomeAnswer } from "../../protocol/personas.ts";
 import { inUnit, NONE } from "../parts/format.ts";
@@ -16,12 +17,12 @@ interface Props {
 }
 
 export function Panel({ overview, show }: Props): JSX.Element {
-  const { cell, generation, label, verdict, playing } = show;
+  const { cell, generation, label, verdict, playing, genome } = show;
+  const { spec } = overview.terms;
+  const isDefault = geneChanges(spec, defaultGenome(spec), genome).length === 0;
   return (
     <section class="panel" aria-label="This run">
-      <h2>
-        {cellTitle(cell)} #{generation}
-      </h2>
+      <h2>{isDefault ? "The default bot" : `${cellTitle(cell)} #${generation}`}</h2>
       <p class="aside">
         {cell} · {label}
       </p>
@@ -59,6 +60,8 @@ function Progress({ overview: { terms, personas }, show: { playing, cell } }: Pr
   playing.frame.value;
   const { survival_s, role } = playing.run.outcome;
   const elite = personas.elites.find((held) => held.cell === cell);
+  const verified = verifiedMean(elite)?.mean;
+  const unknown = elite ? "too few audits" : "no elite yet";
   return (
     <div>
       <Lines
@@ -66,11 +69,15 @@ function Progress({ overview: { terms, personas }, show: { playing, cell } }: Pr
           ["Playing as", cellOf(role, splitCell(cell).skill)],
           ["Last pick", playing.run.game.taken.at(-1) ?? NONE],
           ["Survival", inUnit(terms.spec, survival_s)],
-          ["The elite's mean", elite ? inUnit(terms.spec, elite.mean_s) : "no elite yet"],
+          ["The elite, verified", verified === undefined ? unknown : inUnit(terms.spec, verified)],
         ]}
       />
-      {elite && elite.mean_s > 0 && (
-        <progress aria-label="Survival against the elite's mean" value={survival_s} max={elite.mean_s} />
+      {verified !== undefined && verified > 0 && (
+        <progress
+          aria-label="Survival against the elite's verified score"
+          value={survival_s}
+          max={verified}
+        />
       )}
     </div>
   );

@@ -16,7 +16,10 @@ browserTest(
     const tab = await openTab(archive, "watch?speed=10000");
     await tab.click("Start learning");
     const panel = tab.role("region", "This run");
-    await tab.shows(/#\d+.*:\w+ · [A-Z].*Playing as.*Last pick.*Survival.*no elite yet.*Counted/s, panel);
+    await tab.shows(
+      /(#\d+|default bot).*:\w+ · [A-Z].*Playing as.*Last pick.*Survival.*no elite yet.*Counted/s,
+      panel,
+    );
 
     const [result] = await archive.events("result");
     const { survival_s, gold, role } = playArena({
@@ -68,6 +71,9 @@ browserTest("taking over hands the job back and posts nothing, and so does leavi
   await tab.shows("Learning has stopped, since you left Watch");
   await expect.poll(() => archive.events("release")).toHaveLength(2);
   expect(await archive.events("result")).toEqual([]);
+  await tab.page.goBack();
+  await tab.shows("Playing as");
+  expect(await tab.role("log", "Notices").innerText()).not.toContain("Learning has stopped");
 });
 
 browserTest(
@@ -78,7 +84,17 @@ browserTest(
     const tab = await openTab(archive);
     await tab.role("link", "Watch", tab.role("region", "Tank-Weak #0")).first().click();
     const panel = tab.role("region", "This run");
-    await tab.shows(/Tank-Weak #0.*kite\s+1 → 1\.5.*The elite's mean\s+100\.0/s, panel);
+    await tab.shows(/Tank-Weak #0.*kite\s+1 → 1\.5.*The elite, verified\s+too few audits/s, panel);
+    const audit = { epoch: 1, cell: "tank:weak", finder: "soak", job: "audit" };
+    const audits = [
+      [{ kite: 1.5 }, 39],
+      [{ kite: 1.5 }, 41],
+      [{}, 20],
+    ];
+    await archive.post("/personas/results", {
+      results: audits.map(([genes, value]) => ({ ...audit, genome: { v: 1, genes }, seed: value, value })),
+    });
+    await tab.shows(/The elite, verified\s+40\.0/, panel);
     const picture = () => tab.page.evaluate("document.querySelector('canvas').toDataURL()");
     await expect.poll(picture).not.toBe(await picture());
 
@@ -88,6 +104,11 @@ browserTest(
     await tab.click("On another seed");
     await tab.shows(/A new run.*Survival\s+3\.00.s.*The run is over/s, panel);
     expect(await archive.events("claim")).toEqual([]);
+
+    await tab.open("Personas");
+    const marked = tab.role("table", "Latest runs").locator("tr", { hasText: "audit of the default bot" });
+    await tab.role("link", "Watch", marked).click();
+    await tab.role("heading", "The default bot", panel).waitFor();
   },
 );
 
