@@ -90,6 +90,10 @@ export function gapText(scale: Scale, { score_s: diff, noise }: Record<"score_s"
   return gainText(scale, { diff, low: diff - noise, high: diff + noise });
 }
 
+export function lapsedPinText({ cell }: { cell: string }): string {
+  return `The pin for ${cell} ended with its epoch. Pin the bot again if a device should still play it.`;
+}
+
 export const GAP_NOTE =
   "Intervals are of 95%, and a verdict also allows for how many cells are compared. Each elite won its cell partly by luck.";
 

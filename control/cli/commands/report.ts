@@ -1,14 +1,13 @@
 import type { Command } from "commander";
 import { readFindings, readProgress } from "../../client/archive-view.ts";
-import { commandLine } from "../../model/command-line.ts";
 import { storySentences } from "../../model/story/story.ts";
 import { geneTables } from "../../questions/worth/gene-table.ts";
 import { readJsonFile } from "../files/json-file.ts";
-import { readEpoch } from "../files/live-elites.ts";
+import { readFilled } from "../files/live-elites.ts";
 import { pageOf } from "../files/page.ts";
 import { prepareReport, stampedName } from "../files/report-files.ts";
-import { connect, type GlobalFlags, placeOf } from "../terminal/command.ts";
-import { badInput } from "../terminal/exit.ts";
+import { connect, type GlobalFlags } from "../terminal/command.ts";
+import { epochOption } from "../terminal/flags.ts";
 import { print } from "../terminal/output.ts";
 
 export function addReport(program: Command): void {
@@ -16,23 +15,19 @@ export function addReport(program: Command): void {
     .command("report")
     .description("write one page for a designer, which needs no server and no network")
     .option("--out <file>", "the page to write (default: report-TIME.html)")
+    .addOption(epochOption())
     .option("--worth <file>", "also show which genes matter, from the JSON of `worth --genes`")
-    .action(async (flags: GlobalFlags & { out?: string; worth?: string }) => {
+    .action(async (flags: GlobalFlags & { out?: string; worth?: string; epoch?: number }) => {
       const write = prepareReport(flags.out ?? stampedName("report"), ["html"]);
       const api = connect(flags);
-      const { spec, ...personas } = await readEpoch(api);
-      if (personas.elites.length === 0) {
-        const evolve = commandLine(placeOf(flags), "evolve");
-        throw badInput(
-          `${api.archive} has no elites yet, so there is nothing to report. \`${evolve}\` finds some.`,
-        );
-      }
+      const { spec, ...personas } = await readFilled(flags, flags.epoch);
       const tables =
         flags.worth === undefined
           ? []
           : readJsonFile(flags.worth, (file) => geneTables(file, spec, personas.elites));
       const [progress, findings] = await Promise.all([readProgress(api), readFindings(api)]);
-      const story = { archive: api.archive, written_ms: Date.now(), spec, personas, progress, findings };
+      const live = progress.epoch === personas.epoch ? { progress, findings } : {};
+      const story = { archive: api.archive, written_ms: Date.now(), spec, personas, ...live };
       const [file] = write({ html: pageOf({ kind: "archive", story, tables }) });
       const sentences = storySentences(story);
       print(flags, { ok: true, file, sentences }, sentences.join("\n"));

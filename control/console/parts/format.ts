@@ -19,7 +19,7 @@ const SYMBOL_LENGTH = 3;
 
 export function inUnit({ objective }: Spec, value: number | null): string {
   const text = scoreInUnit(objective, value);
-  return objective.unit.length > SYMBOL_LENGTH ? text : text.replace(" ", "\u00a0");
+  return objective.unit.length > SYMBOL_LENGTH ? text : unbroken(text);
 }
 
 /** One run's result. */
@@ -33,6 +33,11 @@ export function percent(share: number): string {
 
 export function whole(count: number): string {
   return count.toLocaleString("en");
+}
+
+/** No line breaks within it. */
+export function unbroken(text: string): string {
+  return text.replaceAll(" ", "\u00a0");
 }
 
 export function shortHash(hash: string): string {

@@ -7,7 +7,7 @@ import { counted, gainRange, gainSize, percentText, rangeText } from "../../mode
 import type { Overview } from "../../protocol/live.ts";
 import { type Elite, GenomeAnswer } from "../../protocol/personas.ts";
 import type { Spec } from "../../protocol/spec.ts";
-import { figure, inUnit, NONE } from "../parts/format.ts";
+import { figure, inUnit, NONE, unbroken } from "../parts/format.ts";
 import { Awaited, Badge, Card, type Fact, Facts } from "../parts/layout.tsx";
 import { linkTo } from "../state/address.ts";
 import { isArena } from "../state/live.ts";
@@ -135,7 +135,7 @@ function auditFacts(spec: Spec, elite: Elite, isDefault: boolean): Fact[] {
   } = elite;
   const { target_status, capped_share } = elite;
   const { objective } = spec;
-  const audits = counted(elite.verified_samples, "audit");
+  const audits = unbroken(counted(elite.verified_samples, "audit"));
   const versus = objective.goal ? "Change from default" : "Gain over default";
   return [
     [

@@ -6,7 +6,7 @@ import { counted, percentText, scoreText } from "../../model/wording.ts";
 import type { Personas } from "../../protocol/personas.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import { Interval } from "../parts/change.tsx";
-import { briefFigure, inUnit } from "../parts/format.ts";
+import { briefFigure, inUnit, unbroken } from "../parts/format.ts";
 import { Key, Scrolling } from "../parts/layout.tsx";
 import { meritOf, type Scale, type Standing, scaleOf, standingsOf, titleOf } from "./standing.ts";
 
@@ -165,10 +165,8 @@ function Cell(props: Drawing & { cell: string; isDense: boolean; isStop: boolean
       onClick={() => props.onSelect(cell, true)}
     >
       <span class="unseen">{cell} </span>
-      <span class="name">
-        {titleOf(standing)}
-        {isPinned && <b class="pinned"> · pinned</b>}
-      </span>
+      {isPinned && <b class="pinned">pinned</b>}
+      <span class="name">{titleOf(standing)}</span>
       <span class="score">
         {verified ? <b>{brief(verified.mean)}</b> : typeof mean === "number" ? `${brief(mean)}?` : "–"}{" "}
         {verified && <span>{`${brief(verified.low)} to ${brief(verified.high)}`}</span>}
@@ -197,6 +195,6 @@ function evidenceOf({ elite, candidate, verified }: Standing, needed: number): s
   if (elite)
     return verified
       ? counted(elite.verified_samples, "audit")
-      : `unverified, ${counted(elite.samples, "run")}`;
+      : `unverified, ${unbroken(counted(elite.samples, "run"))}`;
   return candidate && (candidate.seed ? "Seed, not played yet" : `${candidate.samples} of ${needed} runs`);
 }

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { geneChanges } from "../../model/genes/gene-space.ts";
 import type { GenomeAnswer } from "../../protocol/personas.ts";
 import type { Spec } from "../../protocol/spec.ts";
-import { shortHash } from "../parts/format.ts";
+import { shortHash, unbroken } from "../parts/format.ts";
 import { Table } from "../parts/table.tsx";
 
 export function Lineage({ spec, genome }: { spec: Spec; genome: GenomeAnswer }): JSX.Element {
@@ -14,7 +14,7 @@ export function Lineage({ spec, genome }: { spec: Spec; genome: GenomeAnswer }):
     if (!parent) return parent_id ? `child of ${shortHash(parent_id)}` : "no parent on record";
     const [change] = geneChanges(spec, parent.genome, genome);
     return change
-      ? `${change.gene.name} ${change.gene.print(change.from)} → ${change.gene.print(change.to)}`
+      ? `${change.gene.name} ${unbroken(`${change.gene.print(change.from)} → ${change.gene.print(change.to)}`)}`
       : "none";
   };
   return (

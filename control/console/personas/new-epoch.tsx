@@ -11,6 +11,7 @@ import { Field } from "../parts/fields.tsx";
 import { namesIn, type Values } from "../parts/form.tsx";
 import { archiveName } from "../state/address.ts";
 import { overview } from "../state/live.ts";
+import { notify } from "../state/notices.tsx";
 import { api } from "../state/session.ts";
 
 export function NewEpoch({ overview: { terms, personas } }: { overview: Overview }): JSX.Element {
@@ -33,10 +34,10 @@ export function NewEpoch({ overview: { terms, personas } }: { overview: Overview
       snapshot &&
       (await api().post("/snapshots", { name: `The end of epoch ${terms.epoch}` }, SnapshotAnswer));
     const { epoch, warnings = [] } = await api().post("/personas/epoch", request, EpochAnswer);
+    for (const warning of warnings) notify(warning, { stays: true });
     return [
       `Epoch ${epoch} has begun.`,
       ...(taken ? [`Snapshot ${taken.snapshot.id} keeps the archive as it was.`] : []),
-      ...warnings,
     ].join(" ");
   };
   return (
@@ -50,6 +51,7 @@ export function NewEpoch({ overview: { terms, personas } }: { overview: Overview
       <p>
         Do this after a balance change, when old scores no longer compare. It empties the grid, and its{" "}
         {counted(personas.elites.length, "elite")} must win again as seeds. It cannot be undone.
+        {personas.pinned && ` It also clears the pin for ${personas.pinned.cell}.`}
       </p>
       <p class={prunes ? "banner" : undefined}>
         {prunes

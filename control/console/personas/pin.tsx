@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { PinAnswer, type Pinned, UnpinAnswer } from "../../protocol/personas.ts";
+import { type Elite, PinAnswer, type Pinned, UnpinAnswer } from "../../protocol/personas.ts";
 import { Ask } from "../parts/ask.tsx";
 import { Button } from "../parts/form.tsx";
 import { shortHash } from "../parts/format.ts";
@@ -30,11 +30,12 @@ async function unpin(): Promise<string> {
   return "Cleared the pin.";
 }
 
-export function PinBanner({ cell, genome_hash }: Place): JSX.Element {
+export function PinBanner({ cell, genome_hash, elites }: Place & { elites: Elite[] }): JSX.Element {
+  const name = elites.find((elite) => elite.cell === cell && elite.genome_hash === genome_hash)?.name;
   return (
     <p class="banner calm">
       <span>
-        <code>{shortHash(genome_hash)}</code> is pinned for {cell}, until a device has played it.
+        <b>{name ?? shortHash(genome_hash)}</b> is pinned for {cell}, until a device has played it.
       </span>
       <Button label="Clear pin" action={unpin} />
     </p>

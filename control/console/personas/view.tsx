@@ -40,10 +40,10 @@ export function View({ overview }: { overview: Overview }): JSX.Element {
     <>
       <Heading
         title="Personas"
-        about={`Epoch ${epoch} · ${elites.length} of ${all.length} cells held · ${verified} verified${acceptedText(overview.terms)}`}
+        about={`Epoch ${epoch} · ${elites.length} of ${all.length} cells held · ${verified}\u00a0verified${acceptedText(overview.terms)}`}
         actions={<NewEpoch overview={overview} />}
       />
-      {pinned && <PinBanner {...pinned} />}
+      {pinned && <PinBanner {...pinned} elites={elites} />}
       {recent.length === 0 ? (
         <FirstSteps terms={overview.terms} />
       ) : (

@@ -38,7 +38,7 @@ export function ArchivePage({ story, tables }: { story: Story; tables: SheetTabl
         <Grid spec={spec} personas={personas} selected={selected} onSelect={select} />
         {chosen && <Genes spec={spec} genome={chosen.genome} />}
       </Card>
-      <CurveCard spec={spec} progress={progress} />
+      {progress && <CurveCard spec={spec} progress={progress} />}
       <TableCard
         title="Each bot"
         about="All from audits, with 95% intervals in brackets."

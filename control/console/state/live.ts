@@ -3,7 +3,7 @@ import { batch, computed, effect, signal } from "@preact/signals";
 import { isArenaSpec } from "../../arena/fit.ts";
 import type { Api } from "../../client/api.ts";
 import { backoffMs } from "../../client/backoff.ts";
-import { counted } from "../../model/wording.ts";
+import { counted, lapsedPinText } from "../../model/wording.ts";
 import { ApiError } from "../../protocol/errors.ts";
 import { EventsAnswer } from "../../protocol/events.ts";
 import { Overview, PONG, type Push } from "../../protocol/live.ts";
@@ -51,6 +51,9 @@ async function readOverview(api: Api): Promise<Overview> {
 }
 
 function show(next: Overview): void {
+  const last = overview.peek();
+  if (last?.personas.pinned && next.terms.epoch > last.terms.epoch)
+    notify(lapsedPinText(last.personas.pinned), { stays: true });
   batch(() => {
     overview.value = next;
     currentAt.value = Date.now();

@@ -17,8 +17,9 @@ export interface Story {
   written_ms: number;
   spec: Spec;
   personas: Personas;
-  progress: ProgressAnswer;
-  findings: Finding[];
+  /** Only the current epoch has these two. */
+  progress?: ProgressAnswer;
+  findings?: Finding[];
 }
 
 /** How the learning stands, and which styles are strong, weak or missing. */
@@ -46,7 +47,11 @@ export function botSentences(spec: Spec, elites: Elite[], progress?: ProgressAns
 }
 
 export function storySentences({ spec, personas, progress, findings }: Story): string[] {
-  return [...standingSentences(spec, personas.elites, progress), ...findingSentences(findings)];
+  const ended = `Epoch ${personas.epoch} has ended, so its learning curve, crashes and exploits are no longer kept.`;
+  return [
+    ...standingSentences(spec, personas.elites, progress),
+    ...(findings ? findingSentences(findings) : [ended]),
+  ];
 }
 
 export function findingSentences(findings: Finding[]): string[] {

@@ -70,6 +70,15 @@ browserTest.for([
       await tab.page.goto(`${archive.url}/#/${view}${view.includes("?") ? "&" : "?"}archive=${archive.name}`);
       await tab.shows(text);
       await check(view);
+      if (view !== "personas") continue;
+      const places = await tab
+        .role("table", "Genes")
+        .locator("td:last-child")
+        .evaluateAll((cells) => cells.map((cell) => cell.offsetLeft));
+      expect(new Set(places).size, "the genes' figures stand in columns").toBe(1);
+      expect(await tab.page.locator("main").innerText()).toMatch(
+        /\d\u00a0verified.*unverified, \d+\u00a0runs/s,
+      );
     }
     await tab.open("Experiments");
     await tab.click("New experiment");

@@ -66,15 +66,17 @@ browserTest("a pin and a new epoch are events in the ledger, which another tab s
   let pins = 0;
   tab.page.on("request", (request) => (pins += Number(request.url().includes("/personas/pin"))));
   await tab.role("button", "Pin").dblclick({ delay: 150 });
-  await other.shows("is pinned for support:weak");
+  await other.shows("Support-Weak #0 is pinned for support:weak");
   expect(pins).toBe(1);
   expect(await archive.events("pin")).toMatchObject([{ cell: "support:weak" }]);
 
   await tab.click("New epoch");
+  await tab.shows("It also clears the pin for support:weak", tab.role("dialog"));
   await tab.click("Cancel");
   await other.click("New epoch");
   await tab.ask("New epoch", { Note: "nerfed kiting" });
   await other.shows("Epoch 2 · 0 of 12");
+  for (const each of [tab, other]) await each.shows("The pin for support:weak ended with its epoch");
   await other.shows("Seed", other.cell("support:weak"));
   // Its confirmation was for epoch 1.
   await other.click("Start epoch 2");
@@ -177,7 +179,7 @@ browserTest("measures are the grid's axes, and an elite shows its typed genes an
   await tab.shows(
     "At hard, the target of 70%, give or take 5 points, is unsure, until there are more audits, for bold-range2.",
   );
-  await tab.shows(/75%\s*95%: 41% to 93%, 8 audits.*Plays its style.*100%.*kills.*7\.00.*opening.*turtle/s);
+  await tab.shows(/75%\s*95%: 41% to 93%, 8\saudits.*Plays its style.*100%.*kills.*7\.00.*opening.*turtle/s);
 });
 
 browserTest("the learning curve follows the audits without a reload, and names the emitters", async () => {

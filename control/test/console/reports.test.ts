@@ -38,10 +38,20 @@ browserTest("a report is one file with the findings, the grid, the curve and the
   await tab.shows(`1 job failed: ${MARKUP}`);
   await tab.shows(/Tank-Weak #\d+/, tab.role("table", "Each bot"));
   expect(await tab.page.locator("main").innerText()).not.toContain("kite");
+  const grid = await tab.role("table", "Roles by skills").boundingBox();
+  expect(grid.width).toBeLessThanOrEqual((await tab.role("group", "Roles by skills").boundingBox()).width);
   await tab.cell("tank:weak").click();
   await tab.shows("kite", tab.role("table", "Genes"));
   expect(await tab.page.locator("button.cell").count()).toBe(12);
   expect(await tab.page.locator("canvas").count()).toBe(1);
+
+  await desk.run("pin", "tank:weak");
+  expect((await archive.post("/personas/epoch")).warnings[0]).toContain("The pin for tank:weak ended");
+  expect(await desk.json("report")).toMatchObject({ exit: 2, error: expect.stringContaining("--epoch 1") });
+  await desk.run("report", "--epoch", "1", "--out", "bots.html");
+  await tab.page.reload();
+  await tab.shows(/Epoch 1 has ended.*Tank-Weak #\d+/s);
+  expect(await tab.page.locator("main").innerText()).not.toMatch(/No crash|Learning curve/);
 });
 
 browserTest("a patch report is one file too", async () => {

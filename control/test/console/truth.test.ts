@@ -52,6 +52,8 @@ browserTest(
     const tab = await openTab(archive);
     await tab.click("Pin");
     await tab.shows("pinned", tab.cell("tank:weak"));
+    await tab.page.setViewportSize({ width: 390, height: 800 });
+    await tab.cell("tank:weak").getByText("pinned").hover({ timeout: 10_000 });
     await archive.crown("tank:weak", { kite: 2 }, 200);
     await tab.shows("200.0?", tab.cell("tank:weak"));
     expect(await tab.cell("tank:weak").innerText()).not.toContain("pinned");

@@ -1,6 +1,7 @@
 import { checkEpoch } from "../../../model/admission.ts";
 import { type Cover, LASTING } from "../../../model/exclusion.ts";
 import { freshSpec } from "../../../model/spec.ts";
+import { lapsedPinText } from "../../../model/wording.ts";
 import type { AcceptAnswer, AcceptRequest, EpochAnswer, EpochRequest } from "../../../protocol/epochs.ts";
 import { quote, tooLarge } from "../../../protocol/errors.ts";
 import { warningsField } from "../../../protocol/fields.ts";
@@ -20,6 +21,7 @@ import { query } from "../../store/query.ts";
 import { IS_CURRENT, renewStamp } from "../../store/stamp.ts";
 import { DERIVED_TABLES } from "../../store/tables.ts";
 import { readInEpoch } from "../archive/earlier-epochs.ts";
+import { selectPin } from "../archive/personas.ts";
 import { CHUNKS_PER_REQUEST, prune } from "../archive/pruning.ts";
 import { restartCalibration } from "../calibration/new-epoch.ts";
 import { checkSettled } from "../exclusions/parts.ts";
@@ -79,9 +81,11 @@ export function openEpoch(
     const lapsing = context.exclusions.filter(({ field }) => !LASTING.includes(field));
     const scope = scopeOf(context);
     const epoch = context.epoch + 1;
+    const pin = selectPin(scope);
     return {
       repeatable: false,
       statements: [
+        pin,
         insertNextEpoch({
           ...scope,
           ...listParams(request),
@@ -104,7 +108,11 @@ export function openEpoch(
           revision,
         }),
       ],
-      finish: () => ({ ok: true, epoch, ...warningsField(lapsing.map(lapseOf)) }),
+      finish: (rows) => ({
+        ok: true,
+        epoch,
+        ...warningsField([...lapsing.map(lapseOf), ...rows(pin).map(lapsedPinText)]),
+      }),
     };
   });
 }
