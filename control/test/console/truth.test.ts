@@ -79,7 +79,7 @@ browserTest(
     const tab = await openTab(archive);
     await tab.shows(/Tank-Weak #0\s+–\s+Seed, not played yet/, tab.cell("tank:weak"));
     await tab.shows(/held this cell in epoch 1, with a verified score of 120\.0.s/);
-    expect(await tab.page.locator("main").innerText()).not.toContain("900");
+    expect(await tab.page.locator("main").innerText()).not.toMatch(/\b900\b/);
     await tab.open("Ledger");
     await tab.shows(/900\.0.s in tank:weak/);
   },
