@@ -121,6 +121,16 @@ export function defaultBots({ spec, elites }: Elites): Bot[] {
     }));
 }
 
+/** The bot that has taken this one's cell, or else this one. */
+export function successorIn(successors: Bot[] | undefined, bot: Bot): Bot {
+  return successors?.find(({ cell }) => cell === bot.cell) ?? bot;
+}
+
+/** A run's gold, measures and metrics, by name. */
+export function readingsIn({ gold, metrics, measures }: Played): Readings {
+  return { ...(gold !== undefined && { gold }), ...metrics, ...measures };
+}
+
 /** The cells in which two sets of bots differ. */
 export function differingCells(...sets: [Placed[], Placed[]]): string[] {
   const isInBoth = (bot: Placed): boolean =>

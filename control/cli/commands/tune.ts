@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { counted } from "../../model/wording.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import { successorIn } from "../../questions/question.ts";
 import { goalsOf, type Wishes } from "../../questions/tune/goals.ts";
 import type { TuneReport } from "../../questions/tune/report.ts";
 import { tuneSheet } from "../../questions/tune/sheet.ts";
@@ -110,7 +111,7 @@ async function adapt(setup: Setup, game: Game, runs: number, table: Table): Prom
     earlier = { ...earlier, passes: earlier.passes + 1, report };
     if (!goesOn()) break;
     const learned = await relearn({ ...setup, elites: earlier.bots }, game, each, table, report.patch);
-    const bots = earlier.bots.map((bot) => learned.successors.find(({ cell }) => cell === bot.cell) ?? bot);
+    const bots = earlier.bots.map((bot) => successorIn(learned.successors, bot));
     earlier = { ...earlier, bots, relearned: earlier.relearned + learned.runs };
   }
   return earlier;

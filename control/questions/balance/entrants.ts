@@ -5,7 +5,7 @@ import { type Goal, goalOf } from "../../model/objective.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { comparisonOf, type Comparison as Paired } from "../comparison.ts";
 import { against, fieldAt, rivalsOf } from "../field.ts";
-import { type Bot, defaultBots, FIRST_SEED, type Outcome, type Trial } from "../question.ts";
+import { type Bot, defaultBots, FIRST_SEED, type Outcome, successorIn, type Trial } from "../question.ts";
 import { heldKey, type Run, runOf, type Setup } from "./setup.ts";
 
 /** Each bot has seeds of its own, so that its luck is unrelated to the others', and together they see more of the game. */
@@ -36,7 +36,7 @@ export interface Entrant {
 
 export function entrantsOf(setup: Setup, outcomes: readonly Outcome[]): Entrant[] {
   const { spec, elites, relearning, held, field } = setup;
-  const successorOf = (bot: Bot): Bot => relearning?.successors.find(({ cell }) => cell === bot.cell) ?? bot;
+  const successorOf = (bot: Bot): Bot => successorIn(relearning?.successors, bot);
   const adapted = elites.map(successorOf);
   const byPlace = new Map<number, Entrant>();
   const enter = (kind: Entrant["kind"], bot: Bot, place: number, successor?: Bot): unknown =>

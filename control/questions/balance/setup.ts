@@ -1,7 +1,7 @@
 import type { Finding } from "../../protocol/findings.ts";
 import type { Knobs } from "../../protocol/knobs.ts";
 import type { Example } from "../field.ts";
-import type { Bot, Outcome, Posed } from "../question.ts";
+import { type Bot, type Outcome, type Posed, readingsIn } from "../question.ts";
 
 export const BUILDS = ["before", "after"] as const;
 export type Build = (typeof BUILDS)[number];
@@ -12,8 +12,7 @@ export type Run = { value: number; capped: boolean; readings: Record<string, num
 
 export function runOf({ result }: Outcome): Run {
   if ("error" in result) return result;
-  const { value, capped, gold, metrics, measures } = result;
-  return { value, capped, readings: { ...(gold !== undefined && { gold }), ...metrics, ...measures } };
+  return { value: result.value, capped: result.capped, readings: readingsIn(result) };
 }
 
 /** What came of letting the bots adapt to the patched build. */

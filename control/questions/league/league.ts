@@ -16,7 +16,7 @@ import type { Elite } from "../../protocol/personas.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import { bothSeats, FIRST_SEED, type Outcome, type Trial } from "../question.ts";
 import { within } from "../statistics/effect.ts";
-import { likelyShares } from "../statistics/equilibrium.ts";
+import { leadIn, likelyShares } from "../statistics/equilibrium.ts";
 import { estimateOf, intervalOf, LEAST_SAMPLES } from "../statistics/estimate.ts";
 import { ALPHA } from "../statistics/looks.ts";
 
@@ -184,7 +184,7 @@ export function trialsOf({ members, matches: before }: League, matches: Match[])
   );
 }
 
-/** Takes in a step's outcomes, in the order of `trialsOf`. A bot's lead is half of what it scores more than the other. */
+/** Takes in a step's outcomes, in the order of `trialsOf`. */
 export function withOutcomes(
   league: League,
   { objective }: Spec,
@@ -195,12 +195,9 @@ export function withOutcomes(
   if (!open) return league;
   const values = outcomes.map(({ result }) => ("value" in result ? result.value : NaN));
   const ended = matches.flatMap((match, index) => {
-    const [a0 = NaN, a1 = NaN, b0 = NaN, b1 = NaN] = values.slice(
-      RUNS_IN_A_MATCH * index,
-      RUNS_IN_A_MATCH * (index + 1),
-    );
-    const lead = (signOf(objective) * (a0 + a1 - b0 - b1)) / 4;
-    return Number.isNaN(lead) ? [] : { match, lead, score: (a0 + a1) / 2 };
+    const scores = values.slice(RUNS_IN_A_MATCH * index, RUNS_IN_A_MATCH * (index + 1));
+    const lead = leadIn(scores, signOf(objective));
+    return Number.isNaN(lead) ? [] : { match, lead, score: sum(scores.slice(0, 2)) / 2 };
   });
   const leads = { ...league.leads };
   for (const { match, lead } of ended) {

@@ -2,6 +2,7 @@
  * Who meets whom, and what their runs have shown. A pair plays in turns of four runs: each bot is the job's own genome from both
  * seats of one seed. An answer gives only the job's own score, so both must have that part.
  */
+
 import { cellOf, splitCell } from "../../model/cell.ts";
 import { sum } from "../../model/math/vector.ts";
 import { signOf } from "../../model/objective.ts";
@@ -16,6 +17,7 @@ import {
   type Outcome,
   type Trial,
 } from "../question.ts";
+import { leadIn } from "../statistics/equilibrium.ts";
 import { type Estimate, estimateOf, LEAST_SAMPLES } from "../statistics/estimate.ts";
 
 const SEEDS = 200_000_000;
@@ -116,7 +118,7 @@ export function isMeasured(pairing: Pairing): boolean {
 
 /** The figures of a turn. A lead is half the difference of two scores, which in a game of margins is the margin. */
 const FIGURES = {
-  lead: ([a0, a1, b0, b1], sign) => (sign * (a0 + a1 - b0 - b1)) / 4,
+  lead: leadIn,
   seatLead: ([a0, a1, b0, b1], sign) => (sign * (a0 - a1 + b0 - b1)) / 4,
   a: ([a0, a1]) => (a0 + a1) / 2,
   b: ([, , b0, b1]) => (b0 + b1) / 2,

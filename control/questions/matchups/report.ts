@@ -1,11 +1,13 @@
 /** The JSON of `matchups`. */
+
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
 import { causeOf, headlineOf } from "../../model/findings/crash-cause.ts";
 import { clampTo } from "../../model/math/vector.ts";
 import { signOf } from "../../model/objective.ts";
-import type { Genome, Meeting } from "../../protocol/genome.ts";
 import type { Spec } from "../../protocol/spec.ts";
+import { type Example, exampleOf } from "../field.ts";
 import { headOf, type Outcome, type Posed, type ReportHead } from "../question.ts";
+import { within } from "../statistics/effect.ts";
 import { average, type Estimate, intervalOf, shownSign } from "../statistics/estimate.ts";
 import { ALPHA } from "../statistics/looks.ts";
 import {
@@ -58,7 +60,7 @@ export interface Failure {
   count: number;
   message: string;
   pairs: [a: string, b: string][];
-  example: { genome: Genome; cell: string; seed: number } & Partial<Meeting>;
+  example: Example;
 }
 
 export interface MatchupsReport extends ReportHead, Pick<Setup, "evaluator"> {
@@ -143,7 +145,7 @@ export function reportOf(
       .filter((circle) => circle.length > 0),
     ignores_opponent: pairs.some(({ winner }) => winner) && tables.some(ignoresOpponent),
     wins_add_up_to: excess ? 1 + excess.mean : null,
-    failures: failuresOf(pairings),
+    failures: failuresOf(setup.spec, pairings),
     played: { spec: setup.spec },
   };
 }
@@ -151,10 +153,8 @@ export function reportOf(
 const ANY = { min: -Infinity, max: Infinity };
 
 function rangeOf(estimate?: Estimate, range = ANY): Ranged {
-  const interval = estimate && intervalOf(estimate, ALPHA);
-  return interval
-    ? { mean: estimate.mean, low: clampTo(range, interval.low), high: clampTo(range, interval.high) }
-    : UNKNOWN;
+  const interval = estimate && within(range, intervalOf(estimate, ALPHA));
+  return interval ? { mean: estimate.mean, ...interval } : UNKNOWN;
 }
 
 function botsOf(table: Table, isWin: boolean, alpha: number, leads = ANY): BotReport[] {
@@ -188,12 +188,12 @@ function botsOf(table: Table, isWin: boolean, alpha: number, leads = ANY): BotRe
 }
 
 /** The most frequent comes first. */
-function failuresOf(pairings: Pairing[]): Failure[] {
+function failuresOf(spec: Spec, pairings: Pairing[]): Failure[] {
   const groups = new Map<string, Failure>();
   for (const { a, b, outcomes } of pairings)
     for (const { trial, result } of outcomes) {
       if (!("error" in result)) continue;
-      const example = { genome: trial.bot.genome, cell: trial.bot.cell, seed: trial.seed, ...trial.meeting };
+      const example = exampleOf(spec, trial);
       const cause = causeOf(result.error);
       const group = groups.get(cause) ?? { count: 0, message: headlineOf(result.error), pairs: [], example };
       const [lastA, lastB] = group.pairs.at(-1) ?? [];

@@ -10,6 +10,11 @@ export interface Lead {
   error: number;
 }
 
+/** From the scores of `a` in seats 0 and 1, and then those of `b`. It is half the difference of their means, and above 0 where `a` does better. */
+export function leadIn([a0 = NaN, a1 = NaN, b0 = NaN, b1 = NaN]: number[], sign: number): number {
+  return (sign * (a0 + a1 - b0 - b1)) / 4;
+}
+
 export interface Share {
   share: number;
   /** Its share lies from `low` to `high` in 95% of the tables that the runs allow. */

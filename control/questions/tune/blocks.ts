@@ -1,7 +1,7 @@
 /** A block is one run of each bot, all on one seed and with the same knobs. So the seed's luck cancels between the styles. */
 import { sum } from "../../model/math/vector.ts";
 import type { Knobs } from "../../protocol/knobs.ts";
-import type { Outcome, Played } from "../question.ts";
+import { type Outcome, type Played, readingsIn } from "../question.ts";
 
 export interface Block {
   knobs: Knobs;
@@ -31,7 +31,7 @@ export function blocksOf(outcomes: readonly Outcome[], arm: string): Block[] {
 /** The figure in each block. A run that is missing counts as that bot's usual one, so that a strong bot's crash is no fall. */
 export function readingsOf({ cells, metric }: Figure, blocks: Block[]): (number | undefined)[] {
   const read = (run?: Played): number | undefined =>
-    !run || metric === undefined ? run?.value : readingsIn(run).get(metric);
+    !run || metric === undefined ? run?.value : new Map(Object.entries(readingsIn(run))).get(metric);
   const bots = cells.flatMap((cell) => {
     const values = blocks.map(({ runs }) => read(runs.get(cell)));
     const given = values.flatMap((value) => value ?? []);
@@ -42,8 +42,4 @@ export function readingsOf({ cells, metric }: Figure, blocks: Block[]): (number 
       ? sum(bots.map(({ values, usual }) => values[at] ?? usual)) / bots.length
       : undefined,
   );
-}
-
-export function readingsIn({ gold, metrics, measures }: Played): Map<string, number> {
-  return new Map(Object.entries({ ...(gold !== undefined && { gold }), ...metrics, ...measures }));
 }

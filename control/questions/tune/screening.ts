@@ -83,6 +83,7 @@ export function screen(
   const records = recordsOf(dials, outcomes);
   const found = dials.map((dial, place) => {
     const { knob, notches, usual } = dial;
+    const extremes = extremesOf(dial);
     let [runs, matters] = [0, false];
     for (
       let from = 0, to = DEPTH.first;
@@ -90,17 +91,18 @@ export function screen(
       [from, to] = [to, 2 * to]
     ) {
       const turns = Array.from({ length: to - from }, (_, turn) => from + turn);
-      const pairs = turns.flatMap((turn) =>
-        extremesOf(dial).flatMap((notch) => probe(place, notch, turn, backgroundAt(turn))),
-      );
+      const pairs = turns.flatMap((turn) => {
+        const background = backgroundAt(turn);
+        return extremes.flatMap((notch) => probe(place, notch, turn, background));
+      });
       runs += pairs.length;
       matters = pairs.some(({ control, result }) => JSON.stringify(control) !== JSON.stringify(result));
       if (pairs.length === 0) break;
     }
 
     const crashes = notches.flatMap((notch) => {
-      const [cell = "", lead = 0] = records.get(notch)?.worst ?? [];
-      if (notch === usual || lead < (extremesOf(dial).includes(notch) ? 1 : 2)) return [];
+      const [cell = "", lead = 0] = records.get(notch) ?? [];
+      if (notch === usual || lead < (extremes.includes(notch) ? 1 : 2)) return [];
       const failed = Array.from({ length: BLAME.probes }, (_, n) =>
         probe(place, notch, cells.indexOf(cell) + 2 * n * cells.length),
       )
@@ -117,11 +119,11 @@ export function screen(
       };
     });
     // It may act on one bot alone, so each must have had its turn.
-    const isIgnored = !matters && runs >= Math.max(DEPTH.first, cells.length * extremesOf(dial).length);
+    const isIgnored = !matters && runs >= Math.max(DEPTH.first, cells.length * extremes.length);
     const usable = notches.filter(
       (notch) =>
         notch === usual ||
-        (!isIgnored && records.get(notch)?.worst[1] === 0 && !crashes.some((crash) => crash.notch === notch)),
+        (!isIgnored && records.get(notch)?.[1] === 0 && !crashes.some((crash) => crash.notch === notch)),
     );
     const gapTo = (notch: Notch, others: Notch[]): number =>
       Math.min(...others.map((other) => distance(notch, other)));
@@ -141,10 +143,7 @@ export function screen(
 }
 
 /** For each notch that was played: the bot whose failures there most outnumber its finished runs, and by how many. */
-function recordsOf(
-  dials: Dial[],
-  outcomes: readonly Outcome[],
-): Map<Notch, { worst: [cell: string, lead: number] }> {
+function recordsOf(dials: Dial[], outcomes: readonly Outcome[]): Map<Notch, [cell: string, lead: number]> {
   // A bot that never finishes says nothing of any knob.
   const working = new Set(outcomes.flatMap(({ trial, result }) => ("value" in result ? trial.bot.cell : [])));
   const leads = new Map<Notch, Map<string, number>>();
@@ -162,7 +161,7 @@ function recordsOf(
   return new Map(
     [...leads].map(([notch, byBot]) => [
       notch,
-      { worst: [...byBot].reduce((worst, own) => (own[1] > worst[1] ? own : worst), ["", 0]) },
+      [...byBot].reduce((worst, own) => (own[1] > worst[1] ? own : worst), ["", 0]),
     ]),
   );
 }

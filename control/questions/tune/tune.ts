@@ -10,9 +10,18 @@ import { checkKnown } from "../../model/nearest-name.ts";
 import { orFailure } from "../../protocol/errors.ts";
 import type { Knobs } from "../../protocol/knobs.ts";
 import { against, rivalsOf } from "../field.ts";
-import { type Bot, FIRST_SEED, type Outcome, type Posed, type Question, type Trial } from "../question.ts";
+import {
+  type Bot,
+  FIRST_SEED,
+  type Outcome,
+  type Posed,
+  type Question,
+  readingsIn,
+  successorIn,
+  type Trial,
+} from "../question.ts";
 import { LEAST_SAMPLES } from "../statistics/estimate.ts";
-import { blocksOf, readingsIn } from "./blocks.ts";
+import { blocksOf } from "./blocks.ts";
 import { dialOf, knobsAt, notchNear, settingOf } from "./dials.ts";
 import type { Goal } from "./goals.ts";
 import { bestPatch, modelOf } from "./patch.ts";
@@ -71,7 +80,7 @@ function checkMetrics({ goals }: Setup, outcomes: readonly Outcome[]): void {
   const wanted = goals.flatMap(({ figures }) => figures[0]?.metric ?? []);
   if (wanted.length === 0) return;
   const seen = new Set(
-    outcomes.flatMap(({ result }) => ("value" in result ? [...readingsIn(result).keys()] : [])),
+    outcomes.flatMap(({ result }) => ("value" in result ? Object.keys(readingsIn(result)) : [])),
   );
   for (const metric of wanted) checkKnown("metric", metric, [...seen]);
 }
@@ -80,7 +89,7 @@ export function tune(setup: Setup): Question<TuneReport> {
   const { goals, mostRuns, isDraft, earlier } = setup;
   const dials = setup.knobs.map(dialOf);
   const today = botsFor(goals, setup.elites);
-  const adapted = setup.elites.map((bot) => earlier?.bots.find(({ cell }) => cell === bot.cell) ?? bot);
+  const adapted = setup.elites.map((bot) => successorIn(earlier?.bots, bot));
   const bots = botsFor(goals, adapted);
   const rivals = new Map(
     (setup.field ? [setup.elites, adapted] : []).map((field) => [

@@ -6,7 +6,7 @@ import type { GeneValue } from "../../protocol/genome.ts";
 import type { Relearning } from "../balance/setup.ts";
 import { type Comparison, comparisonOf } from "../comparison.ts";
 import { against, rivalsOf } from "../field.ts";
-import { type Bot, FIRST_SEED, type Outcome, type Trial } from "../question.ts";
+import { type Bot, FIRST_SEED, type Outcome, successorIn, type Trial } from "../question.ts";
 import { type Condition, conditionOf, isGene, type Setting, type Setup, usualValue } from "./setup.ts";
 
 /** Each bot has seeds of its own, and plays the same ones under every setting. */
@@ -53,7 +53,7 @@ const ARM = "worth";
 export function studyOf(setup: Setup, outcomes: readonly Outcome[]): Study {
   const { spec, elites, settings, relearning, field } = setup;
   const successorOf = (bot: Bot, learned?: Relearning): Bot => {
-    const { genome, genome_hash } = learned?.successors.find(({ cell }) => cell === bot.cell) ?? bot;
+    const { genome, genome_hash } = successorIn(learned?.successors, bot);
     return { cell: bot.cell, name: bot.name, genome, genome_hash };
   };
   const bots = elites.map((bot) => successorOf(bot, relearning));
