@@ -61,7 +61,7 @@ func _physics_process(delta: float) -> void:
 			_is_hit = _knobs.deadly_mines
 		else:
 			_collect(area)
-	if _is_hit or _ticks >= (job.max_ticks if job.max_ticks else TICKS):
+	if _is_hit or job.reached_limit(_ticks) or (_ticks >= TICKS and not job.max_ticks):
 		set_physics_process(false)
 		ended.emit(outcome())
 
@@ -72,7 +72,6 @@ func outcome() -> Dictionary:
 		"value": _collected,
 		"measures": {"danger": _ticks_in_danger / maxf(_ticks, 1)},
 		"metrics": {"hit": int(_is_hit)},
-		"capped": job.max_ticks > 0 and _ticks >= job.max_ticks and not _is_hit,
 	}
 
 

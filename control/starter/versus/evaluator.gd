@@ -13,15 +13,17 @@ const DRAW := -1
 func _play(job: Job) -> Dictionary:
 	var other: Dictionary = job.opponent.genes
 	var bots := [job.genes, other] if job.seat == 0 else [other, job.genes]
-	var winner := _fight(bots, KNOBS.merged(job.knobs, true))
+	var winner := _fight(job, bots, KNOBS.merged(job.knobs, true))
 	# The answer is about the job's own genome, whichever seat it had.
 	return {"value": 0.5 if winner == DRAW else float(winner == job.seat), "role": job.genes.troops}
 
 
 # Two armies take turns to strike. Gives the seat that won. Put one match of your own game here.
-func _fight(bots: Array, knobs: Dictionary) -> int:
+func _fight(job: Job, bots: Array, knobs: Dictionary) -> int:
 	var armies := [TROOPS[bots[0].troops].duplicate(), TROOPS[bots[1].troops].duplicate()]
 	for turn in TURNS:
+		if job.reached_limit(turn):
+			break
 		var seat := turn % 2
 		var bot: Dictionary = bots[seat]
 		var own: Array = armies[seat]

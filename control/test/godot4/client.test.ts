@@ -43,6 +43,15 @@ describe("a run", () => {
     expect(await archive.events("result")).toHaveLength(1);
   });
 
+  test("that waits until its tick limit is capped", async () => {
+    const { game } = await gameOn(await newArchive(), { enabled: false, max_ticks: 5 });
+    const { outcome } = await game.play(`
+      var run = await Personas.start_run()
+      await run.finish({"value": await run.until(tree_exited)})
+      report("outcome", run.outcome)`);
+    expect(outcome).toEqual({ value: 5, capped: true });
+  });
+
   test("has typed genes, and posts its value, measures and metrics under the job's own hash", async () => {
     const worker = "Zoë's\u0007 \t📱";
     const { archive, game } = await gameOn(await newArchive(TYPED));

@@ -68,7 +68,7 @@ test("a job has typed genes, however long its line and though the spec has comme
     "spec.json",
     `\uFEFF{ // "genes": {}\r\n "$schema": "http://a/*b", /* c */ "genes": {"depth": {"type": "int"}, "rate": {},},}`,
   );
-  const padding = Array.from({ length: 120 }, (_, n) => [`é${"g".repeat(60)}${n}`, n]);
+  const padding = Array.from({ length: 1200 }, (_, n) => [`é${"g".repeat(60)}${n}`, n]);
   const genes = { depth: 3, rate: 1, on: true, lead: "fast", ...Object.fromEntries(padding) };
   const answers = answersTo(
     desk,
@@ -76,7 +76,7 @@ test("a job has typed genes, however long its line and though the spec has comme
   );
   expect(answers[0]).toMatchObject({
     types: ["int", "float", "bool", "String"],
-    said: ["careful:expert", 7, 9, 124],
+    said: ["careful:expert", 7, 9, 1204],
   });
   expect(answers[1].value).not.toBe(answers[0].value);
   expect(answers[2].value).toBe(answers[0].value);
@@ -123,7 +123,7 @@ describe("a script error fails its job with its message, and the next job is pla
     const [lines, message] = CASES[name];
     const desk = await starter(`\n\tif job.run_seed == 2:\n\t\t${lines}\n\treturn {"value": job.run_seed}`);
     desk.write("broken.gd", BROKEN);
-    desk.write("unparsed.gd", "func (");
+    desk.write("unparsed.gd", "const A = (");
     const command = `cd ${desk.dir} && HOME=. XDG_DATA_HOME=${desk.dir} ${GODOT4} --headless -s evaluator.gd`;
     const evaluator = new LineEvaluator({ command, timeoutMs: 100_000, notice: expect.unreachable });
     onTestFinished(() => evaluator.close());
@@ -136,4 +136,44 @@ describe("a script error fails its job with its message, and the next job is pla
       { outcome: { value: 3 } },
     ]);
   });
+});
+
+test("an exported game plays jobs only if its project allows it, and then in place of its main scene", async () => {
+  const desk = await starter();
+  const project = desk.read("project.godot");
+  const options = { cwd: desk.dir, env: homeIn(desk.dir), encoding: "utf8", timeout: 100_000 };
+  const start = () =>
+    spawnSync(GODOT4, ["--headless", "--fixed-fps", "60", "--", "--evaluate"], {
+      ...options,
+      input: `${JSON.stringify(orderOf(1))}\n`,
+    });
+  expect(start()).toMatchObject({ status: 1, stderr: expect.stringContaining("evaluator_path") });
+
+  // "pc" stands for a feature tag of the export preset.
+  desk.write("project.godot", `${project}[persona_control]\nevaluator_path.pc="res://evaluator.gd"\n`);
+  desk.write("coin_chase/watch.gd", 'extends Node2D\nfunc _enter_tree():\n\tprinterr("The main scene")');
+  const { stdout, stderr } = start();
+  expect(stderr).toBe("");
+  expect([JSON.parse(stdout.match(/^\{.*/m)[0])]).toEqual(answersTo(desk, [orderOf(1)]));
+});
+
+test("a watched game takes at least its own time, even under --fixed-fps", async () => {
+  const desk = await starter(`
+	var clock := preload("res://addons/persona_control/internal/fast_clock.gd").new()
+	await clock.start(self, true)
+	var began := Time.get_ticks_msec()
+	await job.until(root.tree_exited)
+	return {"value": Time.get_ticks_msec() - began}`);
+  const [{ value }] = answersTo(desk, [{ ...orderOf(1), max_ticks: 16 }], "--fixed-fps", "60");
+  expect(value).toBeGreaterThanOrEqual(250);
+});
+
+test("an evaluator that names a class of a project which was never imported fails with the command that imports it", async () => {
+  const desk = await starter('\n\treturn {"value": Rules.LIVES}');
+  desk.write("rules.gd", "class_name Rules\nconst LIVES := 3\n");
+  const command = `cd ${desk.dir} && HOME=. XDG_DATA_HOME=${desk.dir} ${GODOT4} --headless -s evaluator.gd`;
+  const evaluator = new LineEvaluator({ command, timeoutMs: 60_000, notice() {} });
+  const errors = [];
+  await evaluator.play([orderOf(1)], (_id, { error }) => errors.push(error));
+  expect(errors).toEqual([expect.stringMatching(/"Rules" not declared.*godot --headless --import/s)]);
 });

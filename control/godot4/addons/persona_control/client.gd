@@ -31,6 +31,8 @@ const RunKeeper := preload("internal/run_keeper.gd")
 const Settings := preload("internal/settings.gd")
 const Shipped := preload("internal/shipped.gd")
 
+const FLUSH_SETTING := "application/run/flush_stdout_on_print"
+
 ## Off, it makes no request and writes no file. Switching off cancels the learning runs.
 var enabled: bool:
 	set = _set_enabled
@@ -56,6 +58,9 @@ var max_ticks: int
 var spec_path: String
 ## What [code]personactl export --bundle[/code] wrote, to play until the archive has been seen.
 var bundle_path: String
+## The evaluator that this build runs in place of its main scene, when it is started with
+## [code]-- --evaluate[/code]. Only Project Settings can set it. Leave it empty for players.
+var evaluator_path: String
 ## Where waiting results and the cached archive are kept.
 var folder: String
 ## Beyond this many waiting results, the oldest are dropped.
@@ -85,6 +90,8 @@ func _init() -> void:
 		set(setting, Settings.from_project(setting))
 	_keeper.verdict_reached.connect(_on_verdict)
 	add_child(_keeper)
+	if "--evaluate" in OS.get_cmdline_user_args():
+		_become_evaluator(Engine.get_main_loop() as SceneTree)
 
 
 func _process(_delta: float) -> void:
@@ -171,6 +178,20 @@ func close() -> void:
 		await run.cancel("The client closed.")
 	await flush()
 	enabled = false
+
+
+# An export template has no -s, so this gives the tree its script before the tree starts, as -s does.
+func _become_evaluator(tree: SceneTree) -> void:
+	if tree.get_script():
+		return
+	if not evaluator_path:
+		printerr("ERROR: --evaluate needs the project setting persona_control/evaluator_path.")
+	elif not ProjectSettings.get_setting_with_override(FLUSH_SETTING):
+		printerr("ERROR: --evaluate needs the project setting %s, or no answer gets out." % FLUSH_SETTING)
+	else:
+		tree.set_script(load(evaluator_path))
+	if not tree.has_method(&"_play"):
+		tree.quit(1)
 
 
 func _set_enabled(value: bool) -> void:

@@ -14,8 +14,9 @@ static func parse_object(text: String) -> Dictionary:
 static func encode(value: Variant) -> String:
 	var text := JSON.stringify(_finite(value), "", false, true)
 	text = text.replace("\\\\", "\\u005c").replace("\\v", "\\u000b")
-	for code in range(1, LAST_CONTROL_CHARACTER + 1):
-		text = text.replace(char(code), "\\u%04x" % code)
+	if text != text.strip_escapes():
+		for code in range(1, LAST_CONTROL_CHARACTER + 1):
+			text = text.replace(char(code), "\\u%04x" % code)
 	return text
 
 

@@ -67,6 +67,8 @@ func _finish(run: Run, outcome: Dictionary) -> void:
 	var plan := _end(run)
 	if plan:
 		run.outcome = outcome.duplicate(true)
+		if run.capped:
+			run.outcome.get_or_add("capped", true)
 		if run.learning:
 			_queue(run, plan)
 		else:

@@ -14,6 +14,7 @@ const DEFAULTS := {
 	"max_ticks": 0,
 	"spec_path": "res://spec.json",
 	"bundle_path": "",
+	"evaluator_path": "",
 	"folder": "user://persona_control",
 	"queue_limit": 50,
 	"claim": true,
@@ -40,8 +41,9 @@ const SERVED := "res://.persona-control/"
 
 static func from_project(setting: String) -> Variant:
 	var path := SECTION + setting
+	# The editor saves no default, though the setting may have an override for a feature.
 	if not ProjectSettings.has_setting(path):
-		return DEFAULTS[setting]
+		ProjectSettings.set_setting(path, DEFAULTS[setting])
 	return ProjectSettings.get_setting_with_override(path)
 
 
@@ -51,7 +53,8 @@ static func property_info(setting: String) -> Dictionary:
 	if setting in RANGES:
 		info.merge({"hint": PROPERTY_HINT_RANGE, "hint_string": "%d,%d" % RANGES[setting]})
 	elif setting.ends_with("_path"):
-		info.merge({"hint": PROPERTY_HINT_FILE, "hint_string": "*.json"})
+		var pattern := "*.gd" if setting == "evaluator_path" else "*.json"
+		info.merge({"hint": PROPERTY_HINT_FILE, "hint_string": pattern})
 	return info
 
 

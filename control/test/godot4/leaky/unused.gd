@@ -1,0 +1,3 @@
+extends Node
+
+const SCENE = preload("unfinished.tscn")
