@@ -40,8 +40,9 @@ const STAKE = { score: 5, win: 1.5 };
 const SURPRISING = 5;
 
 /**
- * The guess for a member of an emitter that recommends is worth `runs` runs. The rest are in standard deviations of a run: how much
- * worse its oldest genomes and its children are, how far its mean may lag behind the leader, and how much a nominee is favoured.
+ * The prior for genomes of an emitter that has nominees. It weighs as much as `runs` runs, or `runsOnTarget` with a target. The rest are in
+ * standard deviations of a run: how much worse its `oldest` genome and a `child` are expected to be than its newest nominee, how far
+ * that one may be expected to `lag` behind the leader, and the `favour` that is added to a nominee's worth.
  */
 const LINE = { runs: 20, runsOnTarget: 30, oldest: 0.6, child: 0.3, lag: 0.5, favour: 0.25 };
 
@@ -57,7 +58,7 @@ export function assess(cells: PlannerCell[], model: MeasureModel): void {
     const levels = row.flatMap(({ state }) => state.level ?? []);
     const middle = median(levels);
     const variety = median(levels.map((level) => Math.abs(level - middle)));
-    // Where nothing has ever finished at a skill, a few failures speak for all its cells.
+    // If no run has ever finished at a skill, a few failures mark all of its cells as failing.
     const isBroken = levels.length === 0 && sum(row.map(({ state }) => state.failing)) > 2 * FAILING;
     for (const [index, cell] of row.entries()) {
       cell.isFailing = isBroken || cell.state.failing > FAILING;

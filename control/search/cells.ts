@@ -1,4 +1,5 @@
 import { cellsOf, splitCell } from "../model/cell.ts";
+import { perSpec } from "../model/genes/per-spec.ts";
 import { binsOf, measuresOf } from "../model/measures.ts";
 import { goalOf } from "../model/objective.ts";
 import type { Spec } from "../protocol/spec.ts";
@@ -37,9 +38,7 @@ type Layout = Pick<PlannerCell, "cell" | "skill" | "role" | "index" | "goal" | "
 
 const TRICKLE = 0.03;
 
-const layouts = new WeakMap<Spec, Layout[]>();
-
-function layoutOf(spec: Spec): Layout[] {
+const layoutOf = perSpec((spec): Layout[] => {
   const measures = measuresOf(spec);
   return cellsOf(spec).map((cell, index) => {
     const { role, skill } = splitCell(cell);
@@ -58,14 +57,12 @@ function layoutOf(spec: Spec): Layout[] {
       })),
     };
   });
-}
+});
 
 export function plannerCells(spec: Spec, planner: PlannerState, view: PlannerView): PlannerCell[] {
   const eliteOf = new Map(view.elites.map((elite) => [elite.cell, elite]));
   const candidateOf = new Map(view.candidates.map((candidate) => [candidate.cell, candidate]));
-  const layout = layouts.get(spec) ?? layoutOf(spec);
-  layouts.set(spec, layout);
-  return layout.map((own) => {
+  return layoutOf(spec).map((own) => {
     const [state, steering] = [planner.cells[own.index], planner.roles[own.role]];
     if (!state || !steering) throw new Error("the planner's state was made for another spec");
     const archive = { elite: eliteOf.get(own.cell), candidate: candidateOf.get(own.cell) };

@@ -17,8 +17,8 @@ import { isOwed, type Member, newMember } from "./members.ts";
 import { type Request, requestsOf } from "./requests.ts";
 
 /**
- * Entering a genome is worth its runs only once its emitter has had time to move: this share of all runs, up to so many for each
- * cell. After a nominee that had no luck, the wait is a share of that, since fresh runs for a new one cost less than making up for it.
+ * An emitter needs time to improve its guess, so a cell waits between nominees for `share` of all runs so far, and at most `longest`
+ * runs for each cell. After a nominee has lost, the wait is only `afterLoss` of that, since a new one is cheaper than replaying the loser.
  */
 const PAUSE = { share: 0.22, inRace: 0.05, longest: 400, afterLoss: 0.2 };
 

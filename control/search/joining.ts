@@ -54,7 +54,7 @@ function takeFromOtherCell(cells: PlannerCell[], skill: string, genomeHash: stri
   return member;
 }
 
-/** Enters the seed genomes, the default genome, and the cell's best candidate if it is news. */
+/** Enters the seed genomes, the default genome, and the cell's best candidate unless it was entered before. */
 export function enterOutsiders(cell: PlannerCell, view: PlannerView, plain: Child, runs: number): void {
   const { spec, role, state, candidate } = cell;
   // Placed as a whole, the default genome lands in one cell of a skill, wherever it is aimed.

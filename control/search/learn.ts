@@ -17,12 +17,13 @@ import type { PlannerState } from "./state.ts";
 import { followSteering } from "./steering.ts";
 
 const AUDIT_SHARE = 0.05;
-/** How many runs of contests a child pays for. An emitter that recommends needs no contests among its children. */
+/** Each child adds this many runs to the contests' budget. An emitter with nominees adds fewer, since its children are seldom replayed. */
 const REPLAYS = { usual: 1, withNominees: 0.45 };
 const MAX_LOST_AUDITS = 100;
-/** In standard deviations of a run: a lead that stands clear of the noise, the most that one counts, and the least by which children truly differ. */
+/** In standard deviations of a run: a child's lead over the leader is more than noise beyond `CLEAR`, and is clamped to `FAR`. */
 const CLEAR = 2.5;
 const FAR = { min: -4, max: 4 };
+/** Children's true means are taken to differ by at least this many standard deviations of a run. */
 const LEAST_SPREAD = 0.3;
 /** In runs: how long each of these figures is remembered. */
 const MEMORY = { reach: 12, failing: 6, ties: 40, clarity: 100, lead: 150, nominees: 40 };
@@ -149,7 +150,7 @@ function admitChild(
   const { name } = splitPurpose(outcome.purpose);
   const usual = planner.leads[name] ?? newTrend();
   planner.leads[name] = usual;
-  // What is left of their variance without a run's noise. It is taken to be large while they are poor, or few.
+  // The variance of the children's true means is that of their results, less the noise. It is taken to be large while they are poor, or few.
   const spread = Math.max(
     usual.variance - 1,
     (usual.mean / 1.5) ** 2,

@@ -33,7 +33,7 @@ export function dropUnfit(cell: PlannerCell, runs: number): void {
   state.members = state.members.filter((member) => !unfit.includes(member));
 }
 
-/** Keeps those that have a part to play, and the few others that could most yet prove to be best. */
+/** Keeps the elite, the leader, a runner-up and those that are owed runs, and the few others that are likeliest to prove best. */
 export function dropHopeless(cell: PlannerCell): void {
   const { spec, elite, leader, beliefs } = cell;
   const [best] = beliefs;

@@ -109,7 +109,7 @@ function startsAmong(spec: Spec, elites: StartingElite[]): (role: string, skill?
 
 /**
  * A job that an excluded run ended says nothing about its genome, so it is queued again for another worker. The excluded run keeps
- * its seed, since undoing the exclusion must bring it back. The new seed follows from the old, so that twins still share one.
+ * its seed, since undoing the exclusion must bring it back. The new seed follows from the old, so that a mirrored pair still shares one.
  * A pin stays until a run counts, so a claim makes its job again anyway.
  */
 function queueAgain(spec: Spec, outcomes: Outcome[]): PlannedJob[] {

@@ -83,7 +83,7 @@ function knowledgeGain({ worth, doubt, weight }: Belief, other: Belief): number 
   return expectedExcess(-Math.abs(worth - other.worth), doubt * Math.sqrt(runs / (runs + weight))) / runs;
 }
 
-/** Runs that give the cell to a better rival: its own, and the holder's for as long as luck is part of that one's score. */
+/** When a rival is believed to be better than the elite, it is played again. So is the elite, while its score is above what is believed of it. */
 function handOver(
   cell: PlannerCell,
   rival: Belief,
@@ -95,13 +95,13 @@ function handOver(
   if (lead <= 0 || member.samples >= mostRuns) return [];
   const scoreOf = (scored: Member): number => fitnessOf(goal, scored.mean) - (errorOf(goal, scored) ?? 0);
   const toBeat = scoreOf(holder.member);
-  // It takes the cell with its next run.
+  // A rival whose score already beats the elite's needs only one more run to be promoted.
   if (lacking <= 0 && scoreOf(member) > toBeat)
     return [{ cell, member, runs: 1, gain: lead, isUrgent: true }];
 
   const gain = lead / (Math.max(1, lacking) + (rival.doubt > 0 ? member.samples : 0));
   const isBehind = lacking <= 0 && fitnessOf(goal, member.mean) <= toBeat;
-  // A newer nominee will soon take its place.
+  // A nominee that trails the elite gets no more runs, since its emitter will soon enter a newer one.
   const makesWay = isBehind && !isRace && member.since === state.nominees[member.source]?.since;
   const isLucky = holder.doubt > 0 && toBeat > fitnessOf(goal, holder.value);
   return [
@@ -120,7 +120,7 @@ function checkHolder(cell: PlannerCell, holder: Belief, isGrown: boolean): Reque
   const mayFail = samples < ELITE_RUNS.probation && ((elite?.failed_runs ?? 0) > 0 || hasSeenFailures(walls));
   const luck = goal.sign * (elite?.score_s ?? 0) - fitnessOf(goal, holder.value);
   const gain = Math.max(
-    // An elite whose very cell is in doubt may be hiding that the cell is empty.
+    // If the elite truly belongs in another cell then this one is empty, and more runs would show that.
     holder.inside < SURELY_INSIDE ? (stake * (1 - holder.inside)) / (2 * samples) : 0,
     mayFail ? stake / samples ** 3 : 0,
     isGrown && holder.doubt > 0 && luck > LUCKY * holder.error ? luck / samples ** 2 : 0,

@@ -31,7 +31,7 @@ import { addPairs, hitSlopesOf, lossesAt, newSums, surfaceSchema, topsOf } from 
 const MOST_ROLES = 32;
 /** Pairs for each cell before the first nominee. */
 const WARM_UP = 10;
-/** So many of a cell's latest children are the yardstick for its next. */
+/** A child's result is ranked among this many of its cell's latest children. */
 const YARDSTICK = 24;
 /** A failed run's score, which is below any rank among those. */
 const FAILED = -3;

@@ -1,5 +1,5 @@
 /**
- * CMA-ES with restarts, for one cell at a time. It narrows much faster than the shared Gaussian, so it pays where noise is
+ * CMA-ES with restarts, for one cell at a time. It narrows much faster than the antithetic emitter, so it pays where noise is
  * small. A generation is whichever children have ended, once they are enough. They share a seed, so that its luck cancels.
  */
 
@@ -36,7 +36,7 @@ const STEP = { first: 0.2, restart: 0.25, nearby: 0.1 };
 /** A search is over when so many generations have done no better than as many before them, or when it has shrunk to nothing. */
 const STALL = { generations: 14, width: 1e-5 };
 const MOST_CHILDREN = 200;
-/** Fewer on one seed are ranked among the other such children. */
+/** Children are ranked within their seed if it has at least this many. The rest are ranked together. */
 const LEAST_GROUP = 4;
 /** The share of a switch's, a choice's or an int's least step that its axis keeps. */
 const COARSE_SHARE = 0.3;
@@ -138,7 +138,7 @@ export const cma: Emitter<CmaState> = {
     else state.level = level;
   },
 
-  /** A restart enters nothing until its better children near the leader, or it would only give luck more chances. */
+  /** After a restart there is no guess until the better children score near the leader, since a poor nominee could only win by luck. */
   recommend({ index, restarts, settled, high }, _search, cell) {
     const { leader, goal, noise } = cell;
     const isBehind = restarts > 0 && leader && high.mean < fitnessOf(goal, leader.value) - noise / 2;

@@ -9,7 +9,7 @@ import { addScaled, clampUnit, dot, scaled, sum, type Vector, zeros } from "../.
 /** As shares of a range. */
 const [LONGEST_STEP, MARGIN] = [0.5, 0.05];
 
-/** The worst children push the mean away this much as hard as the best pull it (after Arnold, 2006), which gets more from noisy ranks. At 1 it loses its way. */
+/** The weight of the worst children's push on the mean, against the best ones' pull (after Arnold, 2006). It helps with noisy ranks, but 1 is too much. */
 const PUSH = 0.4;
 
 export function distributionSchema(axes: number) {

@@ -115,7 +115,7 @@ export interface Result {
   seed: number;
   /** As its genome holds it. */
   point: number[];
-  /** In the objective's own unit. It is null for a job that failed, which is the worst result. */
+  /** In the objective's own unit. It is null for a job that failed. */
   value: number | null;
   playedItsCell: boolean;
   /** With measures: where it played, in bins from the start of each range. */

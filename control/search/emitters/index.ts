@@ -5,5 +5,5 @@ import type { Emitter } from "./emitter.ts";
 import { robbinsMonro } from "./robbins-monro.ts";
 import { mutation, uniform } from "./variation.ts";
 
-/** docs/benchmarks.md shows what each one adds. */
+/** `npm run bench:search -- --without NAME` measures what one adds. Iso+line and a bandit over these showed no gain. */
 export const EMITTERS: Emitter[] = [antithetic, robbinsMonro, cma, mutation, affine, projection, uniform];

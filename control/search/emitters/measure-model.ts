@@ -64,9 +64,10 @@ export function addRun(model: MeasureModel, point: Vector, place: Vector): void 
   model.unfitted++;
 }
 
-/** A genome with so many runs played again, `gaps` from where it did before. A gap of many bins is an outlier, or the rounding of none. */
+/** Learns how noisy the measures are from a genome's new run, which lay `gaps` bins from the mean of its earlier ones. */
 export function addRepeat({ measures }: MeasureModel, gaps: Vector, runs: number): void {
   for (const [measure, { scatter }] of measures.entries()) {
+    // Rounding keeps a game without noise at exactly zero, and the cap keeps one outlier from counting for much.
     const gap = Math.round((gaps[measure] ?? 0) * 1e3) / 1e3;
     follow(scatter, Math.min(9, (gap ** 2 * runs) / (runs + 1)), SCATTER_MEMORY);
   }
@@ -74,7 +75,7 @@ export function addRepeat({ measures }: MeasureModel, gaps: Vector, runs: number
 
 export function refit(model: MeasureModel): void {
   const runs = runsIn(model);
-  // They are stored with every claim.
+  // The sums are rounded to keep the state small, since every claim stores it.
   model.products = model.products.map((row) => rounded(row, 8));
   if (model.unfitted <= REFIT.runs + REFIT.share * runs) return;
   const fits = solveRidge(
@@ -135,7 +136,7 @@ export function likelyPlace(
   samples: number,
 ): { at: number; blur: number }[] {
   const predicted = predictedPlace(model, point);
-  // A fit from few runs is wrong by its own luck too.
+  // A fit from few runs has a sampling error of its own, which adds to its misfit.
   const unlearned = model.products.length / Math.max(1, runsIn(model) - 3 * model.products.length);
   return model.measures.map(({ misfit, scatter: { mean: scatter } }, measure) => {
     const wrong = Math.max(misfit - scatter, scatter / MOST_RUNS_WORTH) + 3 * unlearned * (misfit + scatter);
