@@ -18,23 +18,13 @@ const SKILLS = new Map<string, Skill>([
   ["strong", { reactionTicks: 3, aimError: 0.07 }],
 ]);
 
-/** Everything that makes one bot play unlike another. This file is the only one that reads a genome. */
-export interface Persona extends Skill {
-  seek: number;
-  orbit: number;
-  kiteRange: number;
-  dashMin: number;
-  dashMax: number;
-  warpGap: number;
-  eliteDanger: number;
-  bossRange: number;
-  scoreCard(game: Game, id: CardId, random: Random): number;
-}
-
 /** No player picks by the numbers alone. Build genes must outweigh this to make themselves felt. */
 const WHIM = 0.35;
 
-export function personaOf(posted: Genome, skillName: string): Persona {
+/** Everything that makes one bot play unlike another. This file is the only one that reads a genome. */
+export type Persona = ReturnType<typeof personaOf>;
+
+export function personaOf(posted: Genome, skillName: string) {
   const skill = SKILLS.get(skillName);
   if (!skill)
     throw new RangeError(`skill must be one of ${[...SKILLS.keys()].join(", ")} (got ${skillName})`);
@@ -55,7 +45,7 @@ export function personaOf(posted: Genome, skillName: string): Persona {
     eliteDanger: 1.5 * gene("elite_danger"),
     bossRange: 170 * gene("boss_flee"),
     // A build gene adds to the score of a card.
-    scoreCard(game, id, random) {
+    scoreCard(game: Game, id: CardId, random: Random): number {
       const { appeal, roles, kind } = CARDS[id];
       return (
         gene("w_base") * appeal +

@@ -23,15 +23,7 @@ export interface RunOrder {
   knobs?: Partial<ArenaKnobs>;
 }
 
-export interface RunOutcome {
-  survival_s: number;
-  gold: number;
-  /** The role played. */
-  role: string;
-  capped: boolean;
-  taken: RoleCounts;
-  offered: RoleCounts;
-}
+export type RunOutcome = ArenaRun["outcome"];
 
 /** One run, tick by tick. The same order gives the same run, in any JavaScript engine. */
 export class ArenaRun {
@@ -63,12 +55,13 @@ export class ArenaRun {
   }
 
   /** As it stands. */
-  get outcome(): RunOutcome {
+  get outcome() {
     const { game } = this;
     const [taken, offered] = [countRoles(game.taken), countRoles(game.offered)];
     return {
       survival_s: game.tick / TICKS_PER_SECOND,
       gold: game.gold,
+      /** The role played. */
       role: rolePlayed(DEFAULT_SPEC.roles, this.#order.role, taken, offered),
       capped: game.ship.hull > 0,
       taken,

@@ -1,4 +1,4 @@
-// What a run leaves in D1. It prints the table of docs/operating.md.
+// What a run leaves in D1. The table in docs/operating.md is part of what it prints.
 import { LIMITS } from "../protocol/limits.ts";
 import { footprintOf, SPECS } from "./cost/lifetime.ts";
 import { printTable } from "./shared/table.ts";

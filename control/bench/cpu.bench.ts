@@ -24,7 +24,7 @@ interface Profile {
   timeDeltas: number[];
 }
 
-const worker = await serveWorker({ key: "bench", inspect: true });
+const worker = await serveWorker({ key: "bench", overrides: { inspectorPort: 0 } });
 const api = new Api(worker.url, "bench");
 const inspector = await inspectorOf(worker);
 

@@ -8,6 +8,7 @@ import {
   DUELS,
   type Duel,
   duellists,
+  findsAll,
   type Leads,
   playOf,
   simulateMatchups,
@@ -21,11 +22,6 @@ const ROLES = ["a", "b", "c", "d", "default"];
 const roleOf = (cell: string): string => splitCell(cell).role;
 const covers = ({ low, high }: Omit<Ranged, "mean">, truth: number): boolean =>
   low !== null && high !== null && low <= truth && truth <= high;
-
-function findsAll({ circles, bots, first_seat }: MatchupsReport): boolean {
-  const needless = bots.filter((bot) => bot.needless && !bot.is_default).map(({ cell }) => roleOf(cell));
-  return circles.length === 1 && needless.join() === "d" && first_seat.shown;
-}
 
 function saysAnything({ pairs, bots, first_seat, wins_add_up_to }: MatchupsReport): boolean {
   return (

@@ -23,6 +23,7 @@ import { addLeague } from "./commands/league.ts";
 import { addMatchups } from "./commands/matchups.ts";
 import { addOffline } from "./commands/offline.ts";
 import { addPin } from "./commands/pin.ts";
+import { addQuestions } from "./commands/questions.ts";
 import { addReplay } from "./commands/replay.ts";
 import { addReport } from "./commands/report.ts";
 import { addRerun } from "./commands/rerun.ts";
@@ -33,7 +34,6 @@ import { addSpec } from "./commands/spec.ts";
 import { addStatus } from "./commands/status.ts";
 import { addTune } from "./commands/tune.ts";
 import { addUpload } from "./commands/upload.ts";
-
 import { addWorkers } from "./commands/workers.ts";
 import { addWorth } from "./commands/worth.ts";
 import { withGlobalFlags } from "./terminal/command.ts";
@@ -46,7 +46,6 @@ const COMMANDS = [
   addServe,
   addEvolve,
   addLeague,
-
   addOffline,
   addUpload,
   addStatus,
@@ -58,6 +57,7 @@ const COMMANDS = [
   addBenchmark,
   addWorth,
   addMatchups,
+  addQuestions,
   addExport,
   addSpec,
   addSeed,

@@ -1,5 +1,5 @@
 import pRetry from "p-retry";
-import type * as z from "zod";
+import * as z from "zod";
 import { MAIN_ARCHIVE } from "../protocol/archives.ts";
 import { ApiError, ErrorCode, Failure, invalid, orFailure } from "../protocol/errors.ts";
 import { ArchiveName } from "../protocol/fields.ts";
@@ -14,7 +14,8 @@ const LONGEST_QUIET_MS = 24 * 3600_000;
 const SETTLE_MS = 25;
 
 /** The writes that are harmless to send twice. A claim's first jobs return when their lease runs out. */
-const REPEATABLE = /^\/(personas\/(results?|jobs\/\w+|calibrate|ticket)|restores(\/\d+\/parts)?)(\?|$)/;
+const REPEATABLE =
+  /^\/(personas\/(results?|jobs\/\w+|questions\/\d+\/(trials|setup)|calibrate|ticket)|restores(\/\d+\/parts)?)(\?|$)/;
 
 /**
  * Calls one archive of a Worker, and checks each answer against its schema. Every failure is an ApiError. One
@@ -29,7 +30,7 @@ export class Api {
   #quiet?: { until: number; error: ApiError };
 
   constructor(url: string, key: string, archive = MAIN_ARCHIVE, timeoutMs = 300_000) {
-    if (!/^https?:\/\//i.test(url) || !isUrl(url)) {
+    if (!/^https?:\/\//i.test(url) || !z.url().safeParse(url).success) {
       throw invalid("url", "must be an address that starts with http:// or https://");
     }
     // fetch would refuse such a key with a message that quotes it.
@@ -132,15 +133,6 @@ function codeOf(status: number, isWorkers: boolean): ErrorCode {
   if (status === 413) return "too_large";
   if (status === 429) return "rate_limited";
   return isWorkers && status < 500 ? "conflict" : "unavailable";
-}
-
-/** `URL.canParse` is missing from browsers that games still run in. */
-function isUrl(text: string): boolean {
-  try {
-    return Boolean(new URL(text));
-  } catch {
-    return false;
-  }
 }
 
 /** Whether the same call may succeed later with nobody's help. */

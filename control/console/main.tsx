@@ -1,4 +1,4 @@
-import "./no-eval.ts";
+import "./parts/no-eval.ts";
 import "./styles/theme.css";
 import "./styles/shell.css";
 import "./styles/parts.css";

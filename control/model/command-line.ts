@@ -34,3 +34,13 @@ export function commandLine(
   const rest = operands.some(looksLikeFlag) ? [...options, "--", ...words] : [...words, ...options];
   return ["personactl", command, ...rest].join(" ");
 }
+
+/** Opens a stored question in the console. It holds no key, so it is safe to send. */
+export function reportLink(url: string, archive: string, id: number): string {
+  return `${url.replace(/\/+$/, "")}/#/reports?archive=${archive}&id=${id}`;
+}
+
+/** Starts a learner that plays the questions of one build. */
+export function learnerCommand(place: Place, build: string): string {
+  return commandLine(place, "evolve", { "only-questions": true, build, evaluator: "YOUR GAME" });
+}

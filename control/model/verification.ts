@@ -6,15 +6,6 @@ import { allowingFor, type Mean } from "./math/comparisons.ts";
 import { goalOf, verdictOnGain } from "./objective.ts";
 import { counted } from "./wording.ts";
 
-/** What audits have shown of an archive. */
-interface Verification {
-  cells_filled: number;
-  cells_verified: number;
-  /** Those for which the default genome has enough audits too. */
-  cells_compared: number;
-  cells_beating_default: number;
-}
-
 /** An elite's verified score, once it has an interval. */
 export function verifiedMean(elite?: Elite): Mean | undefined {
   if (!elite) return undefined;
@@ -38,10 +29,14 @@ export function verdictAmong({ objective }: Spec, elites: Elite[]): (elite: Elit
   };
 }
 
-export function verificationOf(spec: Spec, elites: Elite[]): Verification {
+/** What audits have shown of an archive. */
+type Verification = ReturnType<typeof verificationOf>;
+
+export function verificationOf(spec: Spec, elites: Elite[]) {
   return {
     cells_filled: elites.length,
     cells_verified: elites.filter(({ verified_samples }) => verified_samples >= AUDITS_TO_VERIFY).length,
+    /** Those for which the default genome has enough audits too. */
     cells_compared: elites.filter(({ vs_default }) => vs_default !== null).length,
     cells_beating_default: elites.map(verdictAmong(spec, elites)).filter((sign) => sign > 0).length,
   };

@@ -134,15 +134,19 @@ export function meetingText({ opponent, seat }: Partial<Meeting>): string {
 }
 
 /** For whatever asks which of two bots is ahead. */
-export function checkVersus(archive: string, { versus, objective }: Spec): void {
+export function checkVersus(archive: string, spec: Spec): void {
+  checkTwoSides(archive, spec);
+  if (spec.objective.goal === "target")
+    throw new ApiError(
+      "invalid",
+      'These bots aim for a target, so none beats another by scoring more. Give the objective a "goal" of "max" or "min".',
+    );
+}
+
+export function checkTwoSides(archive: string, { versus }: Spec): void {
   if (!versus)
     throw new ApiError(
       "invalid",
       `${archive} is of a game of one side. Add "versus": {} to its spec, and have the game play each job's \`opponent\` from its \`seat\`.`,
-    );
-  if (objective.goal === "target")
-    throw new ApiError(
-      "invalid",
-      'These bots aim for a target, so none beats another by scoring more. Give the objective a "goal" of "max" or "min".',
     );
 }

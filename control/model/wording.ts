@@ -28,6 +28,12 @@ export function sizeOf(bytes: number): string {
   return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 }
 
+export function durationText(ms: number): string {
+  const minutes = Math.ceil(ms / 60_000);
+  if (minutes <= 1) return "a minute";
+  return minutes < 120 ? `${minutes} minutes` : `${(minutes / 60).toFixed(1)} hours`;
+}
+
 export const NONE = "–";
 
 /** Whole numbers, but for the small ones, which would all read as 0 or 1, and those of a narrow interval. It drops the sign. */

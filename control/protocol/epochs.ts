@@ -22,7 +22,10 @@ export type EpochRequest = z.infer<typeof EpochRequest>;
 
 export const EpochAnswer = answer({
   epoch: z.int(),
-  warnings: z.array(z.string()).optional().describe("The exclusions that lapsed"),
+  warnings: z
+    .array(z.string())
+    .optional()
+    .describe("The exclusions that lapsed, and any pin that was cleared"),
 });
 export type EpochAnswer = z.infer<typeof EpochAnswer>;
 

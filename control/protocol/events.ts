@@ -29,6 +29,8 @@ export const EVENT_KINDS = [
   "approval",
   "exclusion",
   "repair",
+  "question",
+  "question_end",
 ] as const;
 export type EventKind = (typeof EVENT_KINDS)[number];
 

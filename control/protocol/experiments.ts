@@ -50,7 +50,11 @@ export const ARCHIVE_METRICS = [
 export const CELL_METRICS = ["holder", "score_s", "mean_s", "samples"] as const;
 
 const expectationFields = {
-  metric: z.enum([...ARCHIVE_METRICS, ...CELL_METRICS]),
+  metric: z
+    .enum([...ARCHIVE_METRICS, ...CELL_METRICS])
+    .describe(
+      "The last four need a cell. changed_cells counts holders unlike the snapshot's, and cells_unlike_record those unlike the real ones. A holder equals a name, or 6 or more digits of a hash",
+    ),
   cell: optional(Cell),
   equals: optional(z.union([z.number(), z.string().max(300)], { error: "must be a number or a string" })),
   at_least: optional(z.number()),

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { answer, Cell, Label, optional, request, withDefault } from "./fields.ts";
 import { lineageFields, Meeting } from "./genome.ts";
+import { Knobs } from "./knobs.ts";
 import { LIMITS } from "./limits.ts";
 import { JobKind } from "./results.ts";
 import { TickLimit } from "./spec.ts";
@@ -11,6 +12,11 @@ export const SEED_RANGE = 2 ** 31;
 /** The fewest audits that give a genome an interval. In a game with no noise, more add nothing. */
 export const AUDITS_TO_VERIFY = 2;
 
+/** Releases with an error after which a job is retired. */
+export const MAX_FAILURES = 3;
+/** A job that has outlived this many leases probably kills whoever plays it. */
+export const MAX_EXPIRIES = 5;
+
 export const ClaimRequest = request({
   worker: Label,
   count: withDefault(z.int().min(1).max(LIMITS.claimedJobs), 1),
@@ -18,8 +24,8 @@ export const ClaimRequest = request({
   build: optional(Label),
   patch_id: optional(Label),
   pins: withDefault(z.boolean(), false).describe("Set on a device that a person watches"),
-  only: optional(z.enum(["audit", "race", "limit"])).describe(
-    "audit leases audits alone, the least certain elites first. race plans no new bots, and settles which of those found are best. limit leases nothing, and only agrees on the tick limit",
+  only: optional(z.enum(["audit", "race", "limit", "questions"])).describe(
+    "audit leases audits alone, the least certain elites first. race plans no new bots, and settles which of those found are best. limit leases nothing, and only agrees on the tick limit. questions leases their runs alone",
   ),
   max_ticks: optional(TickLimit).describe(
     "The tick limit that it asks for. It is refused if the epoch has another, and an epoch's first claim sets it",
@@ -27,6 +33,10 @@ export const ClaimRequest = request({
   versus: optional(z.boolean()).describe(
     "Says that the game is given each job's opponent and seat. An archive of two sides refuses a claim without it",
   ),
+  questions: optional(z.boolean()).describe(
+    "Says that the game is given each job's knobs. The runs of a question that waits for this build then come first",
+  ),
+  finder: optional(Label).describe("The kind of machine. A question's runs on one seed go to one kind"),
 });
 export type ClaimRequest = z.infer<typeof ClaimRequest>;
 
@@ -41,12 +51,20 @@ export const Job = z
     lease_until_ms: z.int(),
     max_ticks: optional(TickLimit).describe("Stop the run after so many ticks, and say that it was capped"),
     ...Meeting.partial().shape,
+    knobs: optional(Knobs).describe("In a question's job: those that differ from their default"),
   })
   .meta({ id: "Job" });
 export type Job = z.infer<typeof Job>;
 
 export const ClaimAnswer = answer({ epoch: z.int(), jobs: z.array(Job), max_ticks: optional(TickLimit) });
 export type ClaimAnswer = z.infer<typeof ClaimAnswer>;
+
+/** Only a claim that says `questions` can get these. */
+export const QuestionJob = Job.extend({ job: z.literal("question") }).meta({ id: "QuestionJob" });
+export type QuestionJob = z.infer<typeof QuestionJob>;
+
+export const AnyClaimAnswer = ClaimAnswer.extend({ jobs: z.array(z.union([Job, QuestionJob])) });
+export type AnyClaimAnswer = z.infer<typeof AnyClaimAnswer>;
 
 const heldFields = { worker: Label, job_ids: z.array(Label).max(LIMITS.heldJobs) };
 
@@ -63,6 +81,7 @@ export const ReleaseRequest = request({
   // A long stack trace must not keep a job from being handed back.
   error: optional(z.string().transform((error) => error.slice(0, LIMITS.noteLength))),
   build: optional(Label).describe("The build that gave the error"),
+  leaving: optional(z.boolean()).describe("Says that this learner plays no more questions for its build"),
 });
 export type ReleaseRequest = z.infer<typeof ReleaseRequest>;
 

@@ -1,11 +1,12 @@
 import * as z from "zod";
 import { named } from "./fields.ts";
-import type { GeneValue } from "./genome.ts";
+import { GeneValue } from "./genome.ts";
 import { LIMITS } from "./limits.ts";
 import { GeneSpec } from "./spec.ts";
 
 /** A knob is a setting of the game, where a gene is a setting of the bot. A job has only those that differ from their default. */
-export type Knobs = Record<string, GeneValue>;
+export const Knobs = z.record(z.string(), GeneValue);
+export type Knobs = z.infer<typeof Knobs>;
 
 const KnobSpec = GeneSpec.omit({ role: true, origin: true }).extend({
   default: GeneSpec.shape.default.describe("What the game does today"),

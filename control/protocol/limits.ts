@@ -42,5 +42,14 @@ export const LIMITS = {
   experimentBytes: 1024 * 1024,
   givenRuns: 100_000,
   expectations: 500,
+  /** Running at once, in one archive. */
+  openQuestions: 20,
+  /** Of one question, waiting or leased. */
+  openTrials: 10_000,
+  trialsPerRequest: 1000,
+  trialsBytes: 1024 * 1024,
+  /** A question's report with its sheet, or what its asker keeps to resume it. */
+  questionBytes: 8 * 1024 * 1024,
+  questionsPerPage: 200,
   importBytes: 64 * 1024 * 1024,
 } as const;

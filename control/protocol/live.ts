@@ -16,7 +16,6 @@ export const Overview = answer({
   personas: Personas,
   forerunners: z
     .array(z.object({ cell: z.string(), genome_hash: z.string(), epoch: z.int(), name: z.string() }))
-    .optional()
     .describe("Each cell's latest elite of an earlier epoch, with its hash as a seed of this one"),
 }).meta({ id: "Overview" });
 export type Overview = z.infer<typeof Overview>;

@@ -7,7 +7,7 @@ import { JobKind } from "./results.ts";
 const Readings = z.record(z.string(), z.number());
 
 const verifiedFields = {
-  verified_s: z.number().nullable(),
+  verified_s: z.number().nullable().describe("The mean of its audits, which luck does not flatter"),
   verified_se: z.number().nullable(),
   verified_samples: z.int(),
   verified_low: z
@@ -57,7 +57,10 @@ export const Elite = z
       .nullable()
       .default(null)
       .describe("The share of its audits that were stopped alive"),
-    vs_default: z.object({ diff: z.number(), low: z.number(), high: z.number() }).nullable(),
+    vs_default: z
+      .object({ diff: z.number(), low: z.number(), high: z.number() })
+      .nullable()
+      .describe("How far verified_s lies above the default genome's"),
   })
   .meta({ id: "Elite" });
 export type Elite = z.infer<typeof Elite>;
@@ -125,8 +128,8 @@ export const Personas = answer({
   candidates: z.array(Candidate),
   cell_candidates: z.array(Candidate),
   pinned: Pinned.nullable(),
-  recent: z.array(Sample),
-  history: z.array(Promotion),
+  recent: z.array(Sample).describe("This epoch's last 50 runs, newest first"),
+  history: z.array(Promotion).describe("This epoch's last 100 promotions, oldest first"),
 });
 export type Personas = z.infer<typeof Personas>;
 

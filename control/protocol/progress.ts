@@ -24,10 +24,7 @@ export const ProgressAnswer = answer({
   plateau: z
     .boolean()
     .describe("Whether the second half of the search so far is shown to have gained next to nothing"),
-  settled: z
-    .array(Cell)
-    .default([])
-    .describe("With a plateau, the cells of which that is shown one by one too"),
+  settled: z.array(Cell).describe("With a plateau, the cells of which that is shown one by one too"),
   emitters: z
     .array(z.object({ name: z.string(), label: z.string(), share: z.number() }))
     .describe("Each one's share of the next children, the largest first. Empty until a job has been claimed"),

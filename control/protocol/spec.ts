@@ -121,11 +121,17 @@ export const Spec = z
 export type Spec = z.infer<typeof Spec>;
 
 export const RuleChanges = z.strictObject({
-  min_samples: optional(Rules.shape.min_samples),
-  candidate_max_samples: optional(Rules.shape.candidate_max_samples),
-  n1_cv_prior: optional(Rules.shape.n1_cv_prior),
-  calibrate_every: optional(Rules.shape.calibrate_every),
-  approve_judges: optional(Rules.shape.approve_judges),
+  min_samples: optional(Rules.shape.min_samples).describe("Samples needed to hold a cell; at first 4"),
+  candidate_max_samples: optional(Rules.shape.candidate_max_samples).describe(
+    "Samples after which a genome is no longer a candidate; at first 12",
+  ),
+  n1_cv_prior: optional(Rules.shape.n1_cv_prior).describe(
+    "A run's assumed spread over its mean, until calibrated; at first 0.6",
+  ),
+  calibrate_every: optional(Rules.shape.calibrate_every).describe(
+    "Outcomes between calibrations; at first 200",
+  ),
+  approve_judges: optional(Rules.shape.approve_judges).describe("Whether a person must approve a new judge"),
   placement: Rules.shape.placement,
   max_ticks: TickLimit.nullish().describe("The most ticks that a run may last. null takes the limit away"),
   search_seed: z.int().nullish().describe("Makes planning repeatable. null takes the seed away"),
@@ -138,7 +144,7 @@ export const SpecChanges = z
     genome_version: optional(specFields.genome_version),
     roles: optional(specFields.roles),
     skills: optional(specFields.skills),
-    finders: optional(specFields.finders),
+    finders: optional(specFields.finders).describe("The kinds of machine that may post. soak is always one"),
     genes: optional(specFields.genes),
     weapons: optional(specFields.weapons),
     objective: optional(

@@ -1,15 +1,17 @@
 /** One bot's runs in two conditions, side by side on the same seeds. */
 
 import { splitCell } from "../model/cell.ts";
+import { causeOf } from "../model/findings/crash-cause.ts";
 import type { Goal } from "../model/objective.ts";
 import { failsOften } from "../model/promotion.ts";
 import type { Spec } from "../protocol/spec.ts";
+import type { Played } from "./question.ts";
 import { gainOf, type Member } from "./statistics/effect.ts";
 import { average, LEAST_SAMPLES, shownSign, weightedSum } from "./statistics/estimate.ts";
 import { ALPHA } from "./statistics/looks.ts";
 import { Pairs } from "./statistics/pairs.ts";
 
-type Ended = { value: number } | { error: string };
+type Ended = (Partial<Played> & { value: number }) | { error: string };
 
 export interface Comparison<Run = Ended> extends Member {
   /** The turns on which both have ended. */
@@ -33,6 +35,22 @@ export function comparisonOf<Run extends Ended>(goal: Goal, first: Run[], second
     ended,
     failsOften: failsOften({ failed: ended.length - values.length, played: values.length }),
   };
+}
+
+/** Whether two runs ended alike. Of the metrics only those named count, since one such as the time that a run took always differs. */
+export function areAlike(a: Ended, b: Ended, metrics: string[] = []): boolean {
+  if ("error" in a || "error" in b)
+    return "error" in a && "error" in b && causeOf(a.error) === causeOf(b.error);
+  const textOf = (run: Partial<Played>): string =>
+    JSON.stringify([
+      run.value,
+      run.capped,
+      run.role,
+      run.gold,
+      run.measures,
+      metrics.map((name) => run.metrics?.[name]),
+    ]);
+  return textOf(a) === textOf(b);
 }
 
 /** So many have failed that more runs would be wasted. */

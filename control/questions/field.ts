@@ -1,7 +1,7 @@
 /** Whom a question's bots meet in a game of two sides: the epoch's opponents, or with `--field` the other elites of their skill. */
 import { splitCell } from "../model/cell.ts";
 import { seededRandom } from "../model/math/random.ts";
-import { meetingOf, seatOf } from "../model/versus.ts";
+import { checkTwoSides, meetingOf, seatOf } from "../model/versus.ts";
 import { listed } from "../model/wording.ts";
 import { ApiError } from "../protocol/errors.ts";
 import type { Meeting } from "../protocol/genome.ts";
@@ -10,12 +10,8 @@ import type { Bot, Elites, Trial } from "./question.ts";
 
 /** The same bots, set to play one another. */
 export function asField(found: Elites): Elites {
-  const { spec, elites } = found;
-  if (!spec.versus)
-    throw new ApiError(
-      "invalid",
-      '--field is for a game of two sides. Add "versus": {} to the spec, and have the evaluator play each job\'s opponent and seat.',
-    );
+  const { archive, spec, elites } = found;
+  checkTwoSides(archive, spec);
   const alone = elites.filter((bot) => rivalsOf(elites, bot).length === 0).map(({ cell }) => cell);
   if (alone.length > 0)
     throw new ApiError(

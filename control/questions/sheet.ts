@@ -1,52 +1,16 @@
-/** A report as a reader meets it. The Markdown and the page are both drawn from this, and all of its text is plain. */
+/** The parts from which each question makes its sheet. */
 
 import type { Story } from "../model/story/story.ts";
 import { NONE, scoreText } from "../model/wording.ts";
+import type { Entry, Plot, Sheet, SheetTable } from "../protocol/sheet.ts";
 import type { Scale } from "../protocol/spec.ts";
 import type { Met } from "./field.ts";
 import type { Elites, Occasion } from "./question.ts";
-import type { Change, Verdict } from "./statistics/effect.ts";
 
-type JudgedChange = Change & { verdict: Verdict };
-
-/** A `bar` is a change drawn against zero, which only the page shows. `heat` shades a square of a heat map, from −1 to 1. */
-export type Entry = string | { verdict: Verdict } | { bar: JudgedChange } | { text: string; heat: number };
-
-export interface SheetTable {
-  title: string;
-  about?: string;
-  columns: { head: string; kind?: "number" | "name" | "wide" }[];
-  rows: Entry[][];
-  /** Its first column names the rows. */
-  isHeatMap?: boolean;
-}
-
-/** What one knob does. Each line has a point, or a gap, for each of its values. */
-export interface Plot {
-  title: string;
-  /** `at` runs from 0 to 1. A `mark` is a word such as "today". */
-  values: { text: string; at: number; mark?: string }[];
-  /** Set for a number. The values of a switch or a choice are not joined by a line. */
-  isOrdered: boolean;
-  lines: { name: string; points: ({ y: number; low?: number; high?: number } | null)[] }[];
-}
-
-export interface Sheet {
-  title: string;
-  /** When it was written, and of what. */
-  facts: string[];
-  sentences: string[];
-  tables: SheetTable[];
-  /** They follow the tables. */
-  plots?: { title: string; about: string; scale: Scale; plots: Plot[] }[];
-  /** A command that the reader may want next. */
-  next?: { about: string; command: string };
-  method: string[];
-}
-
-/** What a report's one file holds for its script to draw. */
+/** What a report's one file holds for its script to draw. `watch` has the command that plays each audited bot's run again. */
 export type Page =
-  { kind: "archive"; story: Story; tables: SheetTable[] } | { kind: "question"; sheet: Sheet };
+  | { kind: "archive"; story: Story; tables: SheetTable[]; watch: [cell: string, command: string][] }
+  | { kind: "question"; sheet: Sheet };
 
 export type SheetColumn<Row> = [head: string, show: (row: Row) => Entry, kind?: "number" | "name" | "wide"];
 

@@ -10,6 +10,7 @@ import { EXCLUDABLE } from "../protocol/exclusions.ts";
 import { Label, matching, Note, text } from "../protocol/fields.ts";
 import { SEED_RANGE } from "../protocol/jobs.ts";
 import { LIMITS } from "../protocol/limits.ts";
+import { BuildChange, Players, QuestionKind, QuestionStatus } from "../protocol/questions.ts";
 import { JobKind, SeedText } from "../protocol/results.ts";
 import { Actor } from "../protocol/snapshots.ts";
 import type { Spec } from "../protocol/spec.ts";
@@ -225,6 +226,29 @@ export const TABLES = {
     capped_samples: count,
     ...measures("mean_"),
     metric_totals,
+  }),
+  // Only a backup has rows in these two, and only those of questions that have ended.
+  questions: many(10, {
+    id: positive,
+    seq: positive,
+    kind: plain(QuestionKind),
+    status: plain(QuestionStatus.exclude(["running"])),
+    note: orNull(Note),
+    builds: json(() => z.array(Label)),
+    created_ms: time,
+    created_by: plain(Actor),
+    ended_ms: time,
+    runs: count,
+    headline: orNull(z.string()),
+    change: jsonText(BuildChange),
+    players: jsonText(Players),
+  }),
+  question_texts: many(5, {
+    question_id: positive,
+    name: plain(z.literal("report")),
+    place: count,
+    seq: positive,
+    text: plain(z.string()),
   }),
 } satisfies Record<string, Table>;
 

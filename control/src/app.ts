@@ -18,6 +18,7 @@ import { ledgerRoutes } from "./features/ledger/routes.ts";
 import { announce, announcingAfter } from "./features/live/announce.ts";
 import { liveRoutes, openSocket } from "./features/live/routes.ts";
 import { progressRoutes } from "./features/progress/routes.ts";
+import { questionRoutes } from "./features/questions/routes.ts";
 import { resultRoutes } from "./features/results/routes.ts";
 import { snapshotRoutes } from "./features/snapshots/routes.ts";
 import { studyRoutes } from "./features/studies/routes.ts";
@@ -39,6 +40,7 @@ export const routes = [
   ...workerRoutes,
   ...calibrationRoutes,
   ...findingRoutes,
+  ...questionRoutes,
   ...jobRoutes,
   ...progressRoutes,
   ...resultRoutes,

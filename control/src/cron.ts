@@ -8,6 +8,7 @@ import { FINISHING_EXCLUSIONS } from "./features/exclusions/parts.ts";
 import { TENDING } from "./features/jobs/wake.ts";
 import { MOVING_TO_BUCKET, SEALING } from "./features/ledger/sealing.ts";
 import { announce } from "./features/live/announce.ts";
+import { EXPIRING_QUESTIONS } from "./features/questions/expiry.ts";
 import { wakeStudies } from "./features/studies/waking.ts";
 import { sweepLab } from "./features/sweep/sweep.ts";
 import { compareWorkers } from "./features/workers/compare-workers.ts";
@@ -27,6 +28,7 @@ const wake = (env: Env): Chore[] => [
   { what: "sweeping the lab", work: sweepLab },
   PURGING,
   TIDYING,
+  EXPIRING_QUESTIONS,
   SEALING,
   MOVING_TO_BUCKET,
   { what: "recording the database's size", work: recordSize },

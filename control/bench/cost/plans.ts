@@ -26,7 +26,7 @@ function dollarsAMonth(usage: Usage): number {
 const whole = (value: number): string => Math.round(value).toLocaleString("en");
 const rough = (value: number): string => whole(Number(value.toPrecision(2)));
 
-/** The rows of the table in docs/operating.md. */
+/** The rows of the printed table, of which docs/operating.md quotes some. */
 export const FIGURES: Record<string, (usage: Usage) => string> = {
   "requests a run": ({ requests }) => requests.toFixed(2),
   "Durable Object requests a run, at most": ({ announcements }) => announcements.toFixed(2),

@@ -92,3 +92,11 @@ export function simulateMatchups(found: Elites, play: Play, mostRuns = 6000): Ma
   const question = matchups({ ...found, occasion: OCCASION, evaluator: null, mostRuns });
   return question.report(playOut(question, play), false);
 }
+
+/** Whether a report on `CIRCLE` has its circle, its needless fourth and its first seat. */
+export function findsAll({ circles, bots, first_seat }: MatchupsReport): boolean {
+  const needless = bots
+    .filter((bot) => bot.needless && !bot.is_default)
+    .map(({ cell }) => splitCell(cell).role);
+  return circles.length === 1 && needless.join() === "d" && first_seat.shown;
+}

@@ -11,9 +11,10 @@ import { madeUpElites, OCCASION, playOut } from "./simulation.ts";
 
 const STYLES = [..."abcd"];
 const NAMES = Array.from({ length: 8 }, (_, n) => `k${n}`);
-export const KNOBS = knobsOf(
-  Object.fromEntries(NAMES.map((name) => [name, { min: 0.25, max: 4, default: 1, scale: "log" as const }])),
+export const KNOB_SPECS = Object.fromEntries(
+  NAMES.map((name) => [name, { min: 0.25, max: 4, default: 1, scale: "log" as const }]),
 );
+export const KNOBS = knobsOf(KNOB_SPECS);
 
 /** Each style's mean, as a multiple of the usual. */
 export type Truth = (knobs: Knobs) => number[];

@@ -7,7 +7,7 @@ interface Inspector {
   close(): void;
 }
 
-/** V8's inspector inside workerd. The Worker must have been served with `inspect`. */
+/** V8's inspector inside workerd. The Worker must have been served with an `inspectorPort`. */
 export async function inspectorOf(worker: LocalWorker): Promise<Inspector> {
   const socket = new WebSocket(new URL("/core:user:", await worker.inspectorUrl()), {
     origin: "http://localhost",

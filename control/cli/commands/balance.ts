@@ -2,8 +2,8 @@ import { type Command, Option } from "commander";
 import { knobsText } from "../../model/knobs.ts";
 import { counted, listed } from "../../model/wording.ts";
 import { Label } from "../../protocol/fields.ts";
-import type { Knobs } from "../../protocol/knobs.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import type { BuildChange } from "../../protocol/questions.ts";
 import { balance } from "../../questions/balance/balance.ts";
 import { USUAL_RUNS_FOR_EACH_BOT } from "../../questions/balance/plan.ts";
 import type { PatchReport } from "../../questions/balance/report.ts";
@@ -11,15 +11,11 @@ import { heldRunsIn } from "../../questions/balance/reuse.ts";
 import { BUILDS, type ByBuild, type Setup } from "../../questions/balance/setup.ts";
 import { patchSheet } from "../../questions/balance/sheet.ts";
 import { defaultBots, type Elites } from "../../questions/question.ts";
-import { gameOf } from "../evaluator/game.ts";
 import { readJsonFile } from "../files/json-file.ts";
-import { stampedName } from "../files/report-files.ts";
+import { type Asker, asking } from "../questions/asker.ts";
 import {
-  answer,
   checkWinSize,
   fieldOption,
-  playersFor,
-  prepareAnswer,
   type QuestionFlags,
   tickLimitOf,
   withQuestionFlags,
@@ -71,29 +67,34 @@ export function addBalance(program: Command): void {
     .option("--precision <x>", "stop once every bot's interval is within this of its change", size)
     .option("--reuse <file>", "take the runs of --before-build from this earlier report's JSON")
     .addOption(relearnOption("the patched build"));
-  withQuestionFlags(command.addOption(fieldOption()), `${USUAL_RUNS_FOR_EACH_BOT} for each bot`).action(run);
+  withQuestionFlags(command.addOption(fieldOption()), `${USUAL_RUNS_FOR_EACH_BOT} for each bot`).action(
+    asking(run),
+  );
 }
 
-async function run(flags: Flags): Promise<void> {
-  const { beforeBuild = null, afterBuild = null, maxChange, precision } = flags;
-  const { commands, knobs } = patchOf(flags);
-  const deliver = prepareAnswer(flags.out ?? stampedName("balance"), flags);
+async function run(asker: Asker<Flags>): Promise<void> {
+  const { flags } = asker;
+  const { build = null, beforeBuild = build, afterBuild = build, maxChange, precision } = flags;
+  const commands = commandsOf(flags);
+  const knobs = flags.set && (await asker.keep("set", () => knobsSetBy(flags)));
+  asker.prepareFiles();
   // Each side has processes of its own, so a game that keeps a knob from one run to the next cannot spoil the other side.
-  const [plain, patched] = knobs
-    ? [gameOf(flags), gameOf(flags)]
-    : [
-        gameOf({ ...flags, evaluator: commands.before }, "--before"),
-        gameOf({ ...flags, evaluator: commands.after }, "--after"),
-      ];
+  const plain = asker.game(flags.before, flags.beforeBuild, knobs ? undefined : "--before");
+  const patched = asker.game(flags.after, flags.afterBuild, knobs ? undefined : "--after");
+  const titleOf = (name: string | null): string | undefined => flags.fleet && `Build ${name}`;
   const builds: Builds = [
-    ["before", plain, knobs && "The game"],
-    ["after", patched, knobs && `The game with ${knobsText(knobs) || "its default knobs"}`],
+    ["before", plain, knobs ? "The game" : titleOf(beforeBuild)],
+    [
+      "after",
+      patched,
+      knobs ? `The game with ${knobsText(knobs) || "its default knobs"}` : titleOf(afterBuild),
+    ],
   ];
-  const found = await playersFor(flags);
+  const found = await asker.bots();
   checkSizes(flags, found);
   const held = heldRuns(flags, found);
 
-  const report = await answer(flags, found, builds, async (occasion, table) =>
+  const report = await asker.answer(found, builds, async (occasion, table) =>
     balance({
       ...found,
       occasion,
@@ -109,17 +110,46 @@ async function run(flags: Flags): Promise<void> {
   );
   // The runs themselves are only in the file.
   const { played, ...shown } = report;
-  deliver(report, patchSheet(shown), failureOf(report), shown);
+  await asker.deliver({
+    report,
+    shown,
+    sheet: patchSheet(shown),
+    error: failureOf(report),
+    change: changeOf(report),
+  });
 }
 
-function patchOf(flags: Flags): { commands: ByBuild<string>; knobs?: Knobs } {
-  const { before, after, set, evaluator = "personactl arena" } = flags;
-  if (set) return { commands: { before: evaluator, after: evaluator }, knobs: knobsSetBy(flags) };
+function commandsOf({
+  before,
+  after,
+  set,
+  fleet,
+  beforeBuild,
+  afterBuild,
+  evaluator = "personactl arena",
+}: Flags): ByBuild<string> {
+  if (fleet && !set && !(beforeBuild && afterBuild))
+    throw badInput("With --fleet, give --before-build and --after-build, or --build with --set NAME=VALUE.");
+  if (fleet) return { before: "the fleet", after: "the fleet" };
+  if (set) return { before: evaluator, after: evaluator };
   if (before === undefined || after === undefined)
     throw badInput(
       "Give both --before and --after for two builds, or --set NAME=VALUE for the knobs of one.",
     );
-  return { commands: { before, after } };
+  return { before, after };
+}
+
+/** Knobs that were only tried are no step from one build to the next. */
+function changeOf({
+  builds: { before, after },
+  knobs,
+  objective,
+  overall,
+  by_style,
+}: PatchReport): BuildChange | undefined {
+  return before && after && before !== after && !knobs
+    ? { before, after, scale: objective, overall, by_style }
+    : undefined;
 }
 
 function checkSizes({ runs = Infinity, maxChange, precision }: Flags, found: Elites): void {

@@ -6,11 +6,10 @@ import { measurementsIn } from "../../questions/benchmark/measurements.ts";
 import { clearLead, type Report, reportOf } from "../../questions/benchmark/report.ts";
 import { benchmarkSheet } from "../../questions/benchmark/sheet.ts";
 import { defaultBots } from "../../questions/question.ts";
-import { gameOf, withEvaluatorFlag } from "../evaluator/game.ts";
-import { elitesFor } from "../files/elites.ts";
+import { withEvaluatorFlag } from "../evaluator/game.ts";
 import { readJsonFile } from "../files/json-file.ts";
-import { stampedName } from "../files/report-files.ts";
-import { answer, prepareAnswer, type QuestionFlags, withQuestionFlags } from "../questions/command.ts";
+import { type Asker, asking } from "../questions/asker.ts";
+import { type QuestionFlags, withQuestionFlags } from "../questions/command.ts";
 import { badInput, EvaluatorFailed, GateFailed } from "../terminal/exit.ts";
 import { wholeNumber } from "../terminal/flags.ts";
 
@@ -39,23 +38,24 @@ export function addBenchmark(program: Command): void {
         "play nothing, and render this earlier report again; it writes files only with --out",
       ).conflicts(["archiveFile", "spec", "epoch", "evaluator", "n", "runs", "maxTicks"]),
     );
-  withQuestionFlags(command, "--n for each bot", 1e9).action(run);
+  withQuestionFlags(command, "--n for each bot", 1e9).action(asking(run));
 }
 
-async function run(flags: Flags): Promise<void> {
+async function run(asker: Asker<Flags>): Promise<void> {
+  const { flags } = asker;
   const { from, note } = flags;
-  const deliver = prepareAnswer(flags.out ?? (from ? undefined : stampedName("benchmark")), flags);
+  if (!from || flags.out !== undefined) asker.prepareFiles();
   const report = from
     ? reportOf({ ...readJsonFile(from, measurementsIn), ...(note && { note }) })
-    : await play(flags);
+    : await play(asker);
   const error = (from ? undefined : shortfallOf(report)) ?? (flags.requireGain ? gateOn(report) : undefined);
-  deliver(report, benchmarkSheet(report), error);
+  await asker.deliver({ report, sheet: benchmarkSheet(report), error });
 }
 
-async function play(flags: Flags): Promise<Report> {
-  const { n, runs, evaluator = null } = flags;
-  const game = gameOf(flags);
-  const found = await elitesFor(flags);
+async function play(asker: Asker<Flags>): Promise<Report> {
+  const { n, runs } = asker.flags;
+  const game = asker.game();
+  const found = await asker.bots();
   const bots = found.elites.length + defaultBots(found).length;
   const fitting = (share: number): number => Math.floor((share * (runs ?? Infinity)) / bots);
   const wanted = runs
@@ -64,8 +64,8 @@ async function play(flags: Flags): Promise<Report> {
   const seeds = Math.min(n ?? wanted, fitting(1));
   if (seeds < SEEDS.least)
     throw badInput(`--runs ${runs} is too few to play each of ${counted(bots, "bot")} ${SEEDS.least} times.`);
-  return answer(flags, found, [["evaluator", game]], (occasion) =>
-    benchmark({ ...found, occasion, evaluator, seeds, mostRuns: runs }),
+  return asker.answer(found, [["evaluator", game]], (occasion) =>
+    benchmark({ ...found, occasion, evaluator: asker.evaluator, seeds, mostRuns: runs }),
   );
 }
 

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { OTHER_OPPONENTS } from "../../model/epoch-changes.ts";
+import { comparisonHeadline, differenceText, runRecordsText } from "../../model/lab/wording.ts";
 import { counted, GAP_NOTE, gapText, scoreInUnit } from "../../model/wording.ts";
 import { type CellComparison, Comparison } from "../../protocol/compare.ts";
 import { ArchiveName } from "../../protocol/fields.ts";
@@ -20,7 +21,7 @@ export function addCompare(program: Command): void {
 }
 
 function describe(comparison: Comparison): string {
-  const { a, b, identical, counts, statistics, cells, objective, spec, judge, events } = comparison;
+  const { a, b, counts, statistics, cells, objective, spec, judge, events } = comparison;
   const sideBySide = (title: string, figures: Comparison["counts"]): string =>
     table(
       [title, a, b],
@@ -31,10 +32,11 @@ function describe(comparison: Comparison): string {
   const champions = `champions ${judge.a.champion_id} and ${judge.b.champion_id}`;
   return lines(
     sideBySide("count", counts),
+    statistics.differing > 0 && runRecordsText(comparison),
     sideBySide("events", events),
     unlike.length > 0 &&
       table(
-        ["cell", a, b, "gap in score", "genes that differ"],
+        ["cell", "differs in", a, b, "gap in score", "genes that differ"],
         unlike.map((cell) => rowOf(objective, cell)),
       ),
     unlike.some(({ gap }) => gap) && GAP_NOTE,
@@ -45,21 +47,17 @@ function describe(comparison: Comparison): string {
         ownDifferences.map(({ path, ...sides }) => [path, shown(sides.a), shown(sides.b)]),
       ),
     !judge.same && `The judges differ in ${counted(judge.differences.length, "figure")} (${champions}).`,
-    identical
-      ? `${a} and ${b} are identical.`
-      : `${a} and ${b} differ, in ${counted(unlike.length, "cell")} and ${counted(statistics.differing, "aggregate")}.`,
+    comparisonHeadline(comparison),
   );
 }
 
-function rowOf(
-  objective: Comparison["objective"],
-  { cell, gap, genes, ...elites }: CellComparison,
-): string[] {
+function rowOf(objective: Comparison["objective"], row: CellComparison): string[] {
+  const { cell, gap, genes, ...elites } = row;
   const holders = (["a", "b"] as const).map((side) =>
     elites[side] ? `${elites[side].name}: ${scoreInUnit(objective[side], elites[side].score_s)}` : "empty",
   );
   const verdict = gap && `${gapText(objective.b, gap)}, ${gap.exceeds_noise ? "beyond" : "within"} noise`;
-  return [cell, ...holders, verdict ?? "", gap ? String(genes.length) : ""];
+  return [cell, differenceText(row), ...holders, verdict ?? "", gap ? String(genes.length) : ""];
 }
 
 function shown(value: unknown): string {

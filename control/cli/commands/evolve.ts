@@ -10,6 +10,7 @@ import {
 } from "../learner/from-flags.ts";
 import { connect, type GlobalFlags, placeOf } from "../terminal/command.ts";
 import { Ending } from "../terminal/ending.ts";
+import { badInput } from "../terminal/exit.ts";
 import { wholeNumber } from "../terminal/flags.ts";
 import { printOutcome } from "../terminal/output.ts";
 
@@ -19,8 +20,17 @@ interface EvolveFlags extends LearnerFlags, GlobalFlags {
 
 export function addEvolve(program: Command): void {
   withSpoolFlag(withLearnerFlags(program.command("evolve")))
-    .description("play runs and post them, until the first limit or Ctrl-C")
-    .action(evolve);
+    .description(
+      "play runs and post them, until the first limit or Ctrl-C; with --build, those of questions come first",
+    )
+    .option("--only-questions", "play only the runs of questions about --build, and wait for more")
+    .action((flags: EvolveFlags & { onlyQuestions?: true }) => {
+      if (flags.onlyQuestions && !flags.build)
+        throw badInput(
+          "--only-questions needs --build, since a question's runs go only to the build that it names.",
+        );
+      return evolve(flags.build ? { ...flags, questions: flags.onlyQuestions ? "only" : "first" } : flags);
+    });
 
   const verify = program
     .command("verify")

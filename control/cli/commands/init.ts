@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { commandLine } from "../../model/command-line.ts";
@@ -21,6 +22,8 @@ interface Flags extends GlobalFlags {
 }
 
 const ENABLE = "Enable Persona Control under Project Settings → Plugins.";
+const OWN_GAME =
+  "These play the starter's game. To play yours, put it in evaluator.gd, and its genes and knobs in spec.json and knobs.json.";
 
 export function addInit(program: Command): void {
   program
@@ -44,6 +47,7 @@ export function addInit(program: Command): void {
           "The Godot 3 add-on gives a job no opponent or seat, so --versus needs --engine python, node or godot4.",
         );
       if (flags.addon && !addon) throw badInput(`There is no add-on for ${name}.`);
+      const isInGame = name === "godot4" && existsSync(join(dir, "project.godot"));
       const files = copyInto(dir, { ...(flags.addon ? {} : starter), ...addon?.files }, flags.force);
       const project = flags.addon ? undefined : `${flags.versus ? "starter/versus" : "godot4"}/project.godot`;
       if (addon) files.push(...fitIntoProject(dir, addon.godot, project));
@@ -58,10 +62,12 @@ export function addInit(program: Command): void {
         dir !== "." && `  cd ${shellWord(dir.replace(/^-/, "./-"))}`,
         "  npx personactl serve",
         "Then, in another terminal in the same folder:",
+        isInGame && "  godot --headless --import",
         `  npx ${commandLine(place, "spec apply", {}, "spec.json")}`,
         `  npx ${commandLine(place, "evolve", { runs: flags.versus ? 1500 : 1000, evaluator })}`,
         `  npx ${commandLine(place, "status")}`,
         flags.versus && `  npx ${commandLine(place, "matchups", { evaluator })}`,
+        isInGame && OWN_GAME,
       );
       print(flags, { ok: true, files, evaluator }, text);
     });

@@ -3,16 +3,13 @@ import { userFolder } from "../../client/file-store.ts";
 import { commandLine } from "../../model/command-line.ts";
 import { checkVersus } from "../../model/versus.ts";
 import { counted, estimateText, gainText, percentText } from "../../model/wording.ts";
-import { whyForbidden } from "../../protocol/access.ts";
-import { ApiError } from "../../protocol/errors.ts";
-import { SelfAnswer } from "../../protocol/keys.ts";
 import { type Spec, SpecAnswer } from "../../protocol/spec.ts";
 import { currentMix, type League, leastRuns, MOST_ROUNDS } from "../../questions/league/league.ts";
 import { gameOf, withGameFlags } from "../evaluator/game.ts";
 import { playSeason } from "../league/rounds.ts";
 import { type LearnerFlags, originOf, REQUEST_MS, withPostingFlags } from "../learner/from-flags.ts";
 import { spoolOf } from "../learner/poster.ts";
-import { connect, type GlobalFlags, placeOf } from "../terminal/command.ts";
+import { checkIsAdmin, connect, type GlobalFlags, placeOf } from "../terminal/command.ts";
 import { Ending } from "../terminal/ending.ts";
 import { badInput } from "../terminal/exit.ts";
 import { wholeNumber } from "../terminal/flags.ts";
@@ -41,8 +38,7 @@ export function addLeague(program: Command): void {
 async function run(flags: Flags): Promise<void> {
   const { rounds, runs } = flags;
   const [api, game] = [connect(flags, REQUEST_MS), gameOf(flags)];
-  const forbidden = whyForbidden(await api.get("/keys/self", SelfAnswer), { access: "admin" });
-  if (forbidden) throw new ApiError("forbidden", `A league starts epochs. ${forbidden}`);
+  await checkIsAdmin(api, "A league starts epochs.");
   const terms = await api.get("/personas/spec", SpecAnswer);
   const { spec } = terms;
   checkVersus(api.archive, spec);

@@ -4,10 +4,9 @@ import { checkVersus } from "../../model/versus.ts";
 import { matchups, refusalOf, USUAL_RUNS_FOR_EACH_PAIR } from "../../questions/matchups/matchups.ts";
 import type { MatchupsReport } from "../../questions/matchups/report.ts";
 import { matchupsSheet } from "../../questions/matchups/sheet.ts";
-import { gameOf, withEvaluatorFlag } from "../evaluator/game.ts";
-import { elitesFor } from "../files/elites.ts";
-import { stampedName } from "../files/report-files.ts";
-import { answer, prepareAnswer, type QuestionFlags, withQuestionFlags } from "../questions/command.ts";
+import { withEvaluatorFlag } from "../evaluator/game.ts";
+import { type Asker, asking } from "../questions/asker.ts";
+import { type QuestionFlags, withQuestionFlags } from "../questions/command.ts";
 import { placeOf } from "../terminal/command.ts";
 import { badInput, EvaluatorFailed, ReportCutShort } from "../terminal/exit.ts";
 
@@ -15,26 +14,27 @@ export function addMatchups(program: Command): void {
   const command = withEvaluatorFlag(program.command("matchups")).description(
     "play the bots of a game of two sides against one another, and say who beats whom",
   );
-  withQuestionFlags(command, `${USUAL_RUNS_FOR_EACH_PAIR} for each pair`).action(run);
+  withQuestionFlags(command, `${USUAL_RUNS_FOR_EACH_PAIR} for each pair`).action(asking(run));
 }
 
-async function run(flags: QuestionFlags): Promise<void> {
-  const { evaluator, runs: mostRuns, out = stampedName("matchups") } = flags;
-  const deliver = prepareAnswer(out, flags);
-  const game = gameOf(flags);
-  const found = await elitesFor(flags);
+async function run(asker: Asker<QuestionFlags>): Promise<void> {
+  const { flags } = asker;
+  const { evaluator, runs: mostRuns } = flags;
+  asker.prepareFiles();
+  const game = asker.game();
+  const found = await asker.bots();
   checkVersus(found.archive, found.spec);
   const refusal = refusalOf(found, mostRuns);
   if (refusal) throw badInput(refusal);
-  const report = await answer(flags, found, [["evaluator", game]], (occasion) =>
-    matchups({ ...found, occasion, evaluator: evaluator ?? null, mostRuns }),
+  const report = await asker.answer(found, [["evaluator", game]], (occasion) =>
+    matchups({ ...found, occasion, evaluator: asker.evaluator, mostRuns }),
   );
   const next = {
     about: "To play the first failure again, with the same opponent and seat:",
-    command: `npx ${commandLine(placeOf(flags), "rerun", { from: `${out}.json`, evaluator })}`,
+    command: `npx ${commandLine(placeOf(flags), "rerun", { from: `${asker.out}.json`, evaluator: flags.fleet ? "YOUR GAME" : evaluator })}`,
   };
   const sheet = { ...matchupsSheet(report), ...(report.failures.length > 0 && { next }) };
-  deliver(report, sheet, failureOf(report));
+  await asker.deliver({ report, sheet, error: failureOf(report) });
 }
 
 function failureOf({ interrupted, pairs }: MatchupsReport): Error | undefined {

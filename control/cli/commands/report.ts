@@ -1,14 +1,15 @@
 import type { Command } from "commander";
 import { readFindings, readProgress } from "../../client/archive-view.ts";
+import { commandLine } from "../../model/command-line.ts";
 import { storySentences } from "../../model/story/story.ts";
 import { geneTables } from "../../questions/worth/gene-table.ts";
 import { readJsonFile } from "../files/json-file.ts";
 import { readFilled } from "../files/live-elites.ts";
 import { pageOf } from "../files/page.ts";
 import { prepareReport, stampedName } from "../files/report-files.ts";
-import { connect, type GlobalFlags } from "../terminal/command.ts";
+import { connect, type GlobalFlags, placeOf } from "../terminal/command.ts";
 import { epochOption } from "../terminal/flags.ts";
-import { print } from "../terminal/output.ts";
+import { lines, print } from "../terminal/output.ts";
 
 export function addReport(program: Command): void {
   program
@@ -28,8 +29,20 @@ export function addReport(program: Command): void {
       const [progress, findings] = await Promise.all([readProgress(api), readFindings(api)]);
       const live = progress.epoch === personas.epoch ? { progress, findings } : {};
       const story = { archive: api.archive, written_ms: Date.now(), spec, personas, ...live };
-      const [file] = write({ html: pageOf({ kind: "archive", story, tables }) });
+      // Only the current epoch's audits can be played again.
+      const audited = personas.elites.filter(
+        ({ verified_samples }) => story.progress && verified_samples > 0,
+      );
+      const watch = audited.map(({ cell }): [string, string] => [
+        cell,
+        `npx ${commandLine(placeOf(flags), "rerun", { cell, run: "median", evaluator: "YOUR GAME" })}`,
+      ]);
+      const [file] = write({ html: pageOf({ kind: "archive", story, tables, watch }) });
       const sentences = storySentences(story);
-      print(flags, { ok: true, file, sentences }, sentences.join("\n"));
+      print(
+        flags,
+        { ok: true, file, sentences },
+        lines(sentences, watch[0] && `To watch a bot play: ${watch[0][1]}`),
+      );
     });
 }

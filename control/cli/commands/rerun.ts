@@ -1,4 +1,5 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { readArchive } from "../../client/archive-view.ts";
 import { limitIn } from "../../client/tick-limit.ts";
 import { identify } from "../../model/genes/genome.ts";
 import { knobsText } from "../../model/knobs.ts";
@@ -9,14 +10,17 @@ import type { Knobs } from "../../protocol/knobs.ts";
 import { type Spec, SpecAnswer } from "../../protocol/spec.ts";
 import { type GameFlags, gameOf, withGameFlags } from "../evaluator/game.ts";
 import { playAll } from "../evaluator/slots.ts";
+import { AUDIT_RANKS, findAudit } from "../files/audit.ts";
 import { readArchiveFile } from "../files/elites.ts";
 import { readReportedFailure } from "../files/reported-failure.ts";
-import { connect, type GlobalFlags } from "../terminal/command.ts";
+import { connect, type GlobalFlags, placeOf } from "../terminal/command.ts";
 import { Ending } from "../terminal/ending.ts";
 import { badInput, EvaluatorFailed } from "../terminal/exit.ts";
 import { printOutcome, warn } from "../terminal/output.ts";
 
 interface Flags extends GameFlags, GlobalFlags {
+  cell?: string;
+  run?: keyof typeof AUDIT_RANKS;
   from?: string;
   archiveFile?: string;
 }
@@ -31,11 +35,22 @@ interface Found {
 export function addRerun(program: Command): void {
   withGameFlags(program.command("rerun"))
     .description(
-      "play one job of this epoch or a report's failure again, with the game's own output, and post nothing",
+      "play a bot's run, a job of this epoch or a report's failure again, with the game's own output, and post nothing",
     )
     .argument(
       "[job_id]",
       "as `findings` or `evolve` gave it, or with --from the failure's number (default: 1)",
+    )
+    .addOption(
+      new Option("--cell <cell>", "play an audit of this cell's elite, to watch it").conflicts([
+        "from",
+        "archiveFile",
+      ]),
+    )
+    .addOption(
+      new Option("--run <which>", "with --cell, which audit (default: median)").choices(
+        Object.keys(AUDIT_RANKS),
+      ),
     )
     .option("--from <file>", "the JSON report of a question, such as `balance` or `matchups`")
     .option(
@@ -47,11 +62,27 @@ export function addRerun(program: Command): void {
 
 async function findJob(flags: Flags, job_id?: string): Promise<Found> {
   if (job_id === undefined || flags.archiveFile)
-    throw badInput("Give a job's id, or --from with a question's report. --archive-file goes with --from.");
+    throw badInput(
+      "Give --cell, a job's id, or --from with a question's report. --archive-file goes with --from.",
+    );
   const api = connect(flags);
   const { ok, ...run } = await api.get(`/personas/runs/${encodeURIComponent(job_id)}`, PlayedRunAnswer);
   const { spec, ...terms } = await api.get("/personas/spec", SpecAnswer);
   return { run, spec, max_ticks: limitIn(terms, flags.maxTicks) };
+}
+
+async function findInCell(flags: Flags, cell: string): Promise<Found> {
+  const api = connect(flags);
+  const archive = await readArchive(api);
+  const { run, about } = await findAudit(
+    api,
+    archive,
+    cell.normalize("NFC"),
+    flags.run ?? "median",
+    placeOf(flags),
+  );
+  warn(about);
+  return { run, spec: archive.spec, max_ticks: limitIn(archive, flags.maxTicks) };
 }
 
 async function findFailure(flags: Flags, path: string, number = "1"): Promise<Found> {
@@ -68,9 +99,13 @@ async function findFailure(flags: Flags, path: string, number = "1"): Promise<Fo
 }
 
 async function rerun(operand: string | undefined, flags: Flags): Promise<void> {
-  const { run, spec, max_ticks } = await (flags.from === undefined
-    ? findJob(flags, operand)
-    : findFailure(flags, flags.from, operand));
+  if (flags.cell === undefined ? flags.run : operand)
+    throw badInput("--run goes with --cell, and --cell takes no job's id.");
+  const { run, spec, max_ticks } = await (flags.cell !== undefined
+    ? findInCell(flags, flags.cell)
+    : flags.from === undefined
+      ? findJob(flags, operand)
+      : findFailure(flags, flags.from, operand));
   const { job_id, genome, genome_hash, cell, seed, value, opponent, seat = 0, knobs } = run;
   if (typeof seed === "string")
     throw badInput(`Its seed is ${seed}, and an evaluator is given only seeds below 2^53.`);

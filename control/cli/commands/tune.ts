@@ -14,18 +14,10 @@ import {
   tune,
   USUAL_RUNS_FOR_EACH_BOT,
 } from "../../questions/tune/tune.ts";
-import { type Game, gameOf, withEvaluatorFlag } from "../evaluator/game.ts";
-import { onlyOf, onlyOption, readKnobsFile } from "../files/knobs-file.ts";
-import { stampedName } from "../files/report-files.ts";
-import {
-  answer,
-  checkWinSize,
-  fieldOption,
-  playersFor,
-  prepareAnswer,
-  type QuestionFlags,
-  withQuestionFlags,
-} from "../questions/command.ts";
+import { type Game, withEvaluatorFlag } from "../evaluator/game.ts";
+import { onlyOf, onlyOption } from "../files/knobs-file.ts";
+import { type Asker, asking } from "../questions/asker.ts";
+import { checkWinSize, fieldOption, type QuestionFlags, withQuestionFlags } from "../questions/command.ts";
 import { playQuestion, type Table } from "../questions/play.ts";
 import { relearn, relearnOption } from "../questions/relearn.ts";
 import { balanceCommand } from "../questions/set-knobs.ts";
@@ -33,7 +25,6 @@ import { badInput, EvaluatorFailed, ReportCutShort } from "../terminal/exit.ts";
 import { collect, positiveNumber } from "../terminal/flags.ts";
 
 interface Flags extends QuestionFlags, Wishes {
-  knobs: string;
   only?: string;
   relearn?: number;
 }
@@ -44,7 +35,7 @@ const DRAFTS = { count: 2, share: 0.2 };
 export function addTune(program: Command): void {
   const command = withEvaluatorFlag(program.command("tune"))
     .description("find the smallest change to the game's knobs that meets your goals")
-    .requiredOption("--knobs <file>", "the knobs that it may change, with their ranges")
+    .option("--knobs <file>", "the knobs that it may change, with their ranges")
     .addOption(onlyOption("knobs"))
     .option("--even", "the styles of each skill should score alike")
     .option(
@@ -61,18 +52,19 @@ export function addTune(program: Command): void {
   withQuestionFlags(
     command.addOption(fieldOption()),
     `${USUAL_RUNS_FOR_EACH_BOT.plain} for each bot, or ${USUAL_RUNS_FOR_EACH_BOT.field} with --field`,
-  ).action(run);
+  ).action(asking(run));
 }
 
-async function run(flags: Flags): Promise<void> {
-  const knobs = onlyOf("knob", readKnobsFile(flags.knobs), flags.only);
+async function run(asker: Asker<Flags>): Promise<void> {
+  const { flags } = asker;
+  const knobs = onlyOf("knob", await asker.knobs(), flags.only);
   if (knobs.length > TUNE_LIMITS.knobs)
     throw badInput(
       `tune changes at most ${TUNE_LIMITS.knobs} knobs at once (got ${knobs.length}). Choose with --only; \`worth\` shows which matter.`,
     );
-  const deliver = prepareAnswer(flags.out ?? stampedName("tune"), flags);
-  const game = gameOf(flags);
-  const found = await playersFor(flags);
+  asker.prepareFiles();
+  const game = asker.game();
+  const found = await asker.bots();
   const goals = goalsOf(found, flags);
   if (goals.some(({ figures }) => figures[0]?.isWin)) checkWinSize(found, "--tolerance", flags.tolerance);
   const bots = botsFor(goals, found.elites).length;
@@ -87,7 +79,7 @@ async function run(flags: Flags): Promise<void> {
       `--runs ${mostRuns} is too few to try ${counted(knobs.length, "knob")} on ${counted(bots, "bot")}. That needs at least ${least}, and a noisy game takes a thousand or more for each bot.`,
     );
 
-  const report = await answer(flags, found, [["evaluator", game]], async (occasion, table) => {
+  const report = await asker.answer(found, [["evaluator", game]], async (occasion, table) => {
     const setup = { ...found, occasion, knobs, goals, mostRuns };
     const earlier = flags.relearn ? await adapt(setup, game, flags.relearn, table) : undefined;
     return tune({ ...setup, earlier, mostRuns: mostRuns - (earlier?.report?.runs ?? 0) });
@@ -96,7 +88,7 @@ async function run(flags: Flags): Promise<void> {
   const next =
     report.changed.length > 0 ? { about, command: balanceCommand(flags, report.patch) } : undefined;
   const sheet = { ...tuneSheet(report), next };
-  deliver(report, sheet, failureOf(report));
+  await asker.deliver({ report, sheet, error: failureOf(report) });
 }
 
 /** Proposes a patch and lets the bots adapt to it, in turns. */

@@ -1,34 +1,26 @@
 import { type Command, Option } from "commander";
 import { genesOf } from "../../model/genes/gene-space.ts";
-import { counted } from "../../model/wording.ts";
+import { counted, durationText } from "../../model/wording.ts";
+import type { Sheet } from "../../protocol/sheet.ts";
 import type { Relearning } from "../../questions/balance/setup.ts";
 import type { Elites } from "../../questions/question.ts";
-import type { Sheet } from "../../questions/sheet.ts";
 import { affordableSettings, budgetOf, USUAL_RUNS_FOR_EACH_SETTING } from "../../questions/worth/plan.ts";
 import type { WorthReport } from "../../questions/worth/report.ts";
 import { leadingSettings, settingText } from "../../questions/worth/sentences.ts";
 import { isGene, type Setting, type Setup, withGene } from "../../questions/worth/setup.ts";
 import { worthSheet } from "../../questions/worth/sheet.ts";
 import { worth } from "../../questions/worth/worth.ts";
-import { type Game, gameOf, withEvaluatorFlag } from "../evaluator/game.ts";
-import { onlyOf, onlyOption, readKnobsFile } from "../files/knobs-file.ts";
-import { stampedName } from "../files/report-files.ts";
-import {
-  answer,
-  fieldOption,
-  playersFor,
-  prepareAnswer,
-  type QuestionFlags,
-  withQuestionFlags,
-} from "../questions/command.ts";
-import { durationText, type Table } from "../questions/play.ts";
+import { type Game, withEvaluatorFlag } from "../evaluator/game.ts";
+import { onlyOf, onlyOption } from "../files/knobs-file.ts";
+import { type Asker, asking } from "../questions/asker.ts";
+import { fieldOption, type QuestionFlags, withQuestionFlags } from "../questions/command.ts";
+import type { Table } from "../questions/play.ts";
 import { relearn, relearnOption } from "../questions/relearn.ts";
 import { balanceCommand } from "../questions/set-knobs.ts";
 import { Ending } from "../terminal/ending.ts";
 import { badInput, EvaluatorFailed, ReportCutShort } from "../terminal/exit.ts";
 
 interface Flags extends QuestionFlags {
-  knobs?: string;
   genes?: boolean;
   only?: string;
   relearn?: number;
@@ -47,18 +39,19 @@ export function addWorth(program: Command): void {
     .addOption(onlyOption("knobs or genes"))
     .addOption(relearnOption("each value"));
   withQuestionFlags(command.addOption(fieldOption()), `${USUAL_RUNS_FOR_EACH_SETTING} for each value`).action(
-    run,
+    asking(run),
   );
 }
 
-async function run(flags: Flags): Promise<void> {
-  const { evaluator = null, only, runs: mostRuns } = flags;
+async function run(asker: Asker<Flags>): Promise<void> {
+  const { flags } = asker;
+  const { only, runs: mostRuns } = flags;
   if (flags.knobs === undefined && !flags.genes)
     throw badInput("Say what to change: --knobs FILE, or --genes.");
-  const knobs = flags.knobs === undefined ? undefined : onlyOf("knob", readKnobsFile(flags.knobs), only);
-  const deliver = prepareAnswer(flags.out ?? stampedName("worth"), flags);
-  const game = gameOf(flags);
-  const found = await playersFor(flags);
+  const knobs = flags.knobs === undefined ? undefined : onlyOf("knob", await asker.knobs(), only);
+  asker.prepareFiles();
+  const game = asker.game();
+  const found = await asker.bots();
   const subjects = knobs ?? onlyOf("gene", genesOf(found.spec), only);
   const relearns = flags.relearn !== undefined;
   const settings = affordableSettings(subjects, { ...found, mostRuns }, relearns);
@@ -68,17 +61,17 @@ async function run(flags: Flags): Promise<void> {
       `${counted(all, "run")} cannot try ${counted(settings.length, "value")} on ${counted(found.elites.length, "bot")}. That needs at least --runs ${least}, and a verdict often takes a few hundred runs for each value. --only tries fewer.`,
     );
 
-  const report = await answer(flags, found, [["evaluator", game]], async (occasion, table) =>
+  const report = await asker.answer(found, [["evaluator", game]], async (occasion, table) =>
     worth({
       ...found,
       occasion,
-      evaluator,
+      evaluator: asker.evaluator,
       mostRuns,
       ...(flags.relearn ? await relearnEach(found, game, settings, flags.relearn, table) : { settings }),
     }),
   );
   const sheet = { ...worthSheet(report, subjects), next: nextOf(flags, report) };
-  deliver(report, sheet, failureOf(report));
+  await asker.deliver({ report, sheet, error: failureOf(report) });
 }
 
 /** The unchanged game gets as many runs as each setting, since more learning alone may raise a score. */

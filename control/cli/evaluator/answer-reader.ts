@@ -15,8 +15,8 @@ import { validate } from "../../protocol/validate.ts";
 import { type Answer, excerpt, TERMINAL_CODES, unusable } from "./protocol.ts";
 
 type Fields = Record<string, unknown>;
-/** `restart` is set when the game asks to be started afresh. */
-type Tell = (answer: Answer, restart?: boolean) => void;
+/** `restart` is set when the game asks to be started afresh, and `reason` is its `restart_reason`. */
+type Tell = (answer: Answer, restart?: boolean, reason?: unknown) => void;
 
 const RESULT_KEYS = ["value", "survival_s", "error"];
 /** A key in any language's way of printing a map. */
@@ -83,7 +83,7 @@ export class AnswerReader {
       error: quoting("The evaluator answered twice for one job.", "answers", [first.line, excerpt(line)]),
     };
     job.first = { answer: twice ?? answer, line: excerpt(line) };
-    job.tell(job.first.answer, fields.restart === true);
+    job.tell(job.first.answer, fields.restart === true, fields.restart_reason);
     return true;
   }
 

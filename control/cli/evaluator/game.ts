@@ -16,6 +16,7 @@ export interface GameFlags {
   maxTicks?: number;
   timeout: number;
   batch: number;
+  restart?: boolean;
   /** Sees each line that the game logs. */
   onLog?(line: string): void;
 }
@@ -44,13 +45,16 @@ export function withPlayingFlags(command: Command): Command {
       wholeNumber(1, Number.MAX_SAFE_INTEGER),
     )
     .option("--timeout <seconds>", "a run that takes longer has hung", positiveNumber(604_800), timeout)
-    .option("--batch <n>", "runs for each start of an {in} {out} evaluator", wholeNumber(1, 100), batch);
+    .option("--batch <n>", "runs for each start of an {in} {out} evaluator", wholeNumber(1, 100), batch)
+    .option("--restart", "start the game afresh for each run, so that none can leak into the next");
 }
 
 export interface Game {
   slots: number;
   /** The most runs that a slot takes at a time. */
   lotSize: number;
+  /** Whether each run gets a process of its own. */
+  restarts?: boolean;
   /** The tick limit that the user asked for. */
   maxTicks?: number;
   /** Changes every order before it is played. */
@@ -61,7 +65,7 @@ export interface Game {
 }
 
 export function gameOf(
-  { evaluator, jobs, maxTicks, timeout, batch, onLog }: GameFlags,
+  { evaluator, jobs, maxTicks, timeout, batch, restart, onLog }: GameFlags,
   flag = "--evaluator",
 ): Game {
   const command = evaluator ?? ARENA_COMMAND;
@@ -72,7 +76,8 @@ export function gameOf(
     throw badInput(`${flag} must hold both {in} and {out}, or neither.`);
   return {
     slots: jobs,
-    lotSize: usesFiles ? batch : 1,
+    lotSize: usesFiles && !restart ? batch : 1,
+    restarts: restart,
     maxTicks,
     checkSpec: evaluator === undefined || playsArena(evaluator) ? checkIsArena : () => {},
     newEvaluator: (notice) =>

@@ -5,12 +5,16 @@ import {
   type Evaluator,
   type EvaluatorOptions,
   EXIT_GRACE_MS,
+  excerpt,
   type OnAnswer,
   orderLine,
 } from "./protocol.ts";
 
 /** How a run ended. A number is the exit code of a process that gave no answer. */
 type End = "answered" | "restart" | "hung" | number;
+
+/** All the slots of a command share one `notice`, so the user is told once. */
+const TOLD_OF_RESTART = new WeakSet<object>();
 
 /** A process that stays alive, reads an order on each line and prints an answer for each. */
 export class LineEvaluator implements Evaluator {
@@ -37,7 +41,8 @@ export class LineEvaluator implements Evaluator {
     const timer = setTimeout(() => this.#endRun?.("hung"), timeoutMs);
     const end = await new Promise<End>((resolve) => {
       this.#endRun = resolve;
-      this.#reader.expect(order, (answer, restart) => {
+      this.#reader.expect(order, (answer, restart, reason) => {
+        if (restart && typeof reason === "string") this.#tellOfRestart(excerpt(reason));
         this.#hasAnswered = true;
         onAnswer(order.job_id, answer);
         resolve(restart ? "restart" : "answered");
@@ -48,7 +53,7 @@ export class LineEvaluator implements Evaluator {
     clearTimeout(timer);
 
     const fail = (what: string): void =>
-      onAnswer(order.job_id, { error: game.explain(`The evaluator ${what}.`) });
+      onAnswer(order.job_id, { error: withImportHint(game.explain(`The evaluator ${what}.`)) });
     if (end === "hung" || end === "restart") {
       this.#game = undefined;
       await game.stop();
@@ -62,6 +67,13 @@ export class LineEvaluator implements Evaluator {
   async close(): Promise<void> {
     this.#closed = true;
     await this.#game?.stop(this.#endRun ? 0 : EXIT_GRACE_MS);
+  }
+
+  #tellOfRestart(reason: string): void {
+    const { notice } = this.#options;
+    if (TOLD_OF_RESTART.has(notice)) return;
+    TOLD_OF_RESTART.add(notice);
+    notice(`warning: The game asks to be started afresh after a run, which is slower. ${reason}`);
   }
 
   #start(): GameProcess {
@@ -79,4 +91,10 @@ export class LineEvaluator implements Evaluator {
     this.#hasAnswered = false;
     return game;
   }
+}
+
+/** The add-on names this cause itself, unless Godot cannot even load it. */
+function withImportHint(error: string): string {
+  if (!/Parse Error: (Identifier|Could not find)/.test(error)) return error;
+  return `${error}\n  Godot knows no class_name until the project is imported: run \`godot --headless --import\` in its folder.`;
 }

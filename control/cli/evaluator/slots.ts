@@ -13,6 +13,7 @@ import { failureNotices } from "./failure-notices.ts";
 import { FailureWatch } from "./failures.ts";
 import type { Game } from "./game.ts";
 import { HeldResult } from "./held-result.ts";
+import { LeakWatch, type Replay, type Replayer, remember } from "./leaks.ts";
 import { type Answer, type Evaluator, unusable } from "./protocol.ts";
 import { BusyClock, type Utilisation } from "./utilisation.ts";
 
@@ -27,7 +28,16 @@ export interface Playable
 }
 
 /** The one way from a job to what an evaluator reads. */
-function orderOf({ job_id, genome, cell, seed, max_ticks, spec, knobs = {}, meeting }: Playable): Order {
+export function orderOf({
+  job_id,
+  genome,
+  cell,
+  seed,
+  max_ticks,
+  spec,
+  knobs = {},
+  meeting,
+}: Playable): Order {
   return {
     job_id,
     genome,
@@ -51,6 +61,8 @@ export interface Work<Job extends Playable> {
   unplayed?(jobs: Job[]): void;
   /** Set where later jobs may have other genomes, so that it is worth going on with an evaluator that fails only on some. */
   isSearch?: boolean;
+  /** Whether a job may be played again, to see if runs leak into one another. */
+  mayReplay?(job: Job): boolean;
   /** Set where the work decides for itself when an evaluator is broken. */
   judgesFailures?: boolean;
 }
@@ -67,6 +79,9 @@ export async function playInSlots<Job extends Playable>(
 ): Promise<Utilisation> {
   const clock = new BusyClock(game.slots);
   const watch = new FailureWatch(ending, work.isSearch ?? false);
+  const leaks = new LeakWatch(notice);
+  const freshGame = { ...game, restarts: true };
+  let replays = 0;
   const tellOfFailure = failureNotices(notice);
   const warnOfDropped = droppedNumbersWarning(notice);
   let hint: NodeJS.Timeout | undefined;
@@ -87,6 +102,10 @@ export async function playInSlots<Job extends Playable>(
     const evaluators = new Map<Game, Evaluator>();
     const close = (): Promise<unknown> => Promise.all([...evaluators.values()].map((each) => each.close()));
     ending.halted.addEventListener("abort", close);
+    const retire = async (build: Game): Promise<boolean> => {
+      await evaluators.get(build)?.close();
+      return evaluators.delete(build);
+    };
     const held = new HeldResult<CheckedOutcome>();
 
     /** Gives the jobs that it did not play. */
@@ -114,24 +133,49 @@ export async function playInSlots<Job extends Playable>(
       while (open.size > 0 && !ending.windingDown.aborted) {
         const jobs = [...open.values()];
         const build = jobs[0]?.build ?? game;
+        const restarts = build.restarts || leaks.isLeaking;
+        if (restarts && (await retire(build))) continue;
         const evaluator = evaluators.get(build) ?? build.newEvaluator(notice);
         evaluators.set(build, evaluator);
         hint ??= setTimeout(() => notice(evaluator.explain(SILENCE_HINT)), SILENCE_HINT_MS).unref();
         const orders = jobs
           .filter((job) => job.build === jobs[0]?.build)
-          .slice(0, build.lotSize)
+          .slice(0, restarts ? 1 : build.lotSize)
           .map(orderOf)
           .map((order) => build.change?.(order) ?? order);
         clock.start(performance.now());
         await evaluator.play(orders, onAnswer, ending.windingDown).catch((error) => ending.fail(error));
+        if (restarts) await retire(build);
         clock.end(performance.now());
       }
       held.setIdle(true);
       return [...open.values()];
     };
 
+    const past: Replay[] = [];
+    const replay: Replayer = async (jobs, isFresh) => {
+      const lot = jobs.map((job) => ({
+        ...job,
+        job_id: `again-${++replays}`,
+        build: isFresh ? freshGame : undefined,
+      }));
+      let last: CheckedOutcome | undefined;
+      await playLot(lot, (job, answer) => {
+        if (job === lot.at(-1) && "outcome" in answer) last = answer.outcome;
+      });
+      held.close();
+      return last;
+    };
+
     for (let lot = await work.take(); lot.length > 0; lot = await work.take()) {
-      const unplayed = await playLot(lot, finish);
+      await leaks.check(past, replay, game.lotSize === 1);
+      const unplayed = await playLot(lot, (job, answer) => {
+        if ("outcome" in answer && !game.restarts && work.mayReplay?.(job)) {
+          remember(past, { job, outcome: answer.outcome });
+          leaks.finished();
+        }
+        finish(job, answer);
+      });
       if (unplayed.length > 0) work.unplayed?.(unplayed);
       for (let probe = watch.takeProbe(); probe; probe = watch.takeProbe())
         await playLot([probe], (job, answer) => watch.probed(job, "outcome" in answer));
@@ -141,7 +185,7 @@ export async function playInSlots<Job extends Playable>(
     held.close();
   };
 
-  setMaxListeners(0, ending.halted);
+  setMaxListeners(0, ending.halted, ending.windingDown);
   ending.windingDown.addEventListener("abort", () => clock.markWorkLeft(performance.now()));
   await Promise.all(Array.from({ length: game.slots }, keepBusy));
   clearTimeout(hint);
@@ -166,7 +210,7 @@ export async function playAll(
 }
 
 /** An answer that the Worker would refuse fails here, where the cause can be shown. */
-function checked({ spec, cell }: Playable, answer: Answer): Answer<CheckedOutcome> {
+export function checked({ spec, cell }: Playable, answer: Answer): Answer<CheckedOutcome> {
   if ("error" in answer) return answer;
   const outcome = orFailure(() => {
     const { value, ...said } = { ...answer.outcome, ...admitReport(spec, answer.outcome, "value") };

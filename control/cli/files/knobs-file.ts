@@ -1,14 +1,17 @@
 import { Option } from "commander";
-import { type Knob, knobsOf } from "../../model/knobs.ts";
+import { knobsOf } from "../../model/knobs.ts";
 import { checkKnown } from "../../model/nearest-name.ts";
 import { KnobSpecs } from "../../protocol/knobs.ts";
 import { validate } from "../../protocol/validate.ts";
 import { hasField, readJsonFile } from "./json-file.ts";
 
-export function readKnobsFile(path: string): Knob[] {
+/** What `knobsOf` takes, once it has been seen to take it. */
+export function readKnobsFile(path: string): KnobSpecs {
   return readJsonFile(path, (value) => {
     if (hasField(value, "$schema")) delete value.$schema;
-    return knobsOf(validate(KnobSpecs, value, "the file"));
+    const specs = validate(KnobSpecs, value, "the file");
+    knobsOf(specs);
+    return specs;
   });
 }
 

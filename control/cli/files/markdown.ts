@@ -1,5 +1,6 @@
 import { markdownTable } from "markdown-table";
-import { type Entry, plotTable, type Sheet, type SheetTable } from "../../questions/sheet.ts";
+import type { Entry, Sheet, SheetTable } from "../../protocol/sheet.ts";
+import { plotTable } from "../../questions/sheet.ts";
 import { plain } from "../terminal/output.ts";
 
 export function markdownOf({ title, facts, sentences, tables, plots = [], next, method }: Sheet): string {

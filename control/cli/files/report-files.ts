@@ -1,7 +1,10 @@
 import { resolve } from "node:path";
 import { listed } from "../../model/wording.ts";
+import type { Sheet } from "../../protocol/sheet.ts";
 import { badInput } from "../terminal/exit.ts";
 import { warn } from "../terminal/output.ts";
+import { markdownOf } from "./markdown.ts";
+import { pageOf } from "./page.ts";
 import { prepareFile, writeFile } from "./write-file.ts";
 
 /** Such as benchmark-20270131T120000Z. */
@@ -29,4 +32,19 @@ export function prepareReport<Ending extends string>(
     warn(`Wrote ${listed(files)}.`);
     return files;
   };
+}
+
+/** The same, for a question's three files. */
+export function prepareQuestionFiles(
+  out: string,
+  inputs?: (string | undefined)[],
+): (report: object, sheet: Sheet) => void {
+  const write = prepareReport(out, ["json", "md", "html"], inputs);
+  return (report, sheet) =>
+    write({
+      // A list of figures stays on one line.
+      json: JSON.stringify(report, null, 2).replace(/\n +(?=[-\d]|null)/g, ""),
+      md: markdownOf(sheet),
+      html: pageOf({ kind: "question", sheet }),
+    });
 }

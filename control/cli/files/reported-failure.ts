@@ -3,13 +3,13 @@ import { counted } from "../../model/wording.ts";
 import { invalid } from "../../protocol/errors.ts";
 import { optional } from "../../protocol/fields.ts";
 import { PlayedRun } from "../../protocol/findings.ts";
-import { GeneValue } from "../../protocol/genome.ts";
+import { Knobs } from "../../protocol/knobs.ts";
 import { Spec, TickLimit } from "../../protocol/spec.ts";
 import { validate } from "../../protocol/validate.ts";
 import { readJsonFile } from "./json-file.ts";
 
 const Example = PlayedRun.pick({ genome: true, cell: true, seed: true, opponent: true, seat: true }).extend({
-  knobs: optional(z.record(z.string(), GeneValue)),
+  knobs: optional(Knobs),
 });
 
 const Failures = z.array(z.object({ example: Example })).default([]);

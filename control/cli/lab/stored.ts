@@ -1,10 +1,12 @@
 /** What the commands for snapshots, replays and experiments have in common. */
 import type { Command } from "commander";
 import type * as z from "zod";
+import { dependantsText } from "../../model/lab/wording.ts";
+import { ExperimentsAnswer } from "../../protocol/experiments.ts";
 import { answer } from "../../protocol/fields.ts";
 import { connect, type GlobalFlags } from "../terminal/command.ts";
 import { anId } from "../terminal/flags.ts";
-import { print, type Row, tableOf } from "../terminal/output.ts";
+import { print, type Row, tableOf, warn } from "../terminal/output.ts";
 
 type Noun = "snapshot" | "replay" | "experiment";
 
@@ -33,7 +35,12 @@ export function addStored<Answer>(
     .description(`delete the ${noun}`)
     .argument("<id>", `the ${noun}`, anId)
     .action(async (id: number, flags: GlobalFlags) => {
-      print(flags, await connect(flags).delete(`/${noun}s/${id}`, answer({})), `Deleted ${noun} ${id}.`);
+      const api = connect(flags);
+      const others =
+        noun === "snapshot" ? await api.get("/experiments?archive=", ExperimentsAnswer) : undefined;
+      print(flags, await api.delete(`/${noun}s/${id}`, answer({})), `Deleted ${noun} ${id}.`);
+      const lost = dependantsText(id, others?.experiments ?? []);
+      if (lost) warn(lost);
     });
   return group;
 }

@@ -116,7 +116,7 @@ function resumed(file: string, { epoch, spec }: SpecAnswer): Saved | undefined {
   return saved.epoch === epoch && isItsOwn ? saved : undefined;
 }
 
-/** Starts the league's next epoch if that is due, with the builds and the tick limit of the last. */
+/** The terms of the league's epoch. It starts that epoch if it is due, with the builds and the tick limit of the last. */
 async function inEpoch({ api, view }: Season, { league, epoch }: Saved): Promise<SpecAnswer> {
   const terms = await api.get("/personas/spec", SpecAnswer);
   if (terms.epoch === epoch) return terms;
@@ -135,7 +135,7 @@ async function inEpoch({ api, view }: Season, { league, epoch }: Saved): Promise
   };
   const { warnings = [] } = await api.post("/personas/epoch", request, EpochAnswer);
   warnings.forEach(view.notice);
-  return terms;
+  return api.get("/personas/spec", SpecAnswer);
 }
 
 async function learnFor(season: Season, runs: number, title: string): Promise<void> {

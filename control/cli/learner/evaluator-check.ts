@@ -78,7 +78,7 @@ export function describeCheck(
   return [
     repeatable === true && "Repeatable: the same seed gave the same result.",
     repeatable === false &&
-      "warning: The same seed gave different results. Seed all of the game's chance with the job's seed, or learning takes more runs.",
+      "warning: The same seed gave different results. Seed all of the game's chance with the job's seed, or learning takes more runs. If --restart cures it, one run leaks into the next.",
     sd === 0 && `Noise: none. The default genome gave ${scoreText(scale, mean)} on all ${runs} seeds.`,
     sd &&
       `Noise: over ${runs} seeds the default genome gave a mean of ${scoreText(scale, mean)}, with a standard deviation of ${scoreText(scale, sd)}.`,

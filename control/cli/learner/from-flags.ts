@@ -20,7 +20,7 @@ import { lines, type Outcome, warn } from "../terminal/output.ts";
 import { showProgress } from "../terminal/progress.ts";
 import type { Closing } from "./closing-jobs.ts";
 import { checkEvaluator, describeCheck } from "./evaluator-check.ts";
-import { learn } from "./learner.ts";
+import { type LearnerOptions, learn } from "./learner.ts";
 import { progressLine, summaryText, unpostedError } from "./summary.ts";
 
 /** What `evolve`, `offline` and `verify` take. */
@@ -31,6 +31,8 @@ export interface LearnerFlags extends GameFlags {
   untilPlateau?: boolean;
   /** Set by `verify`. */
   auditsOnly?: boolean;
+  /** Set by `evolve`. */
+  questions?: LearnerOptions["questions"];
   picker?: "guided" | "classic";
   children?: number;
   seeds?: number;
@@ -101,6 +103,11 @@ export function learnerOf(flags: LearnerFlags): Learner {
   if (isClassic && flags.untilPlateau) {
     throw badInput("--until-plateau goes by audits, which --picker classic and --dry-run do not play.");
   }
+  const isOnlyAsked = flags.questions === "only";
+  if (isOnlyAsked && (isClassic || flags.untilPlateau))
+    throw badInput(
+      "--only-questions learns nothing, so it takes no --picker classic, --dry-run or --until-plateau.",
+    );
   const limit = Math.min(flags.runs ?? Infinity, (rounds ?? Infinity) * children * seeds);
   const isTrial = dryRun && !hours && limit === Infinity;
   const runs = isTrial ? flags.jobs : limit;
@@ -113,6 +120,7 @@ export function learnerOf(flags: LearnerFlags): Learner {
     if (hours) setTimeout(() => ending.windDown(), lengthMs).unref();
     const shareDone = (played: number): number =>
       Math.max(played / runs, (performance.now() - began) / lengthMs);
+    if (isOnlyAsked) view.notice(`Waiting for questions about build ${flags.build}.`);
     const results: PostedResult[] = [];
     const closing: Closing = {
       atOnce: flags.auditsOnly,
@@ -127,7 +135,8 @@ export function learnerOf(flags: LearnerFlags): Learner {
       ending,
       runs,
       classic: isClassic ? { children, seeds: isTrial ? 1 : seeds } : undefined,
-      closing: isClassic ? undefined : closing,
+      closing: isClassic || isOnlyAsked ? undefined : closing,
+      questions: isClassic ? undefined : flags.questions,
       dryRun: dryRun ? (result) => results.length < SHOWN_DRY_RUNS && results.push(result) : undefined,
       spool,
       waitMs: flags.wait * 1000,
@@ -143,7 +152,7 @@ export function learnerOf(flags: LearnerFlags): Learner {
       : undefined;
 
     const error = ending.error ?? (dryRun ? undefined : unpostedError(learned));
-    const latest = error ? undefined : await lastRead(readArchive(api));
+    const latest = error || isOnlyAsked ? undefined : await lastRead(readArchive(api));
     const archive = dryRun ? undefined : latest;
     const scale = latest?.spec.objective ?? { unit: "" };
     const played = results.map(
@@ -154,7 +163,7 @@ export function learnerOf(flags: LearnerFlags): Learner {
     const summary =
       archive?.epoch === learned.epoch ? { ...learned, cells_filled: archive.elites.length } : learned;
     const verification = archive && verificationOf(archive.spec, archive.elites);
-    const findings = dryRun ? [] : await lastRead(readFindings(api));
+    const findings = dryRun || isOnlyAsked ? [] : await lastRead(readFindings(api));
     const report = dryRun ? { ...summary, results, check } : { ...summary, ...verification, findings };
     const text = lines(
       played,

@@ -6,9 +6,11 @@ import { backoffMs } from "../../client/backoff.ts";
 import { agreeOnLimit, limitIn } from "../../client/tick-limit.ts";
 import { checkBuild, checkFinder } from "../../model/admission.ts";
 import { cellsOf } from "../../model/cell.ts";
+import { orFailure } from "../../protocol/errors.ts";
+import { questionOf } from "../../protocol/questions.ts";
 import { SpecAnswer } from "../../protocol/spec.ts";
 import type { Game } from "../evaluator/game.ts";
-import { playInSlots, type Work } from "../evaluator/slots.ts";
+import { type Playable, playInSlots, type Work } from "../evaluator/slots.ts";
 import type { Utilisation } from "../evaluator/utilisation.ts";
 import { atMost } from "../system/deadline.ts";
 import type { Ending } from "../terminal/ending.ts";
@@ -18,7 +20,8 @@ import { KnownCells } from "./known-cells.ts";
 import { LeasedJobs } from "./leased-jobs.ts";
 import { adoptResults } from "./other-spools.ts";
 import { LONGEST_BACKOFF_MS, Poster, type PosterOptions, spoolOf } from "./poster.ts";
-import { WorkQueue } from "./work-queue.ts";
+import { QuestionClaims } from "./question-claims.ts";
+import { QUESTION_PACE_MS, WorkQueue } from "./work-queue.ts";
 
 export interface LearnerOptions {
   api: Api;
@@ -31,6 +34,8 @@ export interface LearnerOptions {
   classic?: Round;
   /** Ends with audits. It does not go with `classic`. */
   closing?: Closing;
+  /** Plays the runs of questions that wait for its build, before its own or in their place. */
+  questions?: "first" | "only";
   /** Takes each result in place of the Worker. */
   dryRun?(result: PostedResult): void;
   /** Holds a folder of waiting results for each archive. */
@@ -44,8 +49,9 @@ export interface LearnerOptions {
 export interface Progress {
   epoch: number;
   runs: number;
-  /** Those of `runs` that were audits. */
+  /** Those of `runs` that were audits, and those that were for questions. */
   audits: number;
+  question_runs: number;
   capped: number;
   failed: number;
   waiting: number;
@@ -80,12 +86,24 @@ export async function learn(options: LearnerOptions): Promise<Summary> {
   });
   const { epoch, spec, builds, patch_ids } = terms;
   let known = new KnownCells(spec);
-  const tally = { epoch, runs: 0, audits: 0, capped: 0, failed: 0, cells: cellsOf(spec).length };
+  const tally = {
+    epoch,
+    runs: 0,
+    audits: 0,
+    question_runs: 0,
+    capped: 0,
+    failed: 0,
+    cells: cellsOf(spec).length,
+  };
   const progress = (): Progress => ({ ...tally, waiting: poster.waiting, cells_filled: known.filled.size });
 
-  game.checkSpec(spec);
+  const questions = options.questions && new QuestionClaims(api, options.questions === "only");
   checkFinder(spec, origin.finder);
-  checkBuild({ epoch, builds, patchIds: patch_ids }, origin);
+  // A question may be about a build that the epoch does not accept yet.
+  if (!questions?.isOnly) {
+    game.checkSpec(spec);
+    checkBuild({ epoch, builds, patchIds: patch_ids }, origin);
+  }
   let agreed: { epoch: number; max_ticks?: number } | undefined;
   /** The archive, with the tick limit of the runs that are planned here. */
   const readView = async (): Promise<ArchiveView> => {
@@ -96,7 +114,7 @@ export async function learn(options: LearnerOptions): Promise<Summary> {
   };
   const view = await readView();
   for (const elite of view.elites) known.hear(elite, true);
-  const leasing = [api, origin, terms, game.maxTicks] as const;
+  const leasing = [api, origin, terms, game.maxTicks, questions] as const;
   const pace = { runs: options.runs, finished: () => tally.runs, subjects: () => known.subjects };
   const closingJobs = closing && new ClosingJobs({ ...closing, ...pace, ending, notice }, ...leasing);
   const source = classic
@@ -105,7 +123,8 @@ export async function learn(options: LearnerOptions): Promise<Summary> {
 
   const onSettled: PosterOptions["onSettled"] = (job, answer) => {
     source.settled(job);
-    if (answer && job.epoch === tally.epoch) known.hear(answer, answer.elite_hash !== null);
+    if (answer && job.epoch === tally.epoch && !questionOf(job.job_id))
+      known.hear(answer, answer.elite_hash !== null);
     options.onProgress(progress());
   };
   const spool = spoolOf(options.spool, api, terms);
@@ -120,9 +139,9 @@ export async function learn(options: LearnerOptions): Promise<Summary> {
     ending,
     runs: options.runs,
     hasRoom: () => dryRun !== undefined || poster.waiting < MOST_WAITING,
-    catchUp: isSearch && !classic ? (most) => poster.catchUp(most) : undefined,
+    catchUp: isSearch && !classic && !questions?.isOnly ? (most) => poster.catchUp(most) : undefined,
     onFetched([job]) {
-      if (!job || job.epoch === tally.epoch) return;
+      if (!job || job.epoch === tally.epoch || questionOf(job.job_id)) return;
       game.checkSpec(job.spec);
       checkFinder(job.spec, origin.finder);
       notice(`Epoch ${job.epoch} has begun. Runs of the last one no longer count.`);
@@ -136,13 +155,32 @@ export async function learn(options: LearnerOptions): Promise<Summary> {
     },
   });
 
+  // Jobs with knobs have processes of their own, so a game that keeps a knob from one run to the next spoils no other job.
+  const withKnobs = { ...game };
+  const playable = (job: Assignment): Assignment & Playable => {
+    const { knobs, opponent, seat = 0 } = job;
+    return { ...job, build: knobs && withKnobs, meeting: opponent && { opponent, seat } };
+  };
   const work: Work<Assignment> = {
-    take: () => queue.take(),
+    async take() {
+      const lot = await queue.take();
+      // A question about another game must not end a night's learning.
+      const refusal = orFailure(() => lot.forEach(({ spec }) => void game.checkSpec(spec)));
+      if (!refusal) return lot.map(playable);
+      queue.giveBack(lot, refusal.message);
+      return work.take();
+    },
     finished(job, outcome) {
       const result = resultOf(job, outcome, origin);
       if (dryRun) {
         dryRun(result);
         source.settled(job);
+      } else if (questionOf(job.job_id)) {
+        // A report tells a game that has no gold from one that gave none.
+        Object.assign(result, { gold: outcome.gold });
+        // With no more jobs to be had, the question's next round waits for this one.
+        poster.add(result, queue.hasReady ? QUESTION_PACE_MS : 0);
+        tally.question_runs++;
       } else poster.add(result);
       tally.runs++;
       tally.audits += Number(job.job === "audit");
@@ -156,6 +194,8 @@ export async function learn(options: LearnerOptions): Promise<Summary> {
     },
     unplayed: (jobs) => queue.giveBack(jobs),
     isSearch,
+    // A question plays nothing beyond its cap.
+    mayReplay: ({ job_id }) => !questionOf(job_id),
   };
   const utilisation = await playInSlots(game, work, ending, notice);
   await Promise.all([atMost(RELEASE_MS, queue.close()), dryRun ?? poster.close(options.waitMs)]);

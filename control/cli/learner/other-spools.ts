@@ -13,6 +13,7 @@ import { fileStore } from "../../client/file-store.ts";
 import { ResultQueue } from "../../client/result-queue.ts";
 import { counted } from "../../model/wording.ts";
 import { EventsAnswer, type LedgerEvent } from "../../protocol/events.ts";
+import { questionOf } from "../../protocol/questions.ts";
 import { SpecAnswer } from "../../protocol/spec.ts";
 
 /** A learner that is at work posts its results well within this, and they are not ours to take. */
@@ -45,7 +46,7 @@ export async function adoptResults(
     const isOurs = await isRestoredFrom(api, epoch, archive, createdMs).catch(() => false);
     const target = queueIn(own, api.archive);
     for (const entry of isOurs ? waiting : [])
-      if (entry.result?.epoch === epoch) await target.adopt(queue, entry);
+      if (entry.result?.epoch === epoch && !questionOf(entry.result.job_id)) await target.adopt(queue, entry);
     if (queue.size > 0)
       notice(
         `${dir} holds ${counted(queue.size, "result")} of another archive or epoch. They stay there for a learner on the archive ${archive} that they were played for.`,

@@ -80,11 +80,14 @@ export class Poster {
       this.#options.notice(`Posted ${counted(found, "result")} that an earlier learner left on disk.`);
   }
 
-  add(result: PostedResult): void {
+  /** It is posted within `gatherMs`, or with an earlier result that waits. At 0, all that wait are posted at once. */
+  add(result: PostedResult, gatherMs = GATHER_MS): void {
     const { epoch, job_id = "" } = result;
     const runId = `${epoch}-${job_id}`;
     this.#own.set(runId, { epoch, job_id });
-    this.#lastWrite = this.#outbox.queue.add(runId, result).then(() => this.#outbox.flushIn(GATHER_MS));
+    this.#lastWrite = this.#outbox.queue
+      .add(runId, result)
+      .then(() => (gatherMs > 0 ? this.#outbox.flushIn(gatherMs) : void this.#outbox.flush()));
   }
 
   /** Posts at once if more than `most` results wait, unless the Worker is down. */

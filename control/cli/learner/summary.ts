@@ -3,9 +3,17 @@ import { ApiError } from "../../protocol/errors.ts";
 import { lines } from "../terminal/output.ts";
 import type { Progress, Summary } from "./learner.ts";
 
-export function progressLine({ runs, cells, cells_filled, failed, waiting }: Progress): string {
+export function progressLine({
+  runs,
+  question_runs,
+  cells,
+  cells_filled,
+  failed,
+  waiting,
+}: Progress): string {
   const troubles = `${failed > 0 ? `, ${failed} failed` : ""}${waiting > 200 ? `, ${waiting} waiting` : ""}`;
-  return `${counted(runs, "run")}, ${cells_filled}/${cells} cells${troubles}`;
+  const asked = question_runs > 0 ? ` (${question_runs.toLocaleString("en")} for questions)` : "";
+  return `${counted(runs, "run")}${asked}, ${cells_filled}/${cells} cells${troubles}`;
 }
 
 /** Says what becomes of the results that could not be posted, if there are any. */
@@ -33,7 +41,7 @@ export function summaryText(summary: Summary, isDryRun: boolean): string {
     lost: summary.lost,
   });
   return lines(
-    `Flew ${counted(runs, "run")} in ${seconds.toFixed(1)} s${listed({ capped: summary.capped, "more failed": summary.failed })}.`,
+    `Flew ${counted(runs, "run")} in ${seconds.toFixed(1)} s${listed({ "for questions": summary.question_runs, capped: summary.capped, "more failed": summary.failed })}.`,
     isDryRun
       ? "A dry run: nothing was claimed or posted."
       : `Posted ${summary.posted.toLocaleString("en")}${others}. ${counted(summary.promotions, "promotion")}; ${summary.cells_filled} of ${summary.cells} cells filled in epoch ${summary.epoch}.`,

@@ -1,4 +1,5 @@
 import type { Assignment } from "../../client/assignment.ts";
+import { questionOf } from "../../protocol/questions.ts";
 import type { Game } from "../evaluator/game.ts";
 import type { Ending } from "../terminal/ending.ts";
 import type { JobSource } from "./job-source.ts";
@@ -21,6 +22,8 @@ interface WorkQueueOptions {
 
 /** The least time for which jobs are kept ready. More would only have them planned from older results. */
 const LOOK_AHEAD_MS = 250;
+/** A question's runs are all planned already, so they go in fewer and larger requests. */
+export const QUESTION_PACE_MS = 1000;
 const MOST_AHEAD = 400;
 const IDLE_MS = 200;
 /**
@@ -45,10 +48,15 @@ export class WorkQueue {
   #pause?: NodeJS.Timeout;
   #failures = 0;
   #roundTripMs = 0;
+  #lookAheadMs = LOOK_AHEAD_MS;
 
   constructor(options: WorkQueueOptions) {
     this.#options = options;
     options.ending.windingDown.addEventListener("abort", () => this.#pump());
+  }
+
+  get hasReady(): boolean {
+    return this.#ready.length > 0;
   }
 
   take(): Promise<Assignment[]> {
@@ -117,7 +125,7 @@ export class WorkQueue {
   }
 
   #recentStarts(): number {
-    const since = performance.now() - Math.max(LOOK_AHEAD_MS, 4 * this.#roundTripMs);
+    const since = performance.now() - Math.max(this.#lookAheadMs, 4 * this.#roundTripMs);
     while (this.#starts.length > MOST_AHEAD || (this.#starts[0] ?? since) < since) this.#starts.shift();
     return this.#starts.length;
   }
@@ -136,6 +144,7 @@ export class WorkQueue {
     // The slowest of late, since one slow claim is what empties the queue.
     this.#roundTripMs = Math.max(performance.now() - began, 0.9 * this.#roundTripMs);
     this.#ready.push(...jobs);
+    this.#lookAheadMs = questionOf(jobs[0]?.job_id) ? QUESTION_PACE_MS : LOOK_AHEAD_MS;
     if (jobs.length === 0) this.#pauseFor(IDLE_MS);
     else onFetched(jobs);
   }

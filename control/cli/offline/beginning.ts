@@ -13,18 +13,12 @@ import { isDelivered, planFromDisk } from "./plan.ts";
 import { contestOf, SOURCE_FILE, type Source, sourceOf } from "./source.ts";
 import type { StateFolder } from "./state-folder.ts";
 
-interface Beginning {
-  report: { started: boolean; live_reachable: boolean; set_aside: string | null };
-  /** Makes the local Worker ready to learn against. */
-  prepare(local: Api): Promise<Source>;
-}
-
 /** Goes on with the state of earlier nights, or else starts from the live archive in its place. */
 export async function beginNight(
   folder: StateFolder,
   api: Api,
   { fresh, maxTicks, dryRun }: LearnerFlags & { fresh?: boolean },
-): Promise<Beginning> {
+) {
   const earlier = fresh ? undefined : folder.read(SOURCE_FILE);
   const { live, source } = earlier
     ? {
@@ -53,7 +47,8 @@ export async function beginNight(
   }
   return {
     report: { started: !earlier, live_reachable: live !== undefined, set_aside: aside ?? null },
-    async prepare(local) {
+    /** Makes the local Worker ready to learn against. */
+    async prepare(local: Api): Promise<Source> {
       if (live && !earlier)
         await local.post(
           `/snapshots/import?name=${local.archive}`,

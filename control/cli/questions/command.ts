@@ -1,28 +1,24 @@
-/** What every question's command shares: its flags, its progress and Ctrl-C, and its three files. */
+/** The flags that every question's command shares. */
 
 import { type Command, Option } from "commander";
-import { text } from "../../protocol/fields.ts";
+import { Label, text } from "../../protocol/fields.ts";
 import { LIMITS } from "../../protocol/limits.ts";
-import { asField } from "../../questions/field.ts";
-import { type Elites, MOST_RUNS, type Occasion, type Question } from "../../questions/question.ts";
-import type { Sheet } from "../../questions/sheet.ts";
+import { type Elites, MOST_RUNS } from "../../questions/question.ts";
 import { type GameFlags, withPlayingFlags } from "../evaluator/game.ts";
-import { type ElitesFlags, elitesFor } from "../files/elites.ts";
-import { markdownOf } from "../files/markdown.ts";
-import { pageOf } from "../files/page.ts";
-import { prepareReport } from "../files/report-files.ts";
-import { Ending } from "../terminal/ending.ts";
+import type { ElitesFlags } from "../files/elites.ts";
 import { badInput } from "../terminal/exit.ts";
-import { epochOption, fitting, wholeNumber } from "../terminal/flags.ts";
-import { printOutcome } from "../terminal/output.ts";
-import { showProgress } from "../terminal/progress.ts";
-import { type Builds, playQuestion, type Table } from "./play.ts";
+import { anId, epochOption, fitting, wholeNumber } from "../terminal/flags.ts";
 
 export interface QuestionFlags extends GameFlags, ElitesFlags {
   runs?: number;
   out?: string;
   note?: string;
   field?: true;
+  fleet?: true;
+  build?: string;
+  resume?: number;
+  save?: true;
+  knobs?: string;
 }
 
 export function fieldOption(): Option {
@@ -32,42 +28,23 @@ export function fieldOption(): Option {
   );
 }
 
-/** The bots of a question that takes `--field`. */
-export async function playersFor(flags: QuestionFlags): Promise<Elites> {
-  const found = await elitesFor(flags);
-  return flags.field ? asField(found) : found;
-}
-
 export function withQuestionFlags(command: Command, usualRuns: string, mostRuns = MOST_RUNS): Command {
+  const local = ["evaluator", "before", "after", "from"];
   return withPlayingFlags(command)
     .addOption(epochOption().conflicts("archiveFile"))
     .option("--archive-file <file>", "what `export` or `export --bundle` wrote, in place of the live archive")
     .option("--spec <file>", "the spec, for a file that has none")
     .option("--runs <n>", `the most runs that it plays (default: ${usualRuns})`, wholeNumber(1, mostRuns))
     .option("--note <text>", "a line for the top of the report", fitting(text(LIMITS.noteLength)))
-    .option("--out <name>", `writes NAME.json, NAME.md and NAME.html (default: ${command.name()}-TIME)`);
-}
-
-/**
- * Checks now that the three files can be written, if there is an `out`. It gives the function that writes them, prints the
- * answer and fails with `error`. `shown` is what --json prints.
- */
-export function prepareAnswer(
-  out: string | undefined,
-  flags: QuestionFlags & { knobs?: string },
-): (report: object, sheet: Sheet, error?: Error, shown?: object) => void {
-  const inputs = [flags.archiveFile, flags.spec, flags.knobs];
-  const write = out === undefined ? undefined : prepareReport(out, ["json", "md", "html"], inputs);
-  return (report, sheet, error, shown = report) => {
-    const md = markdownOf(sheet);
-    write?.({
-      // A list of figures stays on one line.
-      json: JSON.stringify(report, null, 2).replace(/\n +(?=[-\d]|null)/g, ""),
-      md,
-      html: pageOf({ kind: "question", sheet }),
-    });
-    printOutcome(flags, shown, md, error);
-  };
+    .option("--out <name>", `writes NAME.json, NAME.md and NAME.html (default: ${command.name()}-TIME)`)
+    .addOption(
+      new Option("--fleet", "learners play the runs, and the console keeps the report").conflicts(local),
+    )
+    .option("--build <name>", "with --fleet, the build of the learners that play it", fitting(Label))
+    .addOption(
+      new Option("--resume <id>", "go on with this question on the fleet").argParser(anId).conflicts(local),
+    )
+    .option("--save", "keep the report in the console, though it is played here");
 }
 
 /** A question posts nothing, so it may be given another limit than the one that its bots learned under. */
@@ -81,34 +58,4 @@ export function checkWinSize({ spec }: Elites, flag: string, size = 0): void {
     throw badInput(
       `${flag} ${size} covers any change in a win rate, which runs from 0 to 1. For ${size} points, give ${size / 100}.`,
     );
-}
-
-/** Plays a question, and gives its report. `pose` may play runs of its own first, as relearning does. */
-export async function answer<Report>(
-  flags: QuestionFlags,
-  found: Elites,
-  builds: Builds,
-  pose: (occasion: Occasion, table: Table) => Question<Report> | Promise<Question<Report>>,
-): Promise<Report> {
-  const { spec } = found;
-  for (const [, game] of builds) game.checkSpec(spec);
-  const view = showProgress();
-  const max_ticks = tickLimitOf(flags, found);
-  const table = { spec, max_ticks, builds, view, ending: new Ending().onSignals(view.notice) };
-  try {
-    const occasion = {
-      date: new Date().toISOString(),
-      note: flags.note || null,
-      max_ticks: max_ticks ?? null,
-    };
-    const question = await pose(occasion, table);
-    const { outcomes, isCutShort } = await playQuestion(question, table);
-    if (table.ending.error) throw table.ending.error;
-    // An empty report must not replace an earlier one.
-    if (isCutShort && outcomes.length + (question.earlierRuns ?? 0) <= builds.length)
-      throw new Error("It was interrupted before there was anything to report.");
-    return question.report(outcomes, isCutShort || table.ending.signal !== undefined);
-  } finally {
-    view.stop();
-  }
 }

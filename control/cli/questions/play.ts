@@ -1,5 +1,5 @@
-/** Plays the runs of any question on this machine. */
-import { counted } from "../../model/wording.ts";
+/** Plays the runs of any question, on this machine or on the fleet. */
+import { counted, durationText } from "../../model/wording.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import type { Outcome, Question, Trial } from "../../questions/question.ts";
 import type { Game } from "../evaluator/game.ts";
@@ -7,6 +7,8 @@ import { type Playable, playInSlots, type Work } from "../evaluator/slots.ts";
 import type { Ending } from "../terminal/ending.ts";
 import { EvaluatorFailed } from "../terminal/exit.ts";
 import type { ProgressView } from "../terminal/progress.ts";
+import type { Fleet } from "./fleet.ts";
+import { Pace } from "./pace.ts";
 
 /** An error calls a build by its title, or else by its name, as the flag that gave its command. */
 type Build = [name: string, game: Game, title?: string];
@@ -19,12 +21,14 @@ export interface Table {
   builds: Builds;
   ending: Ending;
   view: ProgressView;
+  pace?: Pace;
+  fleet?: Fleet;
 }
 
 /** A build is broken if it fails so often, and once for each cell, before it finishes any run. */
 const PATIENCE = 10;
 
-interface Job extends Playable {
+export interface Job extends Playable {
   trial: Trial;
   /** Its place in the order of asking. */
   index: number;
@@ -40,10 +44,11 @@ export interface Playing {
 /** Plays round after round, until the question is answered or `ending` stops it. */
 export async function playQuestion(
   question: Question<unknown>,
-  { spec, max_ticks, builds, ending, view }: Table,
+  { spec, max_ticks, builds, ending, view, fleet, pace = new Pace() }: Table,
 ): Promise<Playing> {
   const games = new Map(builds.map(([name, game]) => [name, game]));
   const [[, game]] = builds;
+  const titleOf = (build: string): string => builds.find(([name]) => name === build)?.[2] ?? `--${build}`;
   const lotSize = builds.length * Math.max(...builds.map(([, build]) => build.lotSize));
 
   const outcomes: Outcome[] = [];
@@ -80,15 +85,13 @@ export async function playQuestion(
     wake();
   };
 
-  const began = performance.now();
+  pace.reset();
   const end = ({ trial, index }: Job, result: Outcome["result"]): void => {
     outcomes[index] = { trial, result };
     const share = ++count.ended / question.plannedRuns;
-    const leftMs = ((performance.now() - began) * (1 - share)) / share;
-    view.update(
-      `${counted(count.ended, "run")}${count.ended > PATIENCE ? `, at most ${durationText(leftMs)} left` : ""}`,
-      share,
-    );
+    pace.step(share);
+    const left = pace.leftMs === undefined ? "" : `, at most ${durationText(pace.leftMs)} left`;
+    view.update(`${counted(count.ended, "run")}${left}`, share);
     if (count.ended === count.asked) askAgain();
   };
 
@@ -112,7 +115,8 @@ export async function playQuestion(
     },
     failed(job, error) {
       const { build } = job.trial;
-      if ((unproven.get(build)?.push(error) ?? 0) >= patience) ending.fail(brokenBuild(builds, build, error));
+      if ((unproven.get(build)?.push(error) ?? 0) >= patience)
+        ending.fail(brokenBuild(titleOf(build), error));
       if (++job.tries >= tries || count.asked + count.retried >= question.mostRuns)
         return end(job, { error });
       count.retried++;
@@ -122,21 +126,14 @@ export async function playQuestion(
     judgesFailures: true,
   };
   askAgain();
-  await playInSlots(game, work, ending, view.notice);
+  await (fleet ? fleet.playAll(work, ending) : playInSlots(game, work, ending, view.notice));
   for (const [build, [error]] of unproven)
-    if (error && isAnswered) ending.fail(brokenBuild(builds, build, error));
+    if (error && isAnswered) ending.fail(brokenBuild(titleOf(build), error));
   return { outcomes: outcomes.flat(), isCutShort: !isAnswered };
 }
 
-function brokenBuild(builds: Builds, build: string, error: string): Error {
-  const title = builds.find(([name]) => name === build)?.[2] ?? `--${build}`;
+export function brokenBuild(title: string, error?: string): Error {
   return new EvaluatorFailed(
     `${title} finished no run, so there is no verdict. If it works by itself, check that these bots are this game's. ${error}`,
   );
-}
-
-export function durationText(ms: number): string {
-  const minutes = Math.ceil(ms / 60_000);
-  if (minutes <= 1) return "a minute";
-  return minutes < 120 ? `${minutes} minutes` : `${(minutes / 60).toFixed(1)} hours`;
 }

@@ -36,6 +36,17 @@ export function relearn(
   bots: Elites,
   game: Game,
   runs: number,
+  table: Table,
+  knobs?: Knobs,
+): Promise<Relearning> {
+  const learn = (): Promise<Relearning> => learnInScratch(bots, game, runs, table, knobs);
+  return table.fleet?.keepRelearning(learn, table.ending) ?? learn();
+}
+
+function learnInScratch(
+  bots: Elites,
+  game: Game,
+  runs: number,
   { max_ticks, ending, view }: Table,
   knobs?: Knobs,
 ): Promise<Relearning> {

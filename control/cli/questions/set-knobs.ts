@@ -17,14 +17,16 @@ import type { QuestionFlags } from "./command.ts";
 
 export interface SetFlags {
   evaluator?: string;
+  fleet?: true;
   knobs?: string;
   set?: string[];
 }
 
 /** Where the game's knobs are known, each is checked, and those that are at their default are left out. */
-export function knobsSetBy({ evaluator, knobs: file, set = [] }: SetFlags): Knobs {
-  const isArena = evaluator === undefined || playsArena(evaluator);
-  const known = file !== undefined ? readKnobsFile(file) : isArena ? knobsOf(ARENA_KNOBS) : undefined;
+export function knobsSetBy({ evaluator, fleet, knobs: file, set = [] }: SetFlags): Knobs {
+  const isArena = evaluator === undefined ? !fleet : playsArena(evaluator);
+  const known =
+    file !== undefined ? knobsOf(readKnobsFile(file)) : isArena ? knobsOf(ARENA_KNOBS) : undefined;
   const seen = new Set<string>();
   const entries = set.flatMap((given) => {
     const [, name, text] = /^\s*(.+?)\s*=\s*(.+?)\s*$/.exec(given.normalize("NFC")) ?? [];
@@ -59,10 +61,12 @@ function checkedValue(knob: Knob, text: string): GeneValue {
 
 /** The command that tries these knobs on the bots and the game of another question. */
 export function balanceCommand(flags: QuestionFlags & SetFlags, set: Knobs): string {
-  const { evaluator, knobs, archiveFile, spec, epoch, maxTicks, field } = flags;
+  const { evaluator, fleet, build, knobs, archiveFile, spec, epoch, maxTicks, field } = flags;
   const patch = Object.entries(set).map(([name, value]) => `${name}=${value}`);
   const given = {
     evaluator,
+    fleet,
+    build,
     knobs,
     set: patch,
     field,

@@ -26,14 +26,7 @@ export async function readManifest(): Promise<Manifest> {
 
 const exitOnHangUp = (): void => process.exit(129);
 
-export interface LocalWorker {
-  url: string;
-  /** Rejects if workerd ends before `stop`, and never resolves. */
-  died: Promise<never>;
-  fireCron(cron: string): Promise<void>;
-  inspectorUrl(): Promise<URL>;
-  stop(): Promise<void>;
-}
+export type LocalWorker = Awaited<ReturnType<typeof serveWorker>>;
 
 interface Options {
   key: string;
@@ -42,17 +35,20 @@ interface Options {
   port?: number;
   /** Laid out as by wrangler's `--persist-to`. Without it the database is thrown away. */
   dataDir?: string;
-  /** Opens V8's inspector on a free port. */
-  inspect?: boolean;
   /** Fires the Cron Triggers on time, which workerd never does by itself. */
   crons?: boolean;
   /** For a benchmark or a test that puts an entry point of its own in front. */
-  overrides?: Partial<{ modules: ModuleDefinition[] } & Pick<WorkerOptions, "serviceBindings" | "r2Buckets">>;
+  overrides?: Partial<
+    { modules: ModuleDefinition[]; inspectorPort: number } & Pick<
+      WorkerOptions,
+      "serviceBindings" | "r2Buckets"
+    >
+  >;
 }
 
 /** Serves the built Worker on a migrated local D1. workerd ends when this process does. */
-export async function serveWorker(options: Options): Promise<LocalWorker> {
-  const { key, host = LOOPBACK, port = 0, dataDir, inspect } = options;
+export async function serveWorker(options: Options) {
+  const { key, host = LOOPBACK, port = 0, dataDir } = options;
   // Most commands do not serve. `import` would take twice as long, since it first scans the code for its exports.
   const { Miniflare }: typeof import("miniflare") = createRequire(import.meta.url)("miniflare");
   // Miniflare ends workerd on exit, SIGINT and SIGTERM, but would leave it behind when a terminal closes.
@@ -78,7 +74,6 @@ export async function serveWorker(options: Options): Promise<LocalWorker> {
       ]),
     ),
     ratelimits: Object.fromEntries(manifest.rateLimits.map(({ name, simple }) => [name, { simple }])),
-    inspectorPort: inspect ? 0 : undefined,
     // Their URL needs no key.
     unsafeTriggerHandlers: host === LOOPBACK,
     ...options.overrides,
@@ -118,6 +113,7 @@ export async function serveWorker(options: Options): Promise<LocalWorker> {
     );
     return {
       url: origin,
+      /** Rejects if workerd ends before `stop`, and never resolves. */
       died,
       fireCron,
       inspectorUrl: () => miniflare.getInspectorURL(),

@@ -20,18 +20,10 @@ export function withServingFlags(command: Command): Command {
     .option("--data <dir>", "folder for the database and the key", USUAL_DATA_DIR);
 }
 
-export interface Served {
-  worker: LocalWorker;
-  api: Api;
-  keyFile?: string;
-  /** Where it is, and where its data and key are. */
-  greeting: string;
-  /** Opens the console. It holds the folder's own key after a `#`, which a browser sends to no server. */
-  signedInLink: string;
-}
+export type Served = Awaited<ReturnType<typeof serveFolder>>;
 
 /** Serves a Worker from a data folder, until this process ends. */
-export async function serveFolder({ data, port, host, key: given }: ServingFlags): Promise<Served> {
+export async function serveFolder({ data, port, host, key: given }: ServingFlags) {
   await holdDataDir(data);
   const key = given?.trim() || (await ownKey(data));
   const serve = (on: number): Promise<LocalWorker> =>
@@ -49,7 +41,9 @@ export async function serveFolder({ data, port, host, key: given }: ServingFlags
     worker,
     api: new Api(worker.url, key),
     keyFile,
+    /** Where it is, and where its data and key are. */
     greeting,
+    /** Opens the console. It holds the folder's own key after a `#`, which a browser sends to no server. */
     signedInLink: `${worker.url}/${keyFile ? `#${new URLSearchParams({ key })}` : ""}`,
   };
 }

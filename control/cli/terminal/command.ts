@@ -4,8 +4,10 @@ import { type Command, Option } from "commander";
 import type * as z from "zod";
 import { Api } from "../../client/api.ts";
 import type { Place } from "../../model/command-line.ts";
+import { whyForbidden } from "../../protocol/access.ts";
 import { MAIN_ARCHIVE } from "../../protocol/archives.ts";
 import { ApiError } from "../../protocol/errors.ts";
+import { SelfAnswer } from "../../protocol/keys.ts";
 import { LOOPBACK, USUAL_PORT } from "../system/address.ts";
 import { recall, USUAL_DATA_DIR } from "../system/data-dir.ts";
 import { type OutputFlags, print } from "./output.ts";
@@ -38,9 +40,9 @@ export function withGlobalFlags(program: Command): Command {
     });
 }
 
-/** Where a command acts, for the commands that it prints. */
+/** Where a command acts, for the commands that it prints. Those are sent around, so any credentials or query stay out. */
 export function placeOf({ archive, url }: GlobalFlags): Place {
-  return { archive: archive || MAIN_ARCHIVE, url: url || undefined };
+  return { archive: archive || MAIN_ARCHIVE, url: url?.replace(/(?<=\/\/)[^/]*@|[?#].*/g, "") || undefined };
 }
 
 export function connect({ url, key, archive }: GlobalFlags, timeoutMs?: number): Api {
@@ -54,6 +56,12 @@ export function connect({ url, key, archive }: GlobalFlags, timeoutMs?: number):
     throw new ApiError("unauthorized", `There is no key. ${ways}`);
   }
   return new Api(address, found, archive || MAIN_ARCHIVE, timeoutMs);
+}
+
+/** Refuses a key that is not an admin's before any run is played. `why` is a sentence that says what needs one. */
+export async function checkIsAdmin(api: Api, why: string): Promise<void> {
+  const forbidden = whyForbidden(await api.get("/keys/self", SelfAnswer), { access: "admin" });
+  if (forbidden) throw new ApiError("forbidden", `${why} ${forbidden}`);
 }
 
 /** An action that reads `path`, and prints the answer itself or `textOf` it. */

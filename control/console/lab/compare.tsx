@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { counted, GAP_NOTE, gapText, listed, MOST_NAMED, scoreInUnit } from "../../model/wording.ts";
+import { comparisonHeadline, differenceText, runRecordsText } from "../../model/lab/wording.ts";
+import { GAP_NOTE, gapText, scoreInUnit } from "../../model/wording.ts";
 import { type CellComparison, Comparison } from "../../protocol/compare.ts";
 import type { Elite } from "../../protocol/personas.ts";
 import type { Scale } from "../../protocol/spec.ts";
@@ -49,7 +50,7 @@ export function View(): JSX.Element {
 }
 
 function Report(comparison: Comparison): JSX.Element {
-  const { a, b, identical, cells, counts, events, objective, spec, judge, statistics } = comparison;
+  const { a, b, identical, cells, counts, events, objective, spec, judge } = comparison;
   const differenceColumns: Column<Differences[number]>[] = [
     ["What", ({ path }) => inWords(path), "wide"],
     [`In ${a}`, (difference) => valueInWords(difference.a), "wide"],
@@ -66,19 +67,10 @@ function Report(comparison: Comparison): JSX.Element {
       <Table label={`Genes in ${cell}`} rows={genes} columns={differenceColumns} />
     </details>
   );
-  const otherCells = cells.flatMap(({ same, cell }) => (same ? [] : cell));
-  const differing = [
-    otherCells.length > 0 && `${counted(otherCells.length, "cell")} (${listed(otherCells, MOST_NAMED)})`,
-    statistics.differing > 0 && counted(statistics.differing, "run record"),
-    !spec.same && "the spec",
-    !judge.same && "the judge",
-  ].filter((part) => part !== false);
   return (
     <>
       <p class={identical ? "banner calm" : "banner"} role="status">
-        {identical
-          ? `${a} and ${b} are identical in elites, statistics, spec and judge.`
-          : `${a} and ${b} differ in ${listed(differing)}.`}
+        {comparisonHeadline(comparison)}
       </p>
       <TableCard
         title="Cells"
@@ -86,7 +78,10 @@ function Report(comparison: Comparison): JSX.Element {
         rows={cells}
         columns={[
           ["Cell", ({ cell }) => cell, "name"],
-          ["Differs in", differenceOf],
+          [
+            "Differs in",
+            (cell) => (cell.same ? "nothing" : <Badge tone="warn">{differenceText(cell)}</Badge>),
+          ],
           [`In ${a}`, (cell) => eliteText(objective.a, cell.a), "wide"],
           [`In ${b}`, (cell) => eliteText(objective.b, cell.b), "wide"],
           ["Gap in score", (cell) => <Gap {...cell} scale={objective.b} />, "wide"],
@@ -96,7 +91,7 @@ function Report(comparison: Comparison): JSX.Element {
       <div class="pair">
         <TableCard
           title="Sizes"
-          about={`A run record sums up one genome's runs, or its audits, in one cell. Records that differ, or that only one archive has: ${whole(statistics.differing)}.`}
+          about={runRecordsText(comparison)}
           rows={Object.entries(counts)}
           columns={countColumns}
         />
@@ -121,11 +116,6 @@ function Report(comparison: Comparison): JSX.Element {
       </div>
     </>
   );
-}
-
-function differenceOf({ same, a, b }: CellComparison): JSX.Element | string {
-  if (same) return "nothing";
-  return <Badge tone="warn">{a?.genome_hash === b?.genome_hash ? "its bot's runs" : "who holds it"}</Badge>;
 }
 
 function eliteText(scale: Scale, elite: Elite | null): string {

@@ -1,9 +1,9 @@
 /** What snapshots, replays and experiments have in common. */
 
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type * as z from "zod";
-import { listed } from "../../model/wording.ts";
+import { dependantsText } from "../../model/lab/wording.ts";
 import { ExperimentsAnswer } from "../../protocol/experiments.ts";
 import { answer } from "../../protocol/fields.ts";
 import { type Snapshot, SnapshotsAnswer } from "../../protocol/snapshots.ts";
@@ -17,12 +17,11 @@ import type { Column } from "../parts/table.tsx";
 import { TableCard } from "../parts/table.tsx";
 import { adjust, archiveName, linkTo, param } from "../state/address.ts";
 import { listsVersion, overview } from "../state/live.ts";
-import { type Reading, useReading, useTicks } from "../state/reading.ts";
+import { type Reading, usePolled, useReading } from "../state/reading.ts";
 import { api } from "../state/session.ts";
 
 type Study = Pick<Replay, "id" | "archive" | "snapshot_id" | "created_ms" | "status" | "progress">;
 
-/** A study's progress is no event, so it is asked for. */
 const PROGRESS_MS = 700;
 
 const TONES: Record<Study["status"], Tone> = { draft: "plain", running: "warn", done: "good", failed: "bad" };
@@ -36,15 +35,12 @@ export function useStudies<Value>(
   schema: z.ZodType<Value>,
   studiesIn: (value: Value) => Study[],
 ): Reading<Value | undefined> {
-  const [isBusy, setBusy] = useState(false);
-  const reading = useReading(
+  return usePolled(
     path,
     schema,
-    `${listsVersion.value} ${useTicks(isBusy ? PROGRESS_MS : undefined)}`,
+    (value) => studiesIn(value).some(({ status }) => status === "running"),
+    PROGRESS_MS,
   );
-  const isRunning = !!reading.value && studiesIn(reading.value).some(({ status }) => status === "running");
-  useEffect(() => setBusy(isRunning), [isRunning]);
-  return reading;
 }
 
 interface StudiesProps<Row> {
@@ -148,11 +144,8 @@ export function Delete({
 
 function Dependants({ id }: { id: number }): JSX.Element {
   const { value, error } = useReading("/experiments?archive=", ExperimentsAnswer);
-  const names = (value?.experiments ?? []).flatMap((each) =>
-    each.snapshot_id === id ? `“${each.name ?? `Experiment ${each.id}`}”` : [],
-  );
-  if (names.length === 0) return <Problem text={error} />;
-  return <p class="banner">Without it, {listed(names)} can no longer be run. Results so far stay.</p>;
+  const text = dependantsText(id, value?.experiments ?? []);
+  return text ? <p class="banner">{text}</p> : <Problem text={error} />;
 }
 
 export function numberIn(text: string | undefined): number | undefined {

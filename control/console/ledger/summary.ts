@@ -4,7 +4,7 @@ import { EXCLUDABLE } from "../../protocol/exclusions.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import { NOUNS } from "../parts/exclude.tsx";
 import { inUnit, resultText, shortHash } from "../parts/format.ts";
-import { inWords, jobInWords, valueInWords } from "../parts/words.ts";
+import { inWords, jobInWords, questionTitle, valueInWords } from "../parts/words.ts";
 
 /** An event in one line. `spec` is that of its own epoch, and `bot` names its genome. */
 export function summaryOf(spec: Spec, { kind, data }: LedgerEvent, bot?: string): string {
@@ -75,6 +75,10 @@ export function summaryOf(spec: Spec, { kind, data }: LedgerEvent, bot?: string)
       return `Went back to judge ${data.judge_id}`;
     case "approval":
       return `Approved judge ${data.judge_id}`;
+    case "question":
+      return `${questionTitle(data)} was asked${data.note ? `: ${data.note}` : ""}`;
+    case "question_end":
+      return `${questionTitle(data)} was ${data.status === "done" ? "answered" : "cancelled"} after ${counted(Number(data.runs), "run")}`;
     default:
       return inWords(kind);
   }

@@ -13,7 +13,7 @@ import { Table } from "../parts/table.tsx";
 import { Unfolding } from "../parts/unfolding.tsx";
 import { WatchLink } from "../parts/watch-link.tsx";
 import { inWords } from "../parts/words.ts";
-import { adjust, archiveName, linkWith, param } from "../state/address.ts";
+import { adjust, archiveName, linkTo, linkWith, param } from "../state/address.ts";
 import { listsVersion } from "../state/live.ts";
 import { useLoaded, useReading, useSlowed } from "../state/reading.ts";
 import { api, whyNot } from "../state/session.ts";
@@ -117,7 +117,9 @@ export function View({ overview }: { overview: Overview }): JSX.Element {
 }
 
 function Lines({ lines }: { lines: (Line | KeyLine)[] }): JSX.Element {
-  const watchLink = (line: Line | KeyLine): JSX.Element | undefined => {
+  const linkOf = (line: Line | KeyLine): JSX.Element | undefined => {
+    if (line.kind.startsWith("question"))
+      return <a href={linkTo("reports", { id: Number(line.data.id) })}>Report</a>;
     const run =
       line.seq && line.kind === "result" && isArenaSpec(line.spec)
         ? Recorded.safeParse(line.data).data
@@ -139,7 +141,7 @@ function Lines({ lines }: { lines: (Line | KeyLine)[] }): JSX.Element {
         ],
         ["By", ({ actor }) => actor, "name"],
         ["What", ({ data, summary }) => <Unfolding value={data}>{summary}</Unfolding>, "long"],
-        ["Watch", watchLink, "actions"],
+        ["Open", linkOf, "actions"],
       ]}
     />
   );

@@ -1,6 +1,8 @@
 /** A change with its interval, drawn against zero, for tables of what a patch or an epoch did. */
+
 import type { JSX } from "preact";
-import type { Change, Verdict } from "../../questions/statistics/effect.ts";
+import type { Verdict } from "../../protocol/sheet.ts";
+import type { Change } from "../../questions/statistics/effect.ts";
 import { Badge, type Tone } from "./layout.tsx";
 
 const TONES: Record<Verdict, Tone> = { better: "good", worse: "bad", same: "plain", unsure: "warn" };
@@ -11,13 +13,15 @@ export function VerdictBadge({ verdict }: { verdict: Verdict }): JSX.Element {
 
 /** How far from zero a table's bars must reach. */
 export function reachOf(changes: Change[]): number {
-  return Math.max(...changes.flatMap(({ low, high }) => [Math.abs(low ?? 0), Math.abs(high ?? 0)])) || 1;
+  return (
+    changes.reduce((most, { low, high }) => Math.max(most, Math.abs(low ?? 0), Math.abs(high ?? 0)), 0) || 1
+  );
 }
 
 export function ChangeBar(props: Change & { verdict: Verdict; reach: number }): JSX.Element | null {
   const { diff, low, high, verdict, reach } = props;
   if (low === null || high === null) return null;
-  const at = (value: number): number => 0.5 + value / reach / 2;
+  const at = (value: number): number => 0.5 + Math.max(-1, Math.min(1, value / reach)) / 2;
   return <Interval kind={`change ${verdict}`} low={at(low)} value={at(diff)} high={at(high)} />;
 }
 

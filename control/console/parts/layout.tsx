@@ -53,15 +53,15 @@ export function Awaited<Value>({ reading: { value, error }, children }: AwaitedP
   );
 }
 
-/** The first `most` of some genes, and a button that shows them all, if there are more. */
-export function useFirst<Gene>(genes: Gene[], most: number): [Gene[], JSX.Element | false] {
+/** The first `most` of some items, and a button that shows them all, if there are more. */
+export function useFirst<Item>(items: Item[], most: number, plural = "genes"): [Item[], JSX.Element | false] {
   const [showsAll, setShowsAll] = useState(false);
-  const button = genes.length > most && (
+  const button = items.length > most && (
     <button type="button" class="plain" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
-      {showsAll ? "Show fewer" : `Show all ${genes.length} genes`}
+      {showsAll ? "Show fewer" : `Show all ${items.length} ${plural}`}
     </button>
   );
-  return [showsAll ? genes : genes.slice(0, most), button];
+  return [showsAll ? items : items.slice(0, most), button];
 }
 
 export function Sentences({ sentences }: { sentences: string[] }): JSX.Element {

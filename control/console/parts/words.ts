@@ -1,6 +1,7 @@
 /** What the console calls the API's names. */
 import { identifiedDefault } from "../../model/genes/genome.ts";
 import type { Expectation } from "../../protocol/experiments.ts";
+import type { QuestionKind } from "../../protocol/questions.ts";
 import type { Spec } from "../../protocol/spec.ts";
 
 export const METRICS: Record<Expectation["metric"], string> = {
@@ -17,6 +18,19 @@ export const METRICS: Record<Expectation["metric"], string> = {
   mean_s: "A cell's mean",
   samples: "A cell's runs",
 };
+
+const QUESTIONS: Record<string, string> = {
+  balance: "Patch report",
+  benchmark: "Bots against the default",
+  worth: "What knobs or genes are worth",
+  tune: "Numbers to change",
+  matchups: "Who beats whom",
+} satisfies Record<QuestionKind, string>;
+
+/** Of a question, or of its event. */
+export function questionTitle({ kind, id }: Record<string, unknown>): string {
+  return `${QUESTIONS[String(kind)]} #${id}`;
+}
 
 const NAMES: Record<string, string> = {
   min_samples: "runs needed to win a cell",

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { type Story, storySentences } from "../../model/story/story.ts";
+import { storySentences } from "../../model/story/story.ts";
 import { hasAuditedReadings } from "../../model/verification.ts";
 import { gainText, percentText, verifiedText } from "../../model/wording.ts";
 import type { Elite } from "../../protocol/personas.ts";
-import type { SheetTable } from "../../questions/sheet.ts";
+import type { Page } from "../../questions/sheet.ts";
 import { figure, NONE } from "../parts/format.ts";
 import { Card, Heading, Sentences } from "../parts/layout.tsx";
 import { TableCard } from "../parts/table.tsx";
@@ -16,10 +16,11 @@ import { Section } from "./sheet-page.tsx";
 const READINGS_SHOWN = 6;
 const DAY = new Intl.DateTimeFormat("en", { dateStyle: "long" });
 
-export function ArchivePage({ story, tables }: { story: Story; tables: SheetTable[] }): JSX.Element {
+export function ArchivePage({ story, tables, watch }: Page & { kind: "archive" }): JSX.Element {
   const { archive, written_ms, spec, personas, progress } = story;
   const [selected, select] = useState("");
   const chosen = personas.elites.find(({ cell }) => cell === selected);
+  const [watched, command] = watch.find(([cell]) => cell === selected || !chosen) ?? [];
   const { label, unit } = spec.objective;
   return (
     <>
@@ -38,6 +39,14 @@ export function ArchivePage({ story, tables }: { story: Story; tables: SheetTabl
         <Grid spec={spec} personas={personas} selected={selected} onSelect={select} />
         {chosen && <Genes spec={spec} genome={chosen.genome} />}
       </Card>
+      {command && (
+        <Card
+          title={`Watch ${watched} play`}
+          about="Choose a cell above for its bot, and worst or best for its other runs. Give a command that starts your game with a window."
+        >
+          <pre class="next">{command}</pre>
+        </Card>
+      )}
       {progress && <CurveCard spec={spec} progress={progress} />}
       <TableCard
         title="Each bot"

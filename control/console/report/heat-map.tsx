@@ -1,6 +1,7 @@
 /** A table of each row against each column. Colour only repeats what its figures and marks say. */
+
 import type { JSX } from "preact";
-import type { Entry, SheetTable } from "../../questions/sheet.ts";
+import type { Entry, SheetTable } from "../../protocol/sheet.ts";
 import { Card, Scrolling } from "../parts/layout.tsx";
 
 export function HeatMap({ title, about, columns, rows }: SheetTable): JSX.Element {
@@ -29,7 +30,7 @@ export function HeatMap({ title, about, columns, rows }: SheetTable): JSX.Elemen
 }
 
 function squareOf(entry: Entry, column: number): JSX.Element {
-  if (column === 0) return <th scope="row">{entry}</th>;
+  if (column === 0) return <th scope="row">{typeof entry === "string" && entry}</th>;
   if (typeof entry === "string" || !("heat" in entry)) return <td />;
   const [figure, range] = entry.text.split(/ \(|\)/);
   const tone = entry.heat > 0 ? "--accent" : "--second";

@@ -1,5 +1,5 @@
 /** The script of the one-file reports that `personactl report` and the questions write. */
-import "../no-eval.ts";
+import "../parts/no-eval.ts";
 import "../styles/theme.css";
 import "../styles/parts.css";
 import "../personas/personas.css";
@@ -11,4 +11,5 @@ import { SheetPage } from "./sheet-page.tsx";
 
 const page: Page = JSON.parse(document.getElementById("page")?.textContent ?? "");
 const main = document.body.appendChild(document.createElement("main"));
+main.className = "file";
 render(page.kind === "question" ? <SheetPage sheet={page.sheet} /> : <ArchivePage {...page} />, main);

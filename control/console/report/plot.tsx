@@ -1,8 +1,10 @@
 /** What one knob does, as a small SVG. Places are in percent, so its text keeps its size on any screen. */
+
 import type { JSX } from "preact";
 import Chart from "uplot";
+import type { Plot } from "../../protocol/sheet.ts";
 import type { Scale } from "../../protocol/spec.ts";
-import { type Plot, plotTable } from "../../questions/sheet.ts";
+import { plotTable } from "../../questions/sheet.ts";
 import { tickText } from "../personas/chart.tsx";
 
 /** A line has a shape of its own as well as a colour, for print and for colour-blind readers. */

@@ -1,26 +1,37 @@
 /** The page of any question's report. */
 
 import type { ComponentChildren, JSX } from "preact";
-import type { Entry, Sheet, SheetTable } from "../../questions/sheet.ts";
+import type { Entry, Sheet, SheetTable } from "../../protocol/sheet.ts";
 import { ChangeBar, reachOf, VerdictBadge } from "../parts/change.tsx";
 import { Card, Heading, Sentences } from "../parts/layout.tsx";
 import { type Column, TableCard } from "../parts/table.tsx";
 import { HeatMap } from "./heat-map.tsx";
 import { PlotFigure } from "./plot.tsx";
 
-export function SheetPage({ sheet }: { sheet: Sheet }): JSX.Element {
+/** `children` come between its heading and its sentences. */
+export function SheetPage({
+  sheet,
+  actions,
+  children,
+}: {
+  sheet: Sheet;
+  actions?: ComponentChildren;
+  children?: ComponentChildren;
+}): JSX.Element {
   const { title, facts, sentences, tables, plots = [], next, method } = sheet;
   const [first, ...rest] = sentences;
   return (
     <>
       <Heading
         title={title}
+        actions={actions}
         about={facts.map((fact) => (
           <span key={fact} class="fact">
             {fact}
           </span>
         ))}
       />
+      {children}
       <Card title="In short">
         <p class="lead">{first}</p>
         {rest.length > 0 && <Sentences sentences={rest} />}
@@ -57,7 +68,7 @@ export function Section({ title, about, columns, rows }: SheetTable): JSX.Elemen
     return "bar" in entry ? <ChangeBar {...entry.bar} reach={reach} /> : <VerdictBadge {...entry} />;
   };
   const figure = (entry: Entry = ""): ComponentChildren => {
-    const [, value, range] = (typeof entry === "string" && /^(.*) (\(.*\))$/.exec(entry)) || [];
+    const [, value, range] = (typeof entry === "string" && /^(.*) (\([^(]*\))$/.exec(entry)) || [];
     return range ? (
       <>
         {value} <small class="range">{range}</small>

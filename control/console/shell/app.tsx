@@ -3,7 +3,7 @@ import { useEffect, useErrorBoundary } from "preact/hooks";
 import { MAIN_ARCHIVE } from "../../protocol/archives.ts";
 import { moment } from "../parts/format.ts";
 import { Awaited } from "../parts/layout.tsx";
-import { archiveName, view } from "../state/address.ts";
+import { archiveName, param, view } from "../state/address.ts";
 import { createdMs, currentAt, link, overview, trouble } from "../state/live.ts";
 import { Notices } from "../state/notices.tsx";
 import { useLoaded } from "../state/reading.ts";
@@ -42,7 +42,9 @@ export function App(): JSX.Element {
 
 function Page({ load }: { load: Load }): JSX.Element {
   const code = useLoaded("", load);
-  const [crash] = useErrorBoundary();
+  const [crash, forgetCrash] = useErrorBoundary();
+  // A report that cannot be drawn must not take the list and the others with it.
+  useEffect(forgetCrash, [param("id")]);
   const shown = overview.value;
   const isBack = code.error !== undefined && link.value === "live";
   useEffect(() => void (isBack && reloadOnce()), [isBack]);

@@ -10,6 +10,7 @@ type Sections = Record<string, Record<string, Load>>;
 
 export const DESIGNERS: Sections = {
   Personas: { Personas: async () => personas },
+  Reports: { Reports: () => import("../questions/view.tsx") },
   Epochs: { Epochs: () => import("../epochs/view.tsx") },
   Watch: { Watch: () => import("../watch/view.tsx") },
 };

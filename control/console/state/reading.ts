@@ -57,6 +57,24 @@ export function useReading<Value>(
   );
 }
 
+/** Progress is no event, so what `isRunning` is asked for every `ms`, unless the tab is hidden. */
+export function usePolled<Value>(
+  path: string,
+  answer: z.ZodType<Value>,
+  isRunning: (value: Value) => boolean,
+  ms: number,
+  version?: number,
+): Reading<Value | undefined> {
+  const [isPolling, setPolling] = useState(false);
+  const reading = useReading(
+    path,
+    answer,
+    `${listsVersion.value} ${version} ${useTicks(isPolling ? ms : undefined)}`,
+  );
+  useEffect(() => setPolling(!!reading.value && isRunning(reading.value)), [reading.value]);
+  return reading;
+}
+
 /** Goes up every `ms` while that is given. */
 export function useTicks(ms: number | undefined): number {
   const [ticks, setTicks] = useState(0);

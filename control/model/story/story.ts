@@ -29,7 +29,7 @@ export function standingSentences(spec: Spec, elites: Elite[], progress?: Progre
   const empty = cellsOf(spec).filter((cell) => !elites.some((elite) => elite.cell === cell));
   const runs = progress?.points.at(-1)?.runs;
   return [
-    `${runs ? `After ${counted(runs, "run")}, bots` : "Bots"} hold ${cells_filled} of ${counted(cells_filled + empty.length, "style")}, and ${cells_beating_default} of them ${cells_beating_default === 1 ? "is" : "are"} shown to beat the default bot.`,
+    `${runs ? `After ${counted(runs, "run")}, bots` : "Bots"} hold ${cells_filled} of ${counted(cells_filled + empty.length, "cell")}, and ${cells_beating_default} of them ${cells_beating_default === 1 ? "is" : "are"} shown to beat the default bot.`,
     ...(progress ? [describeTrend(spec.objective, progress)] : []),
     ...botSentences(spec, elites, progress),
     ...(empty.length > 0 ? [`No bot has been found for ${listed(empty, MOST_NAMED)}.`] : []),

@@ -9,14 +9,7 @@ export interface StoredRoster {
   comparisons: string;
 }
 
-type PackedTally = [
-  comparisons: number,
-  lead: number,
-  size: number,
-  leadVariance: number,
-  gap: number,
-  gapVariance: number,
-];
+type PackedTally = ReturnType<typeof packTally>;
 type PackedRecord = [
   worker: number,
   rest: PackedTally,
@@ -78,9 +71,16 @@ export function parseRoster(stored: Record<keyof StoredRoster, string | null>): 
   return { workers: new Map(workers.map((entry) => [entry.worker, entry])), comparisons };
 }
 
-function packTally({ comparisons, lead, size, leadVariance, gap, gapVariance }: Tally): PackedTally {
+function packTally({ comparisons, lead, size, leadVariance, gap, gapVariance }: Tally) {
   const brief = (value: number): number => Number(value.toPrecision(8));
-  return [comparisons, brief(lead), brief(size), brief(leadVariance), brief(gap), brief(gapVariance)];
+  return [
+    comparisons,
+    brief(lead),
+    brief(size),
+    brief(leadVariance),
+    brief(gap),
+    brief(gapVariance),
+  ] as const;
 }
 
 function unpackTally([comparisons, lead, size, leadVariance, gap, gapVariance]: PackedTally): Tally {

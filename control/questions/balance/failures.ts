@@ -1,22 +1,20 @@
 /** The runs of a patch report that failed, and whether the patch made more of them fail. */
-import { causeOf, headlineOf } from "../../model/findings/crash-cause.ts";
+import { causeOf } from "../../model/findings/crash-cause.ts";
 import { percentText } from "../../model/wording.ts";
-import { type Example, exampleOf } from "../field.ts";
+import { type Failure as AnyFailure, byCause, type Failed } from "../failures.ts";
+import { exampleOf } from "../field.ts";
 import { average, shownSign } from "../statistics/estimate.ts";
 import { Pairs } from "../statistics/pairs.ts";
 import { type Arm, trialOf } from "./entrants.ts";
 import type { Judged } from "./judging.ts";
-import { BUILDS, type Build, type ByBuild, type Run, type Setup } from "./setup.ts";
+import { BUILDS, type Build, type ByBuild, type Run, relearningFailures, type Setup } from "./setup.ts";
 
-export interface Failure {
+export interface Failure extends AnyFailure {
   /** The builds in which these runs failed. */
   build: Build | "both";
-  count: number;
-  message: string;
   cells: string[];
   /** By name, since the default genome shares a cell with an elite. */
   bots: string[];
-  example: Example;
   /** Whether no run failed so before the patch. */
   is_new: boolean;
   /** Whether these were runs of relearning, or of the bots that it found. The build before never played those genomes. */
@@ -30,35 +28,15 @@ const UNPAIRED_ARMS: Arm[] = ["holder", "relearned", "challenger"];
 export function failuresOf({ spec, knobs, relearning }: Setup, bots: Judged[]): Failure[] {
   const causeIn = (run?: Run): string | undefined => (run && "error" in run ? causeOf(run.error) : undefined);
   const known = new Set(bots.flatMap(({ runs }) => runs.before.map(causeIn)));
-  const groups = new Map<string, Failure>();
-  const add = (
-    error: string,
-    name: string,
-    failure: Pick<Failure, "build" | "count" | "example" | "relearning">,
-  ): void => {
-    const { build, count, example, relearning } = failure;
-    const cause = causeOf(error);
-    const key = `${build} ${relearning} ${cause}`;
-    const earlier = groups.get(key);
-    groups.set(key, {
-      ...(earlier ?? { ...failure, message: headlineOf(error), is_new: !relearning && !known.has(cause) }),
-      count: (earlier?.count ?? 0) + count,
-      cells: [...new Set(earlier?.cells).add(example.cell)],
-      bots: [...new Set(earlier?.bots).add(name)],
-    });
-  };
+  const failed: (Failed & Pick<Failure, "build" | "relearning"> & { name: string })[] = [];
   for (const entrant of bots) {
     const addRun = (arm: Arm, turn: number, build: Failure["build"]): void => {
       const run = entrant.runs[arm][turn];
       if (!run || "value" in run) return;
       const trial = trialOf(entrant, arm, turn);
       const example = exampleOf(spec, arm === "before" ? trial : { ...trial, knobs });
-      add(run.error, entrant.bot.name, {
-        build,
-        count: 1,
-        example,
-        relearning: arm === "relearned" || arm === "challenger",
-      });
+      const relearning = arm === "relearned" || arm === "challenger";
+      failed.push({ ...run, example, name: entrant.bot.name, build, relearning });
     };
     for (const { turn, before, after } of entrant.ended) {
       if (causeIn(before) === causeIn(after)) addRun("after", turn, "both");
@@ -66,15 +44,18 @@ export function failuresOf({ spec, knobs, relearning }: Setup, bots: Judged[]): 
     }
     for (const arm of UNPAIRED_ARMS) for (const turn of entrant.runs[arm].keys()) addRun(arm, turn, "after");
   }
-  for (const { error, message, count, example } of relearning?.crashes ?? []) {
-    add(error ?? message, example.cell, {
-      build: "after",
-      count,
-      example: { ...example, knobs },
-      relearning: true,
-    });
-  }
-  return [...groups.values()].sort((a, b) => Number(b.is_new) - Number(a.is_new) || b.count - a.count);
+  for (const crash of relearningFailures(relearning, knobs))
+    failed.push({ ...crash, name: crash.example.cell, build: "after", relearning: true });
+  return byCause(failed, ({ build, relearning }) => `${build} ${relearning}`)
+    .map(({ cause, runs, failure }) => ({
+      build: runs[0].build,
+      ...failure,
+      cells: [...new Set(runs.map(({ example }) => example.cell))],
+      bots: [...new Set(runs.map(({ name }) => name))],
+      is_new: !runs[0].relearning && !known.has(cause),
+      relearning: runs[0].relearning,
+    }))
+    .sort((a, b) => Number(b.is_new) - Number(a.is_new));
 }
 
 /** The share of runs that failed in each build, where it is shown to have risen. `name` is null for all bots together. */

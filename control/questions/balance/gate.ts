@@ -13,15 +13,6 @@ import type { Judged, Judgement } from "./judging.ts";
 import { armsOf, type Budget, playingBots } from "./plan.ts";
 import type { Setup } from "./setup.ts";
 
-export interface Gate {
-  passed: boolean;
-  reasons: string[];
-  /** A pass rules out a change beyond the limit that touches one run in this many, or more often. */
-  rarest_one_in: number | null;
-  /** Where unsure bots are all that keeps it from passing, a cap on the runs that should settle them. */
-  runs_needed: number | null;
-}
-
 /** The runs that settle a bot if its change stays as it looks settle it only half the time. This many times as many mostly do. */
 const SAFETY = 3;
 
@@ -52,11 +43,13 @@ interface Evidence {
   knobsChangedNothing: boolean;
 }
 
+export type Gate = ReturnType<typeof gateOf>;
+
 export function gateOf(
   setup: Setup,
   limit: number,
   { judgement, budget, failures, rises, isInterrupted, knobsChangedNothing }: Evidence,
-): Gate {
+) {
   const { objective } = setup.spec;
   const { bots } = judgement;
   const nameOf = ({ kind, bot }: Judged): string =>
@@ -105,7 +98,9 @@ export function gateOf(
   return {
     passed,
     reasons,
+    /** A pass rules out a change beyond the limit that touches one run in this many, or more often. */
     rarest_one_in: passed ? rarestSeen(Math.min(...bots.map(({ scores }) => scores.count))) : null,
+    /** Where unsure bots are all that keeps it from passing, a cap on the runs that should settle them. */
     runs_needed: most > 0 && shown.length === 0 ? Math.min(MOST_RUNS, needed) : null,
   };
 }

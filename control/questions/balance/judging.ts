@@ -5,24 +5,12 @@ import { groupsOf, NO_VERDICT } from "../comparison.ts";
 import { rivalsOf } from "../field.ts";
 import { type Effect, effectOf } from "../statistics/effect.ts";
 import { ALPHA, spentAt } from "../statistics/looks.ts";
-import { type SkillStanding, standingsOf } from "./dominance.ts";
+import { standingsOf } from "./dominance.ts";
 import { type Comparison, compare, type Entrant } from "./entrants.ts";
 import { matchupsOf } from "./matchups.ts";
 import type { Setup } from "./setup.ts";
 
 export type Judged = Entrant & Comparison & { cell: string; effect: Effect };
-
-export interface Judgement {
-  bots: Judged[];
-  skills: SkillStanding[];
-  /** The elites that have a say in a pooled figure. */
-  pooled: Judged[];
-  /** Those of each skill and of each role. */
-  groups: Record<"skill" | "role", { name: string; members: Judged[] }[]>;
-  effectOn(members: Comparison[]): Effect;
-  /** In a field, what the patch does to the cell `a` against the cell `b`. */
-  matchups(): (Effect & { a: string; b: string })[];
-}
 
 /**
  * This share of a report's 5% is for calling the whole game changed, and all other verdicts share as much again. The rest is kept
@@ -30,7 +18,9 @@ export interface Judgement {
  */
 const SHARE_OF_OVERALL = 0.4;
 
-export function judge(setup: Setup, entrants: Entrant[], isBrief = false): Judgement {
+export type Judgement = ReturnType<typeof judge>;
+
+export function judge(setup: Setup, entrants: Entrant[], isBrief = false) {
   const { spec, maxChange, field } = setup;
   const compared = entrants.map((entrant) => ({ ...entrant, ...compare(entrant), cell: entrant.bot.cell }));
   const isPooled = ({ kind, failsOften, scores }: Entrant & Comparison): boolean =>
@@ -72,11 +62,18 @@ export function judge(setup: Setup, entrants: Entrant[], isBrief = false): Judge
   const pooled = bots.filter(isPooled);
   return {
     bots,
-    skills: standingsOf(setup, pooled, spentOn(pooled)),
+    skills: standingsOf(
+      setup,
+      /** The elites that have a say in a pooled figure. */
+      pooled,
+      spentOn(pooled),
+    ),
     pooled,
+    /** Those of each skill and of each role. */
     groups: { skill: groupsOf(spec, "skill", pooled), role: groupsOf(spec, "role", pooled) },
-    effectOn: (members) =>
+    effectOn: (members: Comparison[]) =>
       bots.find((bot) => members.length === 1 && bot === members[0])?.effect ?? effectOn(members),
+    /** In a field, what the patch does to the cell `a` against the cell `b`. */
     matchups: () =>
       matchupsOf(bots).map(({ a, b, sides }) => ({
         a: a.cell,

@@ -14,17 +14,9 @@ export const USUAL_RUNS_FOR_EACH_BOT = 2000;
 /** The contests between bots and their successors take this share of the runs, and at most so many seeds each. */
 const CONTESTS = { share: 0.25, mostSeeds: 400 };
 
-export interface Budget {
-  /** A held run counts as if it were played, so that the same cap gives the same report sooner. */
-  all: number;
-  /** How many seeds each contest plays. */
-  contestSeeds: number;
-  /** What is left for the rest, and how many seeds of that every bot can have. */
-  main: number;
-  evenSeeds: number;
-}
+export type Budget = ReturnType<typeof budgetOf>;
 
-export function budgetOf(setup: Setup, entrants: Entrant[]): Budget {
+export function budgetOf(setup: Setup, entrants: Entrant[]) {
   const contests = entrants.filter(({ successor }) => successor).length;
   const bots = setup.elites.length + defaultBots(setup).length + contests;
   const all = setup.mostRuns ?? Math.min(MOST_RUNS, USUAL_RUNS_FOR_EACH_BOT * bots);
@@ -34,8 +26,11 @@ export function budgetOf(setup: Setup, entrants: Entrant[]): Budget {
     : Math.min(CONTESTS.mostSeeds, Math.floor((CONTESTS.share * all) / (2 * contests)));
   const main = all - 2 * contests * contestSeeds;
   return {
+    /** A held run counts as if it were played, so that the same cap gives the same report sooner. */
     all,
+    /** How many seeds each contest plays. */
     contestSeeds,
+    /** What is left for the rest, and how many seeds of that every bot can have. */
     main,
     evenSeeds: Math.floor(main / sum(entrants.map((each) => armsOf(each).length))),
   };

@@ -1,74 +1,25 @@
 /** What `personactl balance` writes, and how it follows from the runs. */
 
-import { causeOf } from "../../model/findings/crash-cause.ts";
-import type { Knobs } from "../../protocol/knobs.ts";
-import { type Met, metBy } from "../field.ts";
-import { type Bot, headOf, type ReportHead } from "../question.ts";
-import { type Change, type Effect, exceeds } from "../statistics/effect.ts";
+import { areAlike } from "../comparison.ts";
+import { metBy } from "../field.ts";
+import { type Bot, headOf } from "../question.ts";
+import { type Effect, exceeds } from "../statistics/effect.ts";
 import { intervalOf, shownSign } from "../statistics/estimate.ts";
 import { ALPHA } from "../statistics/looks.ts";
 import { Pairs } from "../statistics/pairs.ts";
-import type { SkillStanding } from "./dominance.ts";
 import type { Comparison } from "./entrants.ts";
-import { type Failure, type FailureRise, failureRises, failuresOf } from "./failures.ts";
-import { type Gate, gateOf, runsToSettle } from "./gate.ts";
+import { failureRises, failuresOf } from "./failures.ts";
+import { gateOf, runsToSettle } from "./gate.ts";
 import type { Judged, Judgement } from "./judging.ts";
 import { type Budget, openBots } from "./plan.ts";
 import { type Relearned, relearnedOf } from "./relearned.ts";
-import { type KeptRuns, keptRunsOf, REPORT_FORMAT, type Reuse } from "./reuse.ts";
-import type { Build, ByBuild, Run, Setup } from "./setup.ts";
-
-export interface BotReport extends Effect, Omit<Bot, "genome"> {
-  /** So many of its runs failed that it has no verdict. */
-  fails_often: boolean;
-  /** The share of its finished runs that were stopped alive. */
-  capped_share: ByBuild<number | null>;
-  /** The measures and metrics that are shown to have changed. */
-  moved: (Change & ByBuild<number> & { name: string })[];
-  /** For a bot that leaves a gate unsure: how many more runs should settle it. */
-  more_runs?: number | null;
-}
+import { keptRunsOf, REPORT_FORMAT, type Reuse } from "./reuse.ts";
+import type { Build, ByBuild, Setup } from "./setup.ts";
 
 export interface CellReport extends BotReport {
+  /** For a bot that leaves a gate unsure: how many more runs should settle it. */
+  more_runs?: number | null;
   relearned?: BotReport & Relearned;
-}
-
-export interface PatchReport extends ReportHead, Pick<Setup, "commands" | "builds"> {
-  format: typeof REPORT_FORMAT.format;
-  version: typeof REPORT_FORMAT.version;
-  met?: Met;
-  /** Those that `--set` moved from their default. */
-  knobs: Knobs | null;
-  /** Whether those knobs changed no score, and are not shown to have moved a measure or a metric. */
-  knobs_changed_nothing: boolean;
-  max_change: number | null;
-  precision: number | null;
-  relearn: number | null;
-  /** With `relearn`: whether more of it was shown not to pay. */
-  settled: boolean | null;
-  /** Those that were played, of both builds together, without those of relearning. */
-  runs: number;
-  reused: Reuse | null;
-  /** Why play ended. */
-  stopped: "decided" | "runs" | "interrupted";
-  /** Whether both builds gave the same score on every seed. */
-  identical: boolean;
-  /** The mean over the elites, without those that fail often. */
-  overall: Effect;
-  by_skill: (Effect & { skill: string })[];
-  by_style: (Effect & { role: string })[];
-  matchups?: ReturnType<Judgement["matchups"]>;
-  gate?: Gate;
-  cells: CellReport[];
-  /** The default genome, at each skill. */
-  defaults: BotReport[];
-  skills: SkillStanding[];
-  failures: Failure[];
-  failure_rises: FailureRise[];
-  /** The names of the bots whose change is shown to exceed max_change. */
-  over_limit: string[];
-  /** For a later report's --reuse. */
-  played: KeptRuns;
 }
 
 export interface Play {
@@ -81,10 +32,9 @@ export interface Play {
 
 const MOST_FAILURES = 20;
 
-export function patchReportOf(
-  setup: Setup,
-  { judgement, budget, reuse, runs, isInterrupted }: Play,
-): PatchReport {
+export type PatchReport = ReturnType<typeof patchReportOf>;
+
+export function patchReportOf(setup: Setup, { judgement, budget, reuse, runs, isInterrupted }: Play) {
   const { commands, builds, maxChange, precision, relearning, held } = setup;
   const { bots, pooled, groups, skills, effectOn } = judgement;
   const failures = failuresOf(setup, bots).slice(0, MOST_FAILURES);
@@ -108,6 +58,7 @@ export function patchReportOf(
   const ended = bots.flatMap((bot) => bot.ended);
   const [cells, defaults] = [ofKind("elite"), ofKind("default")];
   const identical = ended.length > 0 && ended.every(({ before, after }) => areAlike(before, after));
+  const ending: "decided" | "runs" = openBots(setup, judgement).length === 0 ? "decided" : "runs";
   const knobsChangedNothing =
     Object.keys(setup.knobs ?? {}).length > 0 &&
     identical &&
@@ -118,16 +69,23 @@ export function patchReportOf(
     met: metBy(setup),
     commands,
     builds,
+    /** Those that `--set` moved from their default. */
     knobs: setup.knobs ?? null,
+    /** Whether those knobs changed no score, and are not shown to have moved a measure or a metric. */
     knobs_changed_nothing: knobsChangedNothing,
     max_change: maxChange ?? null,
     precision: precision ?? null,
     relearn: relearning?.runs ?? null,
+    /** With `relearn`: whether more of it was shown not to pay. */
     settled: relearning?.settled ?? null,
+    /** Those that were played, of both builds together, without those of relearning. */
     runs,
     reused: held ? reuse : null,
-    stopped: isInterrupted ? "interrupted" : openBots(setup, judgement).length === 0 ? "decided" : "runs",
+    /** Why play ended. */
+    stopped: isInterrupted ? ("interrupted" as const) : ending,
+    /** Whether both builds gave the same score on every seed. */
     identical,
+    /** The mean over the elites, without those that fail often. */
     overall: effectOn(pooled),
     by_skill: groups.skill.map(({ name, members }) => ({ skill: name, ...effectOn(members) })),
     by_style: groups.role.map(({ name, members }) => ({ role: name, ...effectOn(members) })),
@@ -144,29 +102,23 @@ export function patchReportOf(
             knobsChangedNothing,
           }),
     cells,
+    /** The default genome, at each skill. */
     defaults,
     skills,
     failures,
     failure_rises: rises,
+    /** The names of the bots whose change is shown to exceed max_change. */
     over_limit: bots
       .filter(({ effect }) => exceeds(effect, maxChange ?? Infinity))
       .map(({ bot }) => bot.name),
+    /** For a later report's --reuse. */
     played: keptRunsOf(setup, bots),
   };
 }
 
-/** Metrics are left out, since one such as the time that a run took differs between equal builds. */
-function areAlike(a: Run, b: Run): boolean {
-  if ("value" in a) return "value" in b && a.value === b.value && a.capped === b.capped;
-  return "error" in b && causeOf(a.error) === causeOf(b.error);
-}
+export type BotReport = ReturnType<typeof botReportOf>;
 
-function botReportOf(
-  { cell, name, genome_hash }: Bot,
-  comparison: Comparison,
-  effect: Effect,
-  bots: number,
-): BotReport {
+function botReportOf({ cell, name, genome_hash }: Bot, comparison: Comparison, effect: Effect, bots: number) {
   const finished = comparison.ended.flatMap(({ before, after }) =>
     "value" in before && "value" in after ? { before, after } : [],
   );
@@ -177,14 +129,17 @@ function botReportOf(
     name,
     genome_hash,
     ...effect,
+    /** So many of its runs failed that it has no verdict. */
     fails_often: comparison.failsOften,
+    /** The share of its finished runs that were stopped alive. */
     capped_share: { before: cappedIn("before"), after: cappedIn("after") },
+    /** The measures and metrics that are shown to have changed. */
     moved: comparison.failsOften ? [] : movedIn(finished, bots),
   };
 }
 
 /** All the readings of all the bots share one chance of 5% that any is listed falsely. */
-function movedIn(pairs: ByBuild<{ readings: Record<string, number> }>[], bots: number): BotReport["moved"] {
+function movedIn(pairs: ByBuild<{ readings: Record<string, number> }>[], bots: number) {
   const readings = new Map<string, [number, number][]>();
   for (const { before, after } of pairs) {
     for (const [name, value] of Object.entries(after.readings)) {

@@ -1,13 +1,13 @@
 /** Keeps a report's runs for the next one, and takes an earlier report's runs in place of playing them again. */
 
 import * as z from "zod";
-import { causeOf } from "../../model/findings/crash-cause.ts";
 import { median, sum } from "../../model/math/vector.ts";
 import { describeSpecChanges } from "../../model/spec-changes.ts";
 import { listed } from "../../model/wording.ts";
 import { invalid, quote } from "../../protocol/errors.ts";
 import { Spec } from "../../protocol/spec.ts";
 import { validate } from "../../protocol/validate.ts";
+import { areAlike } from "../comparison.ts";
 import { metBy } from "../field.ts";
 import { differingCells, type Elites, type Trial } from "../question.ts";
 import { PAIRS_FOR_SAME } from "../statistics/effect.ts";
@@ -185,11 +185,11 @@ export interface Reuse {
 
 /** Puts the held runs among those played if the replays bear them out, and else drops them. */
 export function takeHeldRuns(entrants: Entrant[], seeds: number): Reuse {
-  const endOf = (run?: Run): unknown => run && ("value" in run ? run.value : causeOf(run.error));
   const agreed = entrants.flatMap((entrant) =>
-    replayedTurns(entrant, entrants.length, seeds).map(
-      (turn) => endOf(entrant.runs.before[turn]) === endOf(entrant.held[turn]),
-    ),
+    replayedTurns(entrant, entrants.length, seeds).map((turn) => {
+      const [replay, held] = [entrant.runs.before[turn], entrant.held[turn]];
+      return replay && held && areAlike(replay, held);
+    }),
   );
   const reuse = { replayed: agreed.length, differed: agreed.filter((same) => !same).length, runs: 0 };
   for (const entrant of entrants) {

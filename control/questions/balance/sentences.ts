@@ -1,8 +1,10 @@
 /** A patch report in sentences: the whole game first, then the gate, the skills and styles, and each bot. */
+
 import { splitCell } from "../../model/cell.ts";
 import { knobsText } from "../../model/knobs.ts";
 import { sum } from "../../model/math/vector.ts";
 import { counted, listed, percentText, scoreInUnit, scoreText } from "../../model/wording.ts";
+import type { Verdict } from "../../protocol/sheet.ts";
 import {
   changeText,
   hasDirection,
@@ -13,7 +15,7 @@ import {
   sizeText,
 } from "../effect-wording.ts";
 import { said } from "../sheet.ts";
-import { type Effect, isChanged, marginOf, type Verdict } from "../statistics/effect.ts";
+import { type Effect, isChanged, marginOf } from "../statistics/effect.ts";
 import type { SkillStanding, Standout } from "./dominance.ts";
 import { type Failure, riseSentence } from "./failures.ts";
 import type { BotReport, CellReport, PatchReport } from "./report.ts";
@@ -27,14 +29,14 @@ const GENES_NAMED = 3;
 const MANY_CAPPED = 0.1;
 
 export function patchSentences(report: ShownReport): string[] {
-  const { runs, stopped, precision, cells, defaults, failures, objective } = report;
+  const { runs, stopped, gate, precision, cells, defaults, failures, objective } = report;
   const bots = [...cells, ...defaults];
   const nameOf = (bot: BotReport): string =>
     defaults.includes(bot) ? bot.name.replace(/^The/, "the") : bot.name;
   const failing = bots.filter(({ fails_often }) => fails_often).map(nameOf);
   const judged = bots.filter(({ fails_often }) => !fails_often);
   return said(
-    overallSentence(report),
+    said(overallSentence(report), gate && `The gate ${gate.passed ? "passes" : "fails"}.`).join(" "),
     stopped === "interrupted" &&
       `This was interrupted, and covers only the ${counted(runs, "run")} that had been played.`,
     identicalSentence(report),
@@ -168,13 +170,11 @@ function gateSentences({ gate, max_change, objective }: ShownReport): string[] {
   const { passed, reasons, rarest_one_in, runs_needed } = gate;
   if (passed)
     return [
-      `The gate passes: every bot is shown to have changed by at most ${limitText(objective, max_change)}, with no new kind of failure and no shown rise in failures. That covers a change that touches 1 run in ${rarest_one_in}, and a rarer one may have gone unseen.`,
+      `Every bot is shown to have changed by at most ${limitText(objective, max_change)}, with no new kind of failure and no shown rise in failures. That covers a change that touches 1 run in ${rarest_one_in}, and a rarer one may have gone unseen.`,
     ];
   const left = reasons.length - MOST_NAMED;
   return [
-    ...reasons
-      .slice(0, MOST_NAMED)
-      .map((reason, index) => (index === 0 ? `The gate fails. ${reason}` : reason)),
+    ...reasons.slice(0, MOST_NAMED),
     ...(left > 0 ? [`The JSON file has ${counted(left, "more reason")}.`] : []),
     ...(runs_needed === null ? [] : [`To settle the unsure bots, give --runs ${runs_needed}.`]),
   ];

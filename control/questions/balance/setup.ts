@@ -1,5 +1,6 @@
 import type { Finding } from "../../protocol/findings.ts";
 import type { Knobs } from "../../protocol/knobs.ts";
+import type { Failed } from "../failures.ts";
 import type { Example } from "../field.ts";
 import { type Bot, type Outcome, type Posed, readingsIn } from "../question.ts";
 
@@ -23,6 +24,15 @@ export interface Relearning {
   /** Whether more runs were shown not to pay. */
   settled: boolean;
   crashes: (Pick<Finding, "error" | "message" | "count"> & { example: Example })[];
+}
+
+/** `knobs` are those that the bots adapted to. */
+export function relearningFailures(relearning?: Relearning, knobs?: Knobs): Failed[] {
+  return (relearning?.crashes ?? []).map(({ error, message, count, example }) => ({
+    error: error ?? message,
+    count,
+    example: { ...example, knobs },
+  }));
 }
 
 /** What `balance` is asked. */

@@ -1,7 +1,8 @@
 import { knobsText } from "../../model/knobs.ts";
 import { amount, counted, percentText } from "../../model/wording.ts";
+import type { Sheet } from "../../protocol/sheet.ts";
 import { effectColumns, limitText, measuredText, targetFacts } from "../effect-wording.ts";
-import { occasionFacts, type Sheet, type SheetColumn, said, tableOf } from "../sheet.ts";
+import { occasionFacts, type SheetColumn, said, tableOf } from "../sheet.ts";
 import { isChanged } from "../statistics/effect.ts";
 import type { BotReport } from "./report.ts";
 import { genesText, groupsOf, type Named, patchSentences, type ShownReport } from "./sentences.ts";

@@ -1,45 +1,15 @@
 import { splitCell } from "../../model/cell.ts";
 import { aggregateOf, standardDeviation } from "../../model/math/statistics.ts";
+import { tally } from "../../model/math/vector.ts";
 import type { Readings } from "../../model/measures.ts";
 import { fitnessOf, goalOf } from "../../model/objective.ts";
 import { holmAdjusted, type PairedTest, pairedTest } from "../statistics/paired-test.ts";
 import { type Measurements, type Played, REPORT_FORMAT, type Runs } from "./measurements.ts";
 
-export interface Side {
-  mean: number | null;
-  sd: number | null;
-  capped: number;
-  /** How many runs played each role, the most played first. */
-  roles: { role: string; runs: number }[];
-  /** Their means, over the runs that reported each. */
-  measures: Readings;
-  metrics: Readings;
-}
+export type CellReport = Report["cells"][number];
+export type Report = ReturnType<typeof reportOf>;
 
-export interface CellReport {
-  cell: string;
-  name: string;
-  genome_hash: string;
-  /** The seeds on which both have a run. Every figure is over these alone. */
-  pairs: number;
-  elite: Side;
-  default: Side;
-  paired: (PairedTest & { p_holm: number }) | null;
-  /** 1 if the elite's mean is the better one, -1 if the default's is, and 0 if neither. */
-  lead: number;
-  wins: number;
-  losses: number;
-  ties: number;
-}
-
-export interface Report extends Measurements {
-  /** How many finished. */
-  runs: number;
-  cells: CellReport[];
-  best: { skill: string; cell: string; name: string; mean: number; default_mean: number | null }[];
-}
-
-export function reportOf(measurements: Measurements): Report {
+export function reportOf(measurements: Measurements) {
   const { defaults, elites, ...conditions } = measurements;
   const compared = elites.map(({ cell, name, genome_hash, runs }) => ({
     cell,
@@ -72,7 +42,16 @@ export function reportOf(measurements: Measurements): Report {
       .slice(0, 1),
   );
   const runs = [...defaults, ...elites].flatMap((bot) => bot.runs).filter(Boolean).length;
-  return { ...REPORT_FORMAT, ...conditions, runs, cells, best, defaults, elites };
+  return {
+    ...REPORT_FORMAT,
+    ...conditions,
+    /** How many finished. */
+    runs,
+    cells,
+    best,
+    defaults,
+    elites,
+  };
 }
 
 /** 1 if the elite is shown to beat the default genome, -1 if it is shown to lose, and else 0. */
@@ -105,9 +84,11 @@ function compare(objective: Measurements["objective"], cell: string, elite: Runs
   const countWithSign = (sign: number): number =>
     differences.filter((each) => Math.sign(each) === better * sign).length;
   return {
+    /** The seeds on which both have a run. Every figure is over these alone. */
     pairs: pairs.length,
     elite: own,
     default: usualSide,
+    /** 1 if the elite's mean is the better one, -1 if the default's is, and 0 if neither. */
     lead: Math.sign(fitnessOf(goal, own.mean ?? 0) - fitnessOf(goal, usualSide.mean ?? 0)),
     paired: testOf(objective, differences),
     wins: countWithSign(1),
@@ -116,10 +97,12 @@ function compare(objective: Measurements["objective"], cell: string, elite: Runs
   };
 }
 
-function sideOf(runs: Played[]): Side {
+export type Side = ReturnType<typeof sideOf>;
+
+function sideOf(runs: Played[]) {
   const aggregate = aggregateOf(runs.map((run) => run.survival_s));
-  const roles = [...new Set(runs.map((run) => run.role))]
-    .map((role) => ({ role, runs: runs.filter((run) => run.role === role).length }))
+  const roles = [...tally(runs.map(({ role }) => role))]
+    .map(([role, runs]) => ({ role, runs }))
     .sort((a, b) => b.runs - a.runs);
   const capped = runs.filter((run) => run.capped).length;
   const [measures, metrics] = [
@@ -130,7 +113,9 @@ function sideOf(runs: Played[]): Side {
     mean: runs.length > 0 ? aggregate.mean : null,
     sd: standardDeviation(aggregate),
     capped,
+    /** How many runs played each role, the most played first. */
     roles,
+    /** Their means, over the runs that reported each. */
     measures,
     metrics,
   };

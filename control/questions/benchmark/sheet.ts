@@ -1,6 +1,7 @@
 import { amount, counted, NONE, scoreText } from "../../model/wording.ts";
+import type { Sheet } from "../../protocol/sheet.ts";
 import { changeText, measuredText, targetFacts } from "../effect-wording.ts";
-import { occasionFacts, type Sheet, said, tableOf } from "../sheet.ts";
+import { occasionFacts, said, tableOf } from "../sheet.ts";
 import { type CellReport, clearLead, type Report, type Side } from "./report.ts";
 
 const GOAL_TEXTS = {

@@ -219,8 +219,13 @@ export function withOutcomes(
       ...within(ranges[field], intervalOf(estimate, ALPHA)),
     };
   };
-  const first = { epoch: open.epoch, best_reply: figureOf("score"), gain: figureOf("lead"), failed_runs: 0 };
-  const round = rounds.find(({ epoch }) => epoch === open.epoch) ?? first;
+  // Only a round's first step plays the replies against the mix, so later steps keep its figures.
+  const round = rounds.find(({ epoch }) => epoch === open.epoch) ?? {
+    epoch: open.epoch,
+    best_reply: figureOf("score"),
+    gain: figureOf("lead"),
+    failed_runs: 0,
+  };
   return {
     ...league,
     leads,

@@ -1,12 +1,12 @@
 /** The JSON of `matchups`. */
 
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
-import { causeOf, headlineOf } from "../../model/findings/crash-cause.ts";
 import { clampTo } from "../../model/math/vector.ts";
 import { signOf } from "../../model/objective.ts";
 import type { Spec } from "../../protocol/spec.ts";
-import { type Example, exampleOf } from "../field.ts";
-import { headOf, type Outcome, type Posed, type ReportHead } from "../question.ts";
+import { byCause } from "../failures.ts";
+import { exampleOf } from "../field.ts";
+import { headOf, type Outcome, type Posed } from "../question.ts";
 import { within } from "../statistics/effect.ts";
 import { average, type Estimate, intervalOf, shownSign } from "../statistics/estimate.ts";
 import { ALPHA } from "../statistics/looks.ts";
@@ -31,21 +31,6 @@ export const ALPHAS = { pairs: 0.025, needless: 0.01, seat: 0.008, excess: 0.002
 /** A mean and its 95% interval. What the runs cannot give is null. */
 export type Ranged = Record<"mean" | "low" | "high", number | null>;
 
-export interface BotReport extends Omit<Ranged, "mean"> {
-  cell: string;
-  name: string;
-  is_default: boolean;
-  rating: number | null;
-  share: number;
-  share_low: number | null;
-  share_high: number | null;
-  /** Its lead over the equilibrium, which is 0 at best. */
-  against_mix: Ranged;
-  beats_all: boolean;
-  /** Whether it is shown to have no part in the equilibrium. */
-  needless: boolean;
-}
-
 export interface PairReport extends Ranged {
   a: string;
   b: string;
@@ -56,37 +41,16 @@ export interface PairReport extends Ranged {
   winner: string | null;
 }
 
-export interface Failure {
-  count: number;
-  message: string;
-  pairs: [a: string, b: string][];
-  example: Example;
-}
-
-export interface MatchupsReport extends ReportHead, Pick<Setup, "evaluator"> {
-  runs: number;
-  interrupted: boolean;
-  bots: BotReport[];
-  pairs: PairReport[];
-  first_seat: Ranged & { lead: Ranged; shown: boolean };
-  /** At most one for each skill. Each cell beats the next, and the last beats the first. */
-  circles: string[][];
-  ignores_opponent: boolean;
-  /** In a game of wins, the sum of two bots' win rates against each other, where it is shown not to be 1. */
-  wins_add_up_to: number | null;
-  failures: Failure[];
-  /** With this, `rerun --from` needs no archive. */
-  played: { spec: Spec };
-}
-
 const UNKNOWN = { mean: null, low: null, high: null };
+
+export type MatchupsReport = ReturnType<typeof reportOf>;
 
 export function reportOf(
   setup: Setup,
   fields: Player[][],
   outcomes: readonly Outcome[],
   interrupted: boolean,
-): MatchupsReport {
+) {
   const { objective } = setup.spec;
   const isWin = objective.kind === "win";
   const pairings = pairingsOf(fields, outcomes);
@@ -140,12 +104,15 @@ export function reportOf(
       ...scoreAndLead("firstSeat", "seatLead", measured),
       shown: shownSign(overall("seatLead"), ALPHAS.seat) !== 0,
     },
+    /** At most one for each skill. Each cell beats the next, and the last beats the first. */
     circles: tables
       .map((table) => circleIn(table).map(({ cell }) => cell))
       .filter((circle) => circle.length > 0),
     ignores_opponent: pairs.some(({ winner }) => winner) && tables.some(ignoresOpponent),
+    /** In a game of wins, the sum of two bots' win rates against each other, where it is shown not to be 1. */
     wins_add_up_to: excess ? 1 + excess.mean : null,
     failures: failuresOf(setup.spec, pairings),
+    /** With this, `rerun --from` needs no archive. */
     played: { spec: setup.spec },
   };
 }
@@ -157,7 +124,9 @@ function rangeOf(estimate?: Estimate, range = ANY): Ranged {
   return interval ? { mean: estimate.mean, ...interval } : UNKNOWN;
 }
 
-function botsOf(table: Table, isWin: boolean, alpha: number, leads = ANY): BotReport[] {
+export type BotReport = ReturnType<typeof botsOf>[number];
+
+function botsOf(table: Table, isWin: boolean, alpha: number, leads = ANY) {
   const standings = standingsOf(table, isWin);
   return [...table].map(([player, sides]) => {
     const standing = standings.get(player);
@@ -180,25 +149,23 @@ function botsOf(table: Table, isWin: boolean, alpha: number, leads = ANY): BotRe
       share: standing?.share ?? 0,
       share_low: standing?.low ?? null,
       share_high: standing?.high ?? null,
+      /** Its lead over the equilibrium, which is 0 at best. */
       against_mix: standing ? { mean, low: bound(ALPHA / 2), high: bound(1 - ALPHA / 2) } : UNKNOWN,
       beats_all: beatsAll(table, player),
+      /** Whether it is shown to have no part in the equilibrium. */
       needless: standing?.high === 0 && (bound(1 - alpha) < 0 || beaters.length === table.size - 1),
     };
   });
 }
 
-/** The most frequent comes first. */
-function failuresOf(spec: Spec, pairings: Pairing[]): Failure[] {
-  const groups = new Map<string, Failure>();
-  for (const { a, b, outcomes } of pairings)
-    for (const { trial, result } of outcomes) {
-      if (!("error" in result)) continue;
-      const example = exampleOf(spec, trial);
-      const cause = causeOf(result.error);
-      const group = groups.get(cause) ?? { count: 0, message: headlineOf(result.error), pairs: [], example };
-      const [lastA, lastB] = group.pairs.at(-1) ?? [];
-      if (lastA !== a.cell || lastB !== b.cell) group.pairs.push([a.cell, b.cell]);
-      groups.set(cause, { ...group, count: group.count + 1 });
-    }
-  return [...groups.values()].sort((x, y) => y.count - x.count);
+function failuresOf(spec: Spec, pairings: Pairing[]) {
+  const failed = pairings.flatMap((pairing) =>
+    pairing.outcomes.flatMap(({ trial, result }) =>
+      "error" in result ? { ...result, pairing, example: exampleOf(spec, trial) } : [],
+    ),
+  );
+  return byCause(failed).map(({ runs, failure }) => ({
+    ...failure,
+    pairs: [...new Set(runs.map(({ pairing }) => pairing))].map(({ a, b }) => [a.cell, b.cell]),
+  }));
 }

@@ -1,4 +1,5 @@
 /** What a designer reads of `matchups`. */
+
 import { splitCell } from "../../model/cell.ts";
 import {
   counted,
@@ -11,8 +12,9 @@ import {
   rangeText,
   scoreText,
 } from "../../model/wording.ts";
+import type { Entry, Sheet, SheetTable } from "../../protocol/sheet.ts";
 import { scoreName, sizeText } from "../effect-wording.ts";
-import { type Entry, occasionFacts, type Sheet, type SheetTable, said, tableOf } from "../sheet.ts";
+import { occasionFacts, said, tableOf } from "../sheet.ts";
 import type { BotReport, MatchupsReport, Ranged } from "./report.ts";
 
 /** One skill's bots, with the best rated first, and how any two of them did. */

@@ -2,11 +2,10 @@
 import type { Interval } from "../../model/math/intervals.ts";
 import { clampTo, sum } from "../../model/math/vector.ts";
 import type { Goal } from "../../model/objective.ts";
+import type { Verdict } from "../../protocol/sheet.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import { average, type Estimate, intervalOf, shownSign } from "./estimate.ts";
 import type { Pairs } from "./pairs.ts";
-
-export type Verdict = "better" | "worse" | "same" | "unsure";
 
 export interface Change {
   diff: number;

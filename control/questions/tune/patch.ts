@@ -14,26 +14,13 @@ export interface Forecast {
   movers: number[];
 }
 
-export interface Model {
-  dials: Dial[];
-  /** The patch around which it is most right. */
-  centre: Setting;
-  /** The places of the dials that are shown to matter. No other is ever changed. */
-  known: number[];
-  forecasts: Forecast[];
-}
-
 /** In standard errors: how far two values of a dial must set some figure apart. */
 const SHOWN = 2.8;
 
+export type Model = ReturnType<typeof modelOf>;
+
 /** A block that lies `reach` from the centre counts half, since no sum of a few terms is right everywhere. */
-export function modelOf(
-  dials: Dial[],
-  goals: Goal[],
-  blocks: Block[],
-  centre: Setting,
-  reach: number,
-): Model {
+export function modelOf(dials: Dial[], goals: Goal[], blocks: Block[], centre: Setting, reach: number) {
   const settings = blocks.map(({ knobs }) => settingOf(dials, knobs));
   const brief = termsOf(dials, [...dials.keys()], settings, centre, true);
   const gapsOn = (places: number[]): number[] =>
@@ -69,7 +56,14 @@ export function modelOf(
     tolerance: allowedGap(goal, near),
     movers: known.filter((at) => (evidence[index]?.[at] ?? 0) > SHOWN),
   }));
-  return { dials, centre, known, forecasts };
+  return {
+    dials,
+    /** The patch around which it is most right. */
+    centre,
+    /** The places of the dials that are shown to matter. No other is ever changed. */
+    known,
+    forecasts,
+  };
 }
 
 /**

@@ -8,6 +8,7 @@ import { seededRandom } from "../../model/math/random.ts";
 import type { GeneValue } from "../../protocol/genome.ts";
 import type { Knobs } from "../../protocol/knobs.ts";
 import type { Spec } from "../../protocol/spec.ts";
+import { areAlike } from "../comparison.ts";
 import { type Example, exampleOf } from "../field.ts";
 import type { Outcome, Trial } from "../question.ts";
 import { type Dial, distance, knobsAt, type Notch, settingOf } from "./dials.ts";
@@ -19,20 +20,12 @@ export interface Crash {
   example: Example;
 }
 
-export interface Screening {
-  /** The probes that it still wants. */
-  wanted: Trial[];
-  ignored: string[];
-  crashes: Crash[];
-  /** For each dial: the notches that are worth playing, and those that have been played and may go into a patch. */
-  playable: Notch[][];
-  usable: Notch[][];
-}
-
 export interface Prober {
   spec: Spec;
   /** The cells of the bots, which take turns. */
   cells: string[];
+  /** The metrics that a goal is about. */
+  metrics: string[];
   /** The one run of that turn. */
   trialsOf(turn: number, knobs: Knobs): Trial[];
 }
@@ -54,11 +47,13 @@ export function extremesOf({ knob, notches, usual }: Dial): Notch[] {
 
 const keyOf = ({ seed, knobs }: Trial): string => JSON.stringify([seed, knobs]);
 
+export type Screening = ReturnType<typeof screen>;
+
 export function screen(
   dials: Dial[],
-  { spec, cells, trialsOf }: Prober,
+  { spec, cells, metrics, trialsOf }: Prober,
   outcomes: readonly Outcome[],
-): Screening {
+) {
   const results = new Map(
     outcomes.flatMap(({ trial, result }) => (trial.arm === "probe" ? [[keyOf(trial), result]] : [])),
   );
@@ -96,7 +91,7 @@ export function screen(
         return extremes.flatMap((notch) => probe(place, notch, turn, background));
       });
       runs += pairs.length;
-      matters = pairs.some(({ control, result }) => JSON.stringify(control) !== JSON.stringify(result));
+      matters = pairs.some(({ control, result }) => !areAlike(control, result, metrics));
       if (pairs.length === 0) break;
     }
 
@@ -134,9 +129,11 @@ export function screen(
     return { ignored: isIgnored ? [knob.name] : [], crashes, usable, playable };
   });
   return {
+    /** The probes that it still wants. */
     wanted: [...wanted.values()],
     ignored: found.flatMap(({ ignored }) => ignored),
     crashes: found.flatMap(({ crashes }) => crashes.map(({ notch, ...crash }) => crash)),
+    /** For each dial: the notches that are worth playing, and those that have been played and may go into a patch. */
     playable: found.map(({ playable }) => playable),
     usable: found.map(({ usable }) => usable),
   };

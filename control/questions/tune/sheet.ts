@@ -1,10 +1,12 @@
 /** `tune`'s report as a reader meets it: the patch, each goal before and after, and what each knob does. */
+
 import { knobsText } from "../../model/knobs.ts";
 import { clampTo } from "../../model/math/vector.ts";
 import { counted, estimateText, hundredths, listed, MOST_NAMED, scoreInUnit } from "../../model/wording.ts";
+import type { Plot, Sheet } from "../../protocol/sheet.ts";
 import type { Scale } from "../../protocol/spec.ts";
 import { ignoredText, scoreName } from "../effect-wording.ts";
-import { occasionFacts, type Plot, type Sheet, said, tableOf } from "../sheet.ts";
+import { occasionFacts, said, tableOf } from "../sheet.ts";
 import { PAIRS_FOR_SAME } from "../statistics/effect.ts";
 import type { GoalReport, TuneReport } from "./report.ts";
 

@@ -24,15 +24,6 @@ export interface Samples {
   isWin: boolean;
 }
 
-export interface Surface {
-  /** Each figure's mean. */
-  at(setting: Setting): number[];
-  /** The most standard errors by which any figure differs between two settings. */
-  evidence(from: Setting, to: Setting): number;
-  /** How much a figure moves with the terms' sum, at this mean. It is small near an end of the figure's range. */
-  slopeAt(mean: number): number;
-}
-
 /** A generalised linear model's link (Nelder and Wedderburn, 1972). */
 type Link = Record<"to" | "from" | "slope", (figure: number) => number>;
 
@@ -121,7 +112,9 @@ export function termsOf(
   ];
 }
 
-export function fitSurface(terms: Term[], { settings, weights, values, isWin }: Samples): Surface {
+export type Surface = ReturnType<typeof fitSurface>;
+
+export function fitSurface(terms: Term[], { settings, weights, values, isWin }: Samples) {
   const given = values.map((own) => own.flatMap((value) => value ?? []));
   const means = given.map((own) => sum(own) / (own.length || 1));
   const isPositive = means.every((mean) => mean > 0) && given.flat().every((value) => value >= 0);
@@ -166,15 +159,18 @@ export function fitSurface(terms: Term[], { settings, weights, values, isWin }: 
   }
 
   return {
-    at(setting) {
+    /** Each figure's mean. */
+    at(setting: Setting): number[] {
       const row = rowAt(setting);
       return fits.map((fit, figure) => link.from(dot(fit, row) + (levels[figure] ?? 0)));
     },
-    evidence(from, to) {
+    /** The most standard errors by which any figure differs between two settings. */
+    evidence(from: Setting, to: Setting): number {
       const row = terms.map(({ of }) => of(to) - of(from));
       const variance = noise * sum(row.map((value, term) => value && value * dot(inverse[term] ?? [], row)));
       return Math.max(...fits.map((fit) => Math.abs(dot(fit, row)))) / Math.sqrt(variance) || 0;
     },
+    /** How much a figure moves with the terms' sum, at this mean. It is small near an end of the figure's range. */
     slopeAt: link.slope,
   };
 }

@@ -75,9 +75,11 @@ export function leastRuns({ knobs, goals, elites }: Pick<Setup, "knobs" | "goals
   );
 }
 
+const metricsIn = (goals: Goal[]): string[] => goals.flatMap(({ figures }) => figures[0]?.metric ?? []);
+
 /** Where nothing says beforehand which metrics the game reports, the first runs do. */
 function checkMetrics({ goals }: Setup, outcomes: readonly Outcome[]): void {
-  const wanted = goals.flatMap(({ figures }) => figures[0]?.metric ?? []);
+  const wanted = metricsIn(goals);
   if (wanted.length === 0) return;
   const seen = new Set(
     outcomes.flatMap(({ result }) => ("value" in result ? Object.keys(readingsIn(result)) : [])),
@@ -108,6 +110,7 @@ export function tune(setup: Setup): Question<TuneReport> {
   const prober = {
     spec: setup.spec,
     cells: bots.map(({ cell }) => cell),
+    metrics: metricsIn(goals),
     trialsOf: (turn: number, knobs: Knobs) =>
       blockOf("probe", turn, knobs, bots.slice(turn % bots.length).slice(0, 1)),
   };

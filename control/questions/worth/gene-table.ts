@@ -1,21 +1,20 @@
 /** Which genes matter, for `personactl report`, from what `worth --genes` wrote. */
+
 import * as z from "zod";
 import { listed, MOST_NAMED } from "../../model/wording.ts";
 import { invalid } from "../../protocol/errors.ts";
+import type { SheetTable } from "../../protocol/sheet.ts";
+import { JudgedChange } from "../../protocol/sheet.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import { validate } from "../../protocol/validate.ts";
 import { changeText, scoreName } from "../effect-wording.ts";
 import { type Bot, differingCells } from "../question.ts";
-import { type SheetTable, tableOf } from "../sheet.ts";
+import { tableOf } from "../sheet.ts";
 import { isChanged } from "../statistics/effect.ts";
 import { settingText } from "./sentences.ts";
 
-const Effect = z.object({
-  diff: z.number(),
-  low: z.number().nullable(),
-  high: z.number().nullable(),
+const Effect = JudgedChange.extend({
   relative: z.object({ diff: z.number(), low: z.number(), high: z.number() }).nullable(),
-  verdict: z.enum(["better", "worse", "same", "unsure"]),
 });
 
 const GenesReport = z.object({

@@ -21,19 +21,11 @@ const PLAIN = 6;
 /** The most values between a number's ends. Its curve gets fewer where the runs would be spread too thinly. */
 const INNER_VALUES = 3;
 
-export interface Budget {
-  /** Enough for an interval on each setting. */
-  least: number;
-  all: number;
-  isTight: boolean;
-  /** The seeds that each bot plays under every setting, and the most that it plays under any. */
-  evenTurns: number;
-  mostTurns: number;
-}
-
 type Asked = Pick<Setup, "elites" | "settings" | "mostRuns">;
 
-export function budgetOf({ elites, settings, mostRuns }: Asked, relearns: boolean): Budget {
+export type Budget = ReturnType<typeof budgetOf>;
+
+export function budgetOf({ elites, settings, mostRuns }: Asked, relearns: boolean) {
   const runsInTurn = elites.length * (1 + settings.length * (relearns ? 3 : 1));
   const leastTurns = Math.max(2, Math.ceil(LEAST_SAMPLES / elites.length));
   const usualTurns = Math.ceil(USUAL_RUNS_FOR_EACH_SETTING / elites.length);
@@ -41,7 +33,15 @@ export function budgetOf({ elites, settings, mostRuns }: Asked, relearns: boolea
   const isTight = (all / runsInTurn) * elites.length < AMPLE_PAIRS;
   const mostTurns = mostRuns ?? usualTurns;
   const evenTurns = isTight ? Math.max(leastTurns, Math.floor((EVEN_SHARE * all) / runsInTurn)) : mostTurns;
-  return { least: leastTurns * runsInTurn, all, isTight, evenTurns, mostTurns };
+  return {
+    /** Enough for an interval on each setting. */
+    least: leastTurns * runsInTurn,
+    all,
+    isTight,
+    /** The seeds that each bot plays under every setting, and the most that it plays under any. */
+    evenTurns,
+    mostTurns,
+  };
 }
 
 /** Relearning pays for each value anew, so it gets none between the ends. */

@@ -1,24 +1,21 @@
 /** What `personactl worth` writes, and how it follows from the runs. */
 
-import { causeOf, headlineOf } from "../../model/findings/crash-cause.ts";
 import { sum } from "../../model/math/vector.ts";
 import { failsOften } from "../../model/promotion.ts";
 import type { GeneValue } from "../../protocol/genome.ts";
 import type { Knobs } from "../../protocol/knobs.ts";
 import type { Spec } from "../../protocol/spec.ts";
-import type { Failure } from "../balance/failures.ts";
-import type { Relearning } from "../balance/setup.ts";
+import { type Relearning, relearningFailures } from "../balance/setup.ts";
 import { groupsOf, NO_VERDICT, winsBack } from "../comparison.ts";
-import { exampleOf, type Met, metBy } from "../field.ts";
-import { type Bot, headOf, type ReportHead } from "../question.ts";
+import { byCause, type Failure } from "../failures.ts";
+import { exampleOf, metBy } from "../field.ts";
+import { headOf } from "../question.ts";
 import { type Effect, effectOf } from "../statistics/effect.ts";
 import { LEAST_SAMPLES } from "../statistics/estimate.ts";
 import { ALPHA } from "../statistics/looks.ts";
 import { type Budget, isGivenUp } from "./plan.ts";
 import { isGene, type Setup } from "./setup.ts";
 import { type Compared, runsAlike, type Series, type Study, type Tried, trialOf } from "./study.ts";
-
-type Crash = Pick<Failure, "count" | "message" | "example">;
 
 export interface SettingReport {
   name: string;
@@ -27,45 +24,25 @@ export interface SettingReport {
   by_skill: (Effect & { skill: string })[];
   by_style: (Effect & { role: string; unadapted?: Effect })[];
   /** Those of a kind that the unchanged game did not have, or all if the value makes runs fail often. */
-  failures: Crash[];
+  failures: Failure[];
   /** With relearning: what it does to bots that have not adapted. */
   unadapted?: Effect;
   /** For a value that is worse for those: a `habit` if adapting is shown to win back over half, and `needed` if shown not to. */
   loss?: "needed" | "habit" | "unsure";
 }
 
-export interface WorthReport extends ReportHead, Pick<Setup, "evaluator"> {
-  of: "knobs" | "genes";
-  met?: Met;
-  /** A knob acts on both sides of a field, which may leave the overall mean no way to move. Then the styles tell its worth. */
-  ranked_by: "overall" | "style";
-  /** Without those of relearning. */
-  runs: number;
-  interrupted: boolean;
-  /** Whether the runs were too few to spread evenly. */
-  focused: boolean;
-  relearn: number | null;
-  /** With `relearn`: whether more of it was shown not to pay, under every setting. */
-  settled: boolean | null;
-  /** One that `fails_often` in the unchanged game is left out of every figure. */
-  bots: (Omit<Bot, "genome"> & { fails_often: boolean })[];
-  /** The largest change comes first. */
-  settings: SettingReport[];
-  /** The knobs or genes of which no value changed any run. */
-  ignored: string[];
-  /** Of the unchanged game. */
-  failures: Crash[];
-}
-
 /** How a report's 5% is shared among its verdicts. The rest is kept back, as in `balance`, since the intervals are approximate. */
 const CLAIM_SHARES = { overall: 0.6, groups: 0.2 };
+
+export type WorthReport = ReturnType<typeof worthReportOf>;
 
 export function worthReportOf(
   setup: Setup,
   { unchanged, tried }: Study,
   { isTight }: Budget,
-  play: Pick<WorthReport, "runs" | "interrupted">,
-): WorthReport {
+  /** The runs leave out those of relearning. */
+  play: { runs: number; interrupted: boolean },
+) {
   const { evaluator, spec, elites, relearning } = setup;
   const isFailing = unchanged.map(({ runs }) => {
     const played = runs.filter((run) => "value" in run).length;
@@ -133,8 +110,8 @@ export function worthReportOf(
         ...effectOn(members),
         ...(isByStyle && setting.relearning && { unadapted: effectIn(unadapted, members) }),
       })),
-      failures: [...crashes].flatMap(([cause, crash]) =>
-        usualCrashes.has(cause) && !isFaulty(main, main) ? [] : crash,
+      failures: crashes.flatMap(({ cause, failure }) =>
+        usualCrashes.some((usual) => usual.cause === cause) && !isFaulty(main, main) ? [] : failure,
       ),
       ...(setting.relearning && { unadapted: before }),
       ...(setting.relearning &&
@@ -147,44 +124,45 @@ export function worthReportOf(
       ...(isByStyle ? by_style : [overall]).map(({ diff, low }) => (low === null ? -1 : Math.abs(diff))),
     );
   return {
-    of: subjects.some(isGene) ? "genes" : "knobs",
+    of: subjects.some(isGene) ? ("genes" as const) : ("knobs" as const),
     met: metBy(setup),
-    ranked_by: isByStyle ? "style" : "overall",
+    /** A knob acts on both sides of a field, which may leave the overall mean no way to move. Then the styles tell its worth. */
+    ranked_by: isByStyle ? ("style" as const) : ("overall" as const),
     ...headOf(setup),
     evaluator,
     ...play,
+    /** Whether the runs were too few to spread evenly. */
     focused: isTight,
     relearn: relearning?.runs ?? null,
+    /** With `relearn`: whether more of it was shown not to pay, under every setting. */
     settled: relearning ? [setup, ...tried].every((each) => each.relearning?.settled ?? true) : null,
+    /** One that `fails_often` in the unchanged game is left out of every figure. */
     bots: elites.map(({ cell, name, genome_hash }, place) => ({
       cell,
       name,
       genome_hash,
       fails_often: isFailing[place] ?? false,
     })),
+    /** The largest change comes first. */
     settings: tried.map(reportOn).sort((a, b) => sizeOf(b) - sizeOf(a)),
+    /** The knobs or genes of which no value changed any run. */
     ignored: subjects
       .filter((subject) => {
         const alike = tried.filter((each) => each.subject === subject).map(runsAlike);
         return !alike.includes(0) && sum(alike) >= LEAST_SAMPLES;
       })
       .map(({ name }) => name),
-    failures: [...usualCrashes.values()],
+    /** Of the unchanged game. */
+    failures: usualCrashes.map(({ failure }) => failure),
   };
 }
 
-/** By their cause. `knobs` are those of the relearning. */
-function crashesIn(spec: Spec, all: Series[], relearning?: Relearning, knobs?: Knobs): Map<string, Crash> {
-  const crashes = new Map<string, Crash>();
-  const add = (error: string, count: number, example: Crash["example"]): void => {
-    const earlier = crashes.get(causeOf(error));
-    const first = earlier ?? { message: headlineOf(error), example };
-    crashes.set(causeOf(error), { ...first, count: count + (earlier?.count ?? 0) });
-  };
-  for (const series of all)
-    for (const [turn, run] of series.runs.entries())
-      if (run && "error" in run) add(run.error, 1, exampleOf(spec, trialOf(series, turn)));
-  for (const { error, message, count, example } of relearning?.crashes ?? [])
-    add(error ?? message, count, { ...example, knobs });
-  return crashes;
+/** `knobs` are those of the relearning. */
+function crashesIn(spec: Spec, all: Series[], relearning?: Relearning, knobs?: Knobs) {
+  const failed = all.flatMap((series) =>
+    series.runs.flatMap((run, turn) =>
+      "error" in run ? { ...run, example: exampleOf(spec, trialOf(series, turn)) } : [],
+    ),
+  );
+  return byCause([...failed, ...relearningFailures(relearning, knobs)]);
 }

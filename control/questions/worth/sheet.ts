@@ -2,17 +2,9 @@ import type { Gene } from "../../model/genes/gene.ts";
 import type { Knob } from "../../model/knobs.ts";
 import { clampTo, sum } from "../../model/math/vector.ts";
 import { counted, NONE } from "../../model/wording.ts";
+import type { Plot, Sheet, SheetTable } from "../../protocol/sheet.ts";
 import { changeText, effectColumns, measuredText, targetFacts } from "../effect-wording.ts";
-import {
-  occasionFacts,
-  type Plot,
-  plotTable,
-  type Sheet,
-  type SheetColumn,
-  type SheetTable,
-  said,
-  tableOf,
-} from "../sheet.ts";
+import { occasionFacts, plotTable, type SheetColumn, said, tableOf } from "../sheet.ts";
 import { type Effect, isChanged } from "../statistics/effect.ts";
 import type { SettingReport, WorthReport } from "./report.ts";
 import { groupsIn, settingText, worthSentences } from "./sentences.ts";

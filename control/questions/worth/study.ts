@@ -4,7 +4,7 @@ import { sum } from "../../model/math/vector.ts";
 import { goalOf } from "../../model/objective.ts";
 import type { GeneValue } from "../../protocol/genome.ts";
 import type { Relearning } from "../balance/setup.ts";
-import { type Comparison, comparisonOf } from "../comparison.ts";
+import { areAlike, type Comparison, comparisonOf } from "../comparison.ts";
 import { against, rivalsOf } from "../field.ts";
 import { type Bot, FIRST_SEED, type Outcome, successorIn, type Trial } from "../question.ts";
 import { type Condition, conditionOf, isGene, type Setting, type Setup, usualValue } from "./setup.ts";
@@ -114,13 +114,9 @@ export function studyOf(setup: Setup, outcomes: readonly Outcome[]): Study {
   return { unchanged: bots.map((bot, place) => seriesOf(place, { bot })), tried };
 }
 
-/** How many runs with the setting ended just as their twins without it. It is 0 once any has not. */
+/** How many runs with the setting ended just as those on the same seeds without it. It is 0 once any has not. */
 export function runsAlike({ unadapted, adapted }: Tried): number {
   const changed = [...new Set([...unadapted, ...adapted])].filter(({ before, after }) => before !== after);
-  // Metrics are left out, since one such as the time that a run took always differs.
-  const textOf = (run: Run): string => ("error" in run ? "" : JSON.stringify({ ...run, metrics: undefined }));
-  const isAlike = changed.every(({ ended }) =>
-    ended.every(({ before, after }) => textOf(before) === textOf(after)),
-  );
+  const isAlike = changed.every(({ ended }) => ended.every(({ before, after }) => areAlike(before, after)));
   return isAlike ? sum(changed.map(({ scores }) => scores.count)) : 0;
 }

@@ -23,6 +23,8 @@ export const STATE_TABLES = {
   calibration: [],
   inherited: ["seq"],
   ancestry: ["to_seq"],
+  questions: ["id"],
+  question_texts: ["question_id", "name", "place"],
 } satisfies Record<string, string[]>;
 
 /** What has been worked out from the current epoch's samples, and can be again. */
@@ -35,6 +37,10 @@ export const ARCHIVE_TABLES = {
   names: ["epoch", "name", "genome_hash"],
   wanderers: ["epoch", "genome_hash"],
   segments: ["last_seq"],
+  trials: ["job_id"],
+  outcomes: ["question_id", "place"],
+  blocks: ["question_id", "seed"],
+  learners: ["worker", "build"],
 };
 
 const LARGE_ROWS = 50;
@@ -44,5 +50,5 @@ export function deleteChunkSql(table: string, key: string[], condition: string):
   const columns = ["archive_id", ...key].join(", ");
   return `
     DELETE FROM ${table} WHERE (${columns}) IN (
-      SELECT ${columns} FROM ${table} WHERE archive_id = @archive AND ${condition} LIMIT ${table === "segments" ? LARGE_ROWS : CHUNK_ROWS})`;
+      SELECT ${columns} FROM ${table} WHERE archive_id = @archive AND ${condition} LIMIT ${["segments", "question_texts"].includes(table) ? LARGE_ROWS : CHUNK_ROWS})`;
 }

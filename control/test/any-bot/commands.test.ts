@@ -110,9 +110,13 @@ test("the summary does not count a cell that its elite has left", async () => {
   desk.write(
     "evaluator.mjs",
     `import { createInterface } from "node:readline";
-    let runs = 0;
-    for await (const line of createInterface({ input: process.stdin }))
-      console.log(JSON.stringify({ job_id: JSON.parse(line).job_id, value: runs % 7, measures: { far: ++runs < 40 ? 0.49 : 1 } }));`,
+    import { appendFileSync, statSync } from "node:fs";
+    // A count that was kept in the process would be a leak, which the learner ends by restarting it.
+    for await (const line of createInterface({ input: process.stdin })) {
+      appendFileSync("runs", ".");
+      const runs = statSync("runs").size;
+      console.log(JSON.stringify({ job_id: JSON.parse(line).job_id, value: runs % 7, measures: { far: runs < 40 ? 0.49 : 1 } }));
+    }`,
   );
   const { output } = await desk.run("evolve", "--runs", 200, "--jobs", 1, ...NODE);
   const promoted = (await archive.events("promotion")).map(({ cell }) => cell);

@@ -113,7 +113,7 @@ test("both go on after they are killed, and runs that arrive during a backup are
   rmSync(join(desk.dir, "saved/lock"), { recursive: true });
   gateway.fault = ({ path }) => (path.endsWith("/rows") && pages() < 3 ? learn(archive, 50) : undefined);
   await desk.json("backup", "saved");
-  expect(pages()).toBe(6);
+  expect(pages()).toBe(8);
 
   await killAt("/parts", 6, "restore", "saved", `copy-${names + 1}`);
   expect((await archive.get("/archives")).archives.map(({ name }) => name)).not.toContain(

@@ -30,6 +30,13 @@ const lines = input
 for await (const line of lines) {
   const order = JSON.parse(line);
   const { job_id } = order;
+  const survival_s = (order.seed % 10) + 20 * (order.genome.genes.g ?? 0);
+  // The learner's checks for leaks are no part of the script.
+  if (job_id.startsWith("again-")) {
+    say(JSON.stringify({ job_id, survival_s, ...answer }));
+    if (once) process.exit(0);
+    continue;
+  }
   write({ did: "start", ...order });
   const act = atRun[readFileSync(diary, "utf8").split('"did":"start"').length - 1] ?? atRun.all;
   console.error(`playing ${job_id} \x1b[2J`);
@@ -37,7 +44,6 @@ for await (const line of lines) {
   await sleep(act === "hang" ? 600_000 : sleepMs);
   if (act === "nan") say(`{"job_id": "${job_id}", "survival_s": NaN}`);
   else {
-    const survival_s = (order.seed % 10) + 20 * (order.genome.genes.g ?? 0);
     say(JSON.stringify({ job_id, survival_s, ...answer, ...act }));
     if (!act) write({ did: "finish", job_id });
   }

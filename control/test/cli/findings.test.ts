@@ -51,3 +51,35 @@ test("a crash shows in evolve, status, doctor and findings, and happens again un
     samples: 1,
   });
 });
+
+test("the command that a report prints plays an elite's worst, median or best audit again", async () => {
+  const { archive, desk, build } = await studio(newArchive, { versus: {} });
+  const game = ["--evaluator", build("power[role] *= 1 + JSON.parse(line).seat;")];
+  expect(await desk.json("rerun", "--cell", "knight:s", ...game)).toMatchObject({
+    exit: 5,
+    error: expect.stringContaining("no audits yet"),
+  });
+  await desk.run("verify", "--runs", 30, "--jobs", 1, ...game);
+  const { genome_hash } = (await archive.get("/personas")).elites.find(({ cell }) => cell === "archer:s");
+  const audits = (await archive.events("result"))
+    .filter((run) => run.job === "audit" && run.genome_hash === genome_hash)
+    .map(({ survival_s }) => survival_s)
+    .sort((a, b) => a - b);
+  expect(audits.length).toBeGreaterThan(3);
+
+  const [, printed] = /personactl (rerun .*) --evaluator/.exec((await desk.run("report")).output);
+  for (const [run, value] of [
+    ["worst", audits[0]],
+    ["median", audits[(audits.length - 1) >> 1]],
+    ["best", audits.at(-1)],
+  ]) {
+    const again = await desk.json(...printed.replace("median", run).split(" "), ...game);
+    expect([again.value, again.outcome.survival_s], run).toEqual([value, value]);
+  }
+  for (const flags of [
+    ["--cell", "mage:s"],
+    ["--run", "best"],
+    ["--cell", "archer:s", "--run", "odd"],
+  ])
+    expect((await desk.json("rerun", ...flags, ...game)).exit, flags.join(" ")).toBe(2);
+});

@@ -21,14 +21,17 @@ test("a snapshot is taken, downloaded, saved again as UTF-16, imported, forked a
   });
   await desk.run("snapshot", "fork", snapshot.id, "forked");
   expect((await desk.run("compare", "brought", "forked")).output).toContain(
-    "brought and forked are identical.",
+    "brought and forked are identical in elites, statistics, spec and judge.",
   );
 
   await archive.crown("a:s", { g: 0.9 }, 200);
   expect((await desk.run("compare", "forked", archive.name)).output).toMatch(
-    /a:s .* \+100\.0 .*\(\+100\.0 to \+100\.0\), beyond noise +│ 1 /,
+    /only one archive has: 1\..*a:s +│ who holds it .* \+100\.0 .*\(\+100\.0 to \+100\.0\), beyond noise +│ 1 .*differ in 1 cell \(a:s\) and 1 run record\./s,
   );
-  await desk.run("snapshot", "delete", snapshot.id);
+  await archive.post("/experiments", { snapshot_id: snapshot.id, name: "slower" });
+  expect((await desk.run("snapshot", "delete", snapshot.id)).output).toContain(
+    "Without it, “slower” can no longer be run.",
+  );
   expect(await desk.json("snapshot", "download", snapshot.id, "--out", "t.json")).toMatchObject({ exit: 5 });
   expect(await desk.json("snapshot", "import", desk.write("t.json", "{"), "no")).toMatchObject({ exit: 2 });
 });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { placeOf } from "../../cli/terminal/command.ts";
 import { launchIn } from "../processes.ts";
 import { gatewayTo, useWorker } from "../served.ts";
 import { deskFor, formulaGame, SMALL_SPEC } from "./personactl.ts";
@@ -84,4 +85,8 @@ test("a command that changes an archive names it", async () => {
       code: 0,
       output: expect.stringContaining(archive.name),
     });
+});
+
+test("a printed command keeps no secret of the address", () => {
+  expect(placeOf({ url: "https://me:s@cret@host.test/base?key=abc" }).url).toBe("https://host.test/base");
 });

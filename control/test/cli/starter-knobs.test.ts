@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { readKnobsFile } from "../../cli/files/knobs-file.ts";
 import { DEFAULT_SPEC } from "../../model/default-spec.ts";
 import { identifiedDefault } from "../../model/genes/genome.ts";
-import { roundValues } from "../../model/knobs.ts";
+import { knobsOf, roundValues } from "../../model/knobs.ts";
 import { homeIn } from "../devices/godot-project.ts";
 import { GODOT4, godot4Test, pythonTest } from "../programs.ts";
 import { deskFor } from "./personactl.ts";
@@ -23,7 +23,7 @@ for (const [game, gameTest, [program, ...words], genome, skills, seeds] of [
     const desk = deskFor();
     if (game === "arena") desk.write("knobs.json", (await desk.run("arena", "--print-knobs")).output);
     else await desk.run("init", "--engine", game);
-    const knobs = readKnobsFile(join(desk.dir, "knobs.json"));
+    const knobs = knobsOf(readKnobsFile(join(desk.dir, "knobs.json")));
     const settings = [
       undefined,
       Object.fromEntries(knobs.map((knob) => [knob.name, knob.default])),

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readKnobsFile } from "../../cli/files/knobs-file.ts";
+import { knobsOf } from "../../model/knobs.ts";
 import { homeIn } from "../devices/godot-project.ts";
 import { GODOT4, godot4Test, pythonTest } from "../programs.ts";
 import { deskFor } from "./personactl.ts";
@@ -22,7 +23,7 @@ for (const [engine, engineTest, [program, ...words]] of [
       expect(
         (await desk.run("init", "--versus", "--engine", engine)).output.trim().split("\n").at(-1),
       ).toContain("matchups");
-      const knobs = readKnobsFile(join(desk.dir, "knobs.json"));
+      const knobs = knobsOf(readKnobsFile(join(desk.dir, "knobs.json")));
       const match = (own, other, more, length = GAMES) =>
         Array.from({ length }, (_, seed) => {
           const opponent = { genome: genomeOf(other), role: other, skill: "expert" };

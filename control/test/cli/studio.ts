@@ -25,8 +25,8 @@ for await (const line of lines) {
 }`;
 
 /** A folder with that game, whose archive has an archer and a knight. `build` gives the command of a build. */
-export async function studio(newArchive) {
-  const archive = await newArchive(SPEC);
+export async function studio(newArchive, more) {
+  const archive = await newArchive({ ...SPEC, ...more });
   await archive.crown("archer:s", { bow: 0.9, sword: 0.1 });
   await archive.crown("knight:s", { bow: 0.1, sword: 0.9 });
   const desk = deskFor(archive);

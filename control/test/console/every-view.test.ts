@@ -3,6 +3,7 @@ import { beforeAll, expect, test } from "vitest";
 import { browserTest } from "../programs.ts";
 import { useWorker } from "../served.ts";
 import { learn, openTab, SEEDED } from "./browsing.ts";
+import { moved, SCALE, storeReport } from "./stored-reports.ts";
 
 const newArchive = useWorker();
 
@@ -26,10 +27,16 @@ beforeAll(async () => {
   });
   await archive.post(`/experiments/${experiment.id}/run`);
   const [{ genome_hash, cell }] = (await archive.get("/personas")).elites;
+  const by_style = ["tank", "damage", "support"].map((role) => ({ role, ...moved(-20, "worse") }));
+  const change = { before: "1.4", after: "1.5", scale: SCALE, overall: moved(2, "same"), by_style };
+  const report = await storeReport(archive, { note: MARKUP }, { change });
+  await archive.post("/personas/questions", { kind: "tune", builds: ["1.5"] });
   /** Each with a text that shows once it has loaded. */
   views = {
     personas: "Lineage",
     [`watch?speed=0&genome=${genome_hash}&cell=${cell}`]: "Playing as",
+    reports: "From build to build",
+    [`reports?id=${report}`]: "In short",
     epochs: "What epoch 1 accepts",
     fleet: MARKUP,
     keys: "All keys",

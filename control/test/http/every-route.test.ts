@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
 import { routes } from "../../src/app.ts";
+import { ask, SHEET } from "../asking/question.ts";
 import { call, genome, interceptedD1, KEY, newArchive } from "../harness.ts";
 import { download, snapshotOf } from "../lab/lab.ts";
 
@@ -40,7 +41,12 @@ test("every route's answer fits its published schema", async () => {
   await archive.play([1], { genome: genome(2), job_id: "own" });
   const key = { name: "spare", scope: "read" };
   const { id: keyId } = await archive.post("/keys", key);
+  const [question, unwanted] = [await ask(archive), await ask(archive)];
   const bodies = {
+    "/personas/questions": { kind: "tune", builds: [] },
+    [`${question.path}/trials`]: { trials: [question.trial(0, 0)], after: 0 },
+    [`${question.path}/setup`]: { setup: {} },
+    [`${question.path}/report`]: { runs: 0, report: {}, sheet: SHEET },
     "/keys": key,
     "/personas/result": archive.run(),
     "/personas/results": { results: [archive.run(), {}] },
@@ -69,6 +75,7 @@ test("every route's answer fits its published schema", async () => {
       .replace("/compare", `/compare?a=main&b=${archive.name}`)
       .replace("experiments/{id}", "experiments/2")
       .replace("keys/{id}", `keys/${keyId}`)
+      .replace("questions/{id}", `questions/${(route.method === "delete" ? unwanted : question).id}`)
       .replace("{id}", "1");
     const { body } = await archive.request(
       route.method.toUpperCase(),

@@ -11,7 +11,13 @@ const SCOPES = ["read", "learn", "admin"];
 
 /** Written out apart from the routes, so that a new route or a changed rule fails until it is agreed here. */
 const RULES = {
-  "read learn admin": ["GET /personas", "GET /personas/spec", "GET /personas/judges", "GET /keys/self"],
+  "read learn admin": [
+    "GET /personas",
+    "GET /personas/spec",
+    "GET /personas/judges",
+    "GET /keys/self",
+    "GET /personas/questions/:id/spec",
+  ],
   "learn admin": [
     "POST /personas/result",
     "POST /personas/results",
@@ -33,6 +39,8 @@ const RULES = {
     "GET /doctor/storage",
     "GET /personas/epochs",
     "GET /personas/findings",
+    "GET /personas/questions",
+    "GET /personas/questions/:id",
     "GET /personas/runs/:job_id",
     "GET /personas/backup",
     "GET /personas/backup/rows",
@@ -60,6 +68,12 @@ const RULES = {
     "POST /personas/pin",
     "DELETE /personas/pin",
     "POST /personas/calibrate",
+    "POST /personas/questions",
+    "POST /personas/questions/:id/trials",
+    "POST /personas/questions/:id/report",
+    "GET /personas/questions/:id/setup",
+    "POST /personas/questions/:id/setup",
+    "DELETE /personas/questions/:id",
     "POST /personas/exclusions",
     "DELETE /personas/exclusions/:id",
     "POST /personas/doctor/repair",

@@ -6,6 +6,7 @@ import { aggregateOf } from "../../model/math/statistics.ts";
 import { pointAt } from "../../model/progress/curve.ts";
 import { settlingOf } from "../../model/progress/plateau.ts";
 import { extendTrail, newTrail } from "../../model/progress/trail.ts";
+import { describeTrend } from "../../model/progress/wording.ts";
 import { applySpecChanges } from "../../model/spec.ts";
 
 const specOf = (objective) =>
@@ -116,4 +117,12 @@ test.for([
 test("a cell that still gains has not settled, even within a plateau", () => {
   const last = (cell) => (cell === 0 ? exactly(102) : exactly(100));
   expect(plateauOf([exactly(10), exactly(100), last])).toEqual({ plateau: true, settled: CELLS.slice(1) });
+});
+
+test("whether the search has levelled off is said without a negative", () => {
+  const said = [true, false].map((plateau) => describeTrend({}, { plateau, points: [] }));
+  expect(said).toEqual([
+    "The search has levelled off: its second half gained next to nothing.",
+    "The bots may still be improving, so more runs may pay.",
+  ]);
 });

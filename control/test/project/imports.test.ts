@@ -18,9 +18,9 @@ const LAYERS = {
 };
 const PURE = ["protocol", "model", "search", "snapshot", "questions"];
 
-/** The Worker's folders. Each may import only those before it. docs/architecture.md lists them in this order. */
+/** The Worker's folders. Each may import only those before it. */
 const FEATURES =
-  `keys archive ledger workers calibration findings jobs progress results fleet recount exclusions epochs doctor compare sweep
+  `keys archive ledger workers calibration findings questions jobs progress results fleet recount exclusions epochs doctor compare sweep
   snapshots backups studies live console`.split(/\s+/);
 const WORKER = ["src/store", "src/http", ...FEATURES.map((name) => `src/features/${name}`), "src"];
 

@@ -24,7 +24,7 @@ console.log(verdict.status);
 `;
 
 pythonTest(
-  "installed from npm pack, it learns the arena and fills a grid with Python, its client has types, and it can be deployed",
+  "installed from npm pack, it learns the arena and fills a grid with Python, answers every question, its client has types, and it can be deployed",
   { timeout: 300_000 },
   async () => {
     const { dir, write, read } = deskFor();
@@ -77,6 +77,21 @@ pythonTest(
         "python3 evaluator.py",
       ),
     ).toContain("4 of 4 cells filled");
+    await run(personactl, "init", "--versus", "duel");
+    await run(personactl, "spec", "apply", "duel/spec.json", "--archive", "duel");
+    const gameOf = (archive, file) => ["--archive", archive, "--jobs", 1, "--evaluator", `python3 ${file}`];
+    const [dungeon, duel] = [gameOf("dungeon", "evaluator.py"), gameOf("duel", "duel/evaluator.py")];
+    await run(personactl, "evolve", "--runs", 150, ...duel);
+    for (const [question, ...flags] of [
+      ["balance", "--set", "potion_heal=5", ...dungeon],
+      ["benchmark", ...dungeon],
+      ["worth", "--knobs", "knobs.json", "--only", "potion_heal", ...dungeon],
+      ["tune", "--knobs", "knobs.json", "--only", "potion_heal", "--even", ...dungeon],
+      ["matchups", ...duel],
+    ]) {
+      await run(personactl, question, ...flags, "--runs", 600, "--out", question, "--save");
+      expect(read(`${question}.html`)).toContain('id="page"');
+    }
     await run(personactl, "init", "--godot", "game");
     expect(read("game/addons/persona_control/plugin.cfg")).toContain("[plugin]");
     await run(personactl, "init", "--engine", "godot4", "game4");

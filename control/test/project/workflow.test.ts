@@ -8,7 +8,7 @@ import { launchIn, scratchDir } from "../processes.ts";
 import { pythonTest } from "../programs.ts";
 import { blocksOf } from "./manual.ts";
 
-const workflow = parse(blocksOf("balance", "yaml")[0]);
+const workflow = parse(blocksOf("gate", "yaml")[0]);
 const starter = (name) => readFileSync(`control/starter/${name}`, "utf8");
 const BOT = { v: 1, genes: { drinks: true, caution: 0.6, lookahead: 4, blunder: 0 } };
 
@@ -53,7 +53,7 @@ async function checkPullRequest(potion) {
 
 pythonTest.for([
   ["5", 7, /The game got harder.*The gate fails/s],
-  ["20", 0, /identical results.*The gate passes/s],
+  ["20", 0, /The gate passes.*identical results/s],
 ])(
   "the manual's workflow, for potions that go from 20 to %s, exits with %d",
   async ([potion, code, words]) => {

@@ -35,7 +35,7 @@ function tally(keys) {
 }
 
 test("a field needs two sides, and two elites at each skill", () => {
-  expect(() => asField(madeUpElites({ kind: "win" }, 3))).toThrow('Add "versus": {} to the spec');
+  expect(() => asField(madeUpElites({ kind: "win" }, 3))).toThrow('Add "versus": {} to its spec');
   const elites = [...plain.elites, botWith("a:t", 0)];
   expect(() => asField({ ...plain, elites })).toThrow("nobody to play a:t");
 });

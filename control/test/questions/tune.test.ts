@@ -147,6 +147,22 @@ test("a knob is not called ignored before every bot has played it", () => {
   expect(question.report(outcomes.slice(0, 8), true).ignored).toEqual([]);
 });
 
+test("a metric that varies by itself hides no ignored knob, and a knob that moves only a goal's metric is not ignored", () => {
+  const found = madeUpElites(POINTS, 2);
+  const goals = goalsOf(found, { target: ["metric.kills=20"] });
+  const question = tune({ ...found, occasion: OCCASION, knobs: knobsOf(KNOBS), goals, mostRuns: 2000 });
+  const outcomes = [];
+  for (let round = question.ask(outcomes); round.length > 0; round = question.ask(outcomes))
+    for (const trial of round) {
+      const metrics = { kills: 10 * (trial.knobs.power ?? 1), ms: outcomes.length };
+      outcomes.push({ trial, result: { value: 100, role: "a", capped: false, metrics } });
+    }
+  expect(question.report(outcomes, false)).toMatchObject({
+    ignored: ["cost", "dash", "level"],
+    patch: { power: 2 },
+  });
+});
+
 test("the advice on a goal that is not met is advice that can help", () => {
   expect(tuned({ even: true }, (_, isA) => (isA ? 200 : 100)).text).toMatch(/misses the goal.*out of reach/);
   expect(tuned({ target: ["all=50"] }, ({ cost }) => 5 * cost, { mostRuns: 600 }).text).toContain(

@@ -92,7 +92,7 @@ export const archiveRoutes = [
     {
       method: "delete",
       path: "/archives/{name}",
-      summary: "Delete an archive with all its history",
+      summary: "Delete an archive with all its history, unless it is main or a fork shares that history",
       access: "admin",
       global: "closed",
       changesLists: true,

@@ -24,7 +24,12 @@ const RESTORING = { method: "post", access: "admin", global: "closed" } as const
 
 export const backupRoutes = [
   route(
-    { ...READING, path: "/personas/backup", summary: "Where a backup begins", answer: BackupAnswer },
+    {
+      ...READING,
+      path: "/personas/backup",
+      summary: "Where a backup begins. `personactl backup` takes all the steps",
+      answer: BackupAnswer,
+    },
     ({ invocation, archive }) => readStart(invocation, archive),
   ),
   route(

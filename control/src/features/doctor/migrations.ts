@@ -15,6 +15,7 @@ const MIGRATIONS = [
   "0010_findings.sql",
   "0011_segments.sql",
   "0012_tick_limits_and_spare_segments.sql",
+  "0013_questions.sql",
 ];
 
 /** It needs none of the Worker's own tables. Wrangler makes its record with the first migration. */

@@ -153,12 +153,7 @@ export function acceptBuilds(
   });
 }
 
-interface ListParams {
-  builds: string;
-  patch_ids: string;
-}
-
-function listParams({ builds, patch_ids }: AcceptRequest): ListParams {
+function listParams({ builds, patch_ids }: AcceptRequest) {
   return { builds: JSON.stringify([...new Set(builds)]), patch_ids: JSON.stringify([...new Set(patch_ids)]) };
 }
 

@@ -61,7 +61,7 @@ async function finish(
   return { ok: true, id, duplicate: !isNew, ...recounted, remaining };
 }
 
-/** A replay says whether it is to be done in parts, as it was then. */
+/** Only a replay passes `inParts`, so that it splits the recount as the original did. */
 export function recordExclusion(
   invocation: Invocation,
   name: string,

@@ -20,13 +20,13 @@ import { query } from "../../store/query.ts";
 import { type Cause, recount } from "../recount/recount.ts";
 import * as sql from "./exclusion-sql.ts";
 
-/** Locally, recounting so many takes about a second. */
+/** The most samples that one transaction recounts. Locally that takes about a second. */
 const SAMPLES_AT_ONCE = 20_000;
 
 const Part = z.object({ after: z.string(), until: z.string() });
 const PartEvent = z.looseObject({ part: Part });
 
-/** That of the event which makes or undoes the exclusion. */
+/** The empty range of hashes that is recorded when an exclusion is made or undone. The next part starts after it. */
 export const FIRST_PART = { after: "", until: "" };
 
 /** One that is under way is taken over, since a part mends every sample that is wrongly marked. */

@@ -21,7 +21,7 @@ export const exclusionRoutes = [
     {
       method: "get",
       path: "/personas/exclusions",
-      summary: "List the exclusions",
+      summary: "List up to 500 exclusions",
       access: "read",
       answer: ExclusionsAnswer,
     },

@@ -1,10 +1,9 @@
 import * as z from "zod";
 import { parseJobId, plannedSeqOf } from "../../../model/job-id.ts";
-import { meetingOf } from "../../../model/versus.ts";
+import { seedIn, withMeeting } from "../../../model/played-run.ts";
 import { ApiError, quote } from "../../../protocol/errors.ts";
 import type { PlayedRun, PlayedRunAnswer } from "../../../protocol/findings.ts";
 import { Genome } from "../../../protocol/genome.ts";
-import type { Spec } from "../../../protocol/spec.ts";
 import { IN_EPOCH, scopeOf, transact } from "../../store/archive-context.ts";
 import { parseGenome } from "../../store/genome-sql.ts";
 import type { Invocation } from "../../store/invocation.ts";
@@ -18,12 +17,7 @@ export const PLAYED_COLUMNS =
 export type PlayedRow = Omit<PlayedRun, "genome" | "seed"> & Record<"genome" | "seed", string>;
 
 export function parsePlayed(row: PlayedRow): PlayedRun {
-  return { ...parseGenome(row), seed: Number.isSafeInteger(Number(row.seed)) ? Number(row.seed) : row.seed };
-}
-
-/** Adds the opponent and the seat that follow from a run's seed. No job has a seed that needs a string. */
-export function withMeeting(spec: Spec, run: PlayedRun): PlayedRun {
-  return typeof run.seed === "number" ? { ...run, ...meetingOf(spec, run.cell, run.seed) } : run;
+  return { ...parseGenome(row), seed: seedIn(row.seed) };
 }
 
 const Claim = z.object({

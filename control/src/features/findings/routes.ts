@@ -1,11 +1,12 @@
 import * as z from "zod";
+import { withMeeting } from "../../../model/played-run.ts";
 import { Label } from "../../../protocol/fields.ts";
 import { FindingsAnswer, PlayedRunAnswer } from "../../../protocol/findings.ts";
 import { route } from "../../http/route.ts";
 import { transact } from "../../store/archive-context.ts";
 import { planCrashes } from "./crashes.ts";
 import { followTails, planOutliers } from "./outliers.ts";
-import { readPlayedRun, withMeeting } from "./played-run.ts";
+import { readPlayedRun } from "./played-run.ts";
 
 /** Tails that are further behind than this give the findings so far, and the next request goes on. */
 const CHUNKS_PER_REQUEST = 20;

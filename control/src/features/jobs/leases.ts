@@ -6,6 +6,7 @@ import type {
   ReleaseAnswer,
   ReleaseRequest,
 } from "../../../protocol/jobs.ts";
+import { MAX_FAILURES } from "../../../protocol/jobs.ts";
 import { type Scope, scopeOf, transact } from "../../store/archive-context.ts";
 import type { Invocation } from "../../store/invocation.ts";
 import { appendSql, LAST_SEQ } from "../../store/ledger.ts";
@@ -13,9 +14,6 @@ import { query } from "../../store/query.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
 import { crashParams, recordCrashSql } from "../findings/crashes.ts";
 import { NAMED_JOBS } from "./job-sql.ts";
-
-/** Releases with an error after which a job is retired. */
-const MAX_FAILURES = 3;
 
 /** Renews each job for as long as it was claimed for. One whose lease ran out is still held until a claim or the wake takes it. */
 export function heartbeat(

@@ -21,9 +21,9 @@ export function planAdoption(
 }
 
 /**
- * The plan of a claim that asks for no limit, which fixes that if it is the first. This takes no trip, stamp or event of its own,
- * since jobs are the same either way. Learners that were at work before may have a limit of which they say nothing, so their
- * epoch waits for one that asks.
+ * If an epoch's first claim asks for no tick limit, this adds a statement to its plan that records that the epoch has none. It needs
+ * no trip, stamp or event of its own, since jobs are the same either way. An epoch that was under way before limits were recorded is
+ * left undecided, since its learners may use a limit that they never send.
  */
 export function adoptingNone<Answer>(context: ArchiveContext, plan: Plan<Answer>): Plan<Answer> {
   if (context.maxTicks !== null || context.wasUnderWay) return plan;

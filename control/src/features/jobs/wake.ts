@@ -1,3 +1,4 @@
+import { MAX_EXPIRIES } from "../../../protocol/jobs.ts";
 import type { Chore, Named } from "../../store/chores.ts";
 import { CHUNK_ROWS, type Database } from "../../store/database.ts";
 import type { Invocation } from "../../store/invocation.ts";
@@ -8,8 +9,6 @@ import { appendTouchedSql } from "./leases.ts";
 /** Jobs beyond this many that nobody holds belong to a fleet that has gone. The oldest of them are dropped. */
 const MAX_WAITING = 1000;
 
-/** A job that has outlived this many leases probably kills whoever plays it. */
-const MAX_EXPIRIES = 5;
 export const ON_LAST_LEASE = `expiries + 1 >= ${MAX_EXPIRIES}`;
 
 /** Reclaims expired leases and keeps every archive's queue in bounds. */

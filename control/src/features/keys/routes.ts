@@ -43,7 +43,7 @@ export const keyRoutes = [
       ...managing,
       method: "delete",
       path: "/keys/{id}",
-      summary: "Revoke a key",
+      summary: "Revoke a key, at once and for good",
       params: z.object({ id: z.string() }),
       answer: KeyAnswer,
       changesLists: true,

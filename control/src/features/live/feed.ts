@@ -32,7 +32,7 @@ const WAIT_MS = { first: 100, calm: 300, busy: 1000, perEventASecond: 20, longes
 const TICKET_MS = 10_000;
 
 export class LiveFeed extends DurableObject<Env> {
-  /** Lost in hibernation, which never comes sooner than they expire. */
+  /** Tickets are kept only in memory. They expire before the object can hibernate and forget them. */
   readonly #tickets = new Map<string, { watcher: Watcher; until: number }>();
   #lookUntil = 0;
   #isLooking = false;
@@ -102,7 +102,7 @@ export class LiveFeed extends DurableObject<Env> {
     }
   }
 
-  /** Gives by how many events the pages were behind. */
+  /** Returns the number of events that the pages had not yet been told of. */
   async #pushAll(invocation: Invocation): Promise<number> {
     const byArchive = Map.groupBy(
       this.ctx.getWebSockets().filter(isOpen),

@@ -42,7 +42,7 @@ const selectMarks = query("archive")<Pick<Overview, "seq" | "judges_seq">>(`
 /** It looks no further back, so that a push costs the same after years. */
 const EPOCHS_BACK = 10;
 
-const selectForerunners = query("archive epoch")<NonNullable<Overview["forerunners"]>[number]>(`
+const selectForerunners = query("archive epoch")<Overview["forerunners"][number]>(`
   SELECT cell, epoch, name, coalesce((
     SELECT genome_hash FROM seeds WHERE archive_id = @archive AND epoch = @epoch AND cell = e.cell AND NOT designed), genome_hash) AS genome_hash
   FROM ${latestElitesSql(`epoch BETWEEN @epoch - ${EPOCHS_BACK} AND @epoch - 1`)} e`);

@@ -25,9 +25,9 @@ import { addSuccessorsToHistory, appendSuccessions, promoteBest } from "./succes
 
 export interface Cause {
   kind: "exclusion" | "repair";
-  /** Its event's, to which the recount adds what it did. */
+  /** The data of the ledger's event. The recount adds what it did. */
   data: object;
-  /** They fill `recounts`, if the context is current. */
+  /** Statements that list the affected genomes and cells in `recounts`, if the context is current. */
   statements: Statement[];
 }
 

@@ -185,8 +185,9 @@ function digestSql(byGenome: boolean): string {
 }
 
 /**
- * Revisions of the rules differ only on tiny figures, once a job has failed, where a name was taken, and in a contest that one of
- * the two genomes may have strayed from. Setting a field twice leaves the other events without one.
+ * The arguments by which `json_set` records the rules' revision on an event. That is needed only where revisions could decide
+ * differently: on tiny figures, once a job has failed, where a name was taken, and in a contest that one of the two genomes may have
+ * strayed from. Elsewhere the path is `$.digest`, which the next arguments overwrite, so the event has no revision.
  */
 const REVISION = `
   iif(abs(later_mean_s) < ${TINY}

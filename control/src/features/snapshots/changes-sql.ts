@@ -37,6 +37,8 @@ const LOG = { paged: "+seq <= @since", changed: IS_NEW };
 export const BY_GENOME = { paged: "true", changed: `epoch = @epoch AND genome_hash IN (${PLAYED})` };
 const BY_EPOCH = { paged: "epoch < @epoch", last: "epoch = @epoch" };
 const FIXED = { paged: "true" };
+/** Reports are no part of what the lab works on, and would soon outweigh it. So backups hold them, and snapshots do not. */
+export const REPORTS = { paged: "seq <= @since", changed: "seq > @since AND seq <= @until" };
 const SMALL = { last: "true" };
 
 export const COPYING: Record<TableName, Copying> = {
@@ -64,4 +66,6 @@ export const COPYING: Record<TableName, Copying> = {
   crashes: SMALL,
   samples: LOG,
   inherited: FIXED,
+  questions: REPORTS,
+  question_texts: REPORTS,
 };

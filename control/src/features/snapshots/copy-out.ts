@@ -10,7 +10,7 @@ import { appendSql, LAST_SEQ } from "../../store/ledger.ts";
 import { query } from "../../store/query.ts";
 import { IS_CURRENT } from "../../store/stamp.ts";
 import { checkSettled } from "../exclusions/parts.ts";
-import { BY_GENOME, COPYING, PLAYED, RECENT_GENOMES, REWRITTEN_SEQ } from "./changes-sql.ts";
+import { BY_GENOME, COPYING, PLAYED, RECENT_GENOMES, REPORTS, REWRITTEN_SEQ } from "./changes-sql.ts";
 import { type StoredSnapshot, TABLE_STRIDE } from "./store.ts";
 import { afterKey, BEFORE_ALL, chunksSql, keyOf } from "./table-sql.ts";
 
@@ -96,7 +96,9 @@ const insertSql = (table: TableName, place: string | number, chunks: string, gua
 /** A snapshot has no ledger, so its `inherited` lists every outcome that waits at the last moment. */
 const copyingOf = (table: TableName) => (table === "inherited" ? { last: "true" } : COPYING[table]);
 
-const pagesAhead = TABLE_NAMES.flatMap((table) => {
+const COPIED = TABLE_NAMES.filter((table) => COPYING[table] !== REPORTS);
+
+const pagesAhead = COPIED.flatMap((table) => {
   const condition = copyingOf(table).paged;
   if (!condition) return [];
   return {
@@ -112,9 +114,9 @@ const pagesAhead = TABLE_NAMES.flatMap((table) => {
 
 const LAST = "id archive epoch stamp since until";
 
-const copyWhole = TABLE_NAMES.map((table) => query(LAST)(insertSql(table, 0, chunksSql(table), IS_CURRENT)));
+const copyWhole = COPIED.map((table) => query(LAST)(insertSql(table, 0, chunksSql(table), IS_CURRENT)));
 
-const copyLast = TABLE_NAMES.flatMap((table) => {
+const copyLast = COPIED.flatMap((table) => {
   const { changed, last = changed } = copyingOf(table);
   return last ? query(LAST)(insertSql(table, LAST_PLACE, chunksSql(table, last), IS_CURRENT)) : [];
 });

@@ -35,7 +35,7 @@ export const snapshotRoutes = [
     {
       ...LOOKING,
       path: "/snapshots",
-      summary: "List the snapshots",
+      summary: "List every archive's snapshots, or with ?archive= one's",
       query: ListQuery,
       answer: SnapshotsAnswer,
     },
@@ -48,7 +48,7 @@ export const snapshotRoutes = [
     {
       ...CHANGING,
       path: "/snapshots/import",
-      summary: "Restore a snapshot file as a new archive",
+      summary: "Restore a snapshot file as a new archive. The body is the file, so it cannot hold the key",
       global: "closed",
       query: z.object({ name: ArchiveName }),
       documentedBody: SnapshotFile,
@@ -111,7 +111,7 @@ export const snapshotRoutes = [
       ...CHANGING,
       method: "delete",
       path: "/snapshots/{id}",
-      summary: "Delete a snapshot",
+      summary: "Delete a snapshot. Its forks stay",
       params: IdParams,
       answer: answer({}),
     },

@@ -97,6 +97,8 @@ const REENACT: Record<EventKind, (recorded: Reenactment) => Promise<unknown>> = 
   import: onlyRecord,
   restore: onlyRecord,
   overrides: onlyRecord,
+  question: onlyRecord,
+  question_end: onlyRecord,
 };
 
 /** A transaction that is refused this time leaves no event, which is how it shows. */
