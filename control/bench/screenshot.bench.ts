@@ -1,70 +1,76 @@
-// Takes the docs' pictures of the console and of a patch report, after the arena's bots have really learned.
+// Takes the manual's pictures. It types the manual's own commands on the two starters, so each picture is of a real report.
 import { execFile } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { promisify } from "node:util";
-import { GAME_DEFAULTS, gameOf } from "../cli/evaluator/game.ts";
+import sharp from "sharp";
 import { serveWorker } from "../cli/server/local-worker.ts";
 import { packagePath } from "../cli/system/package-path.ts";
-import { Api } from "../client/api.ts";
-import { runLearner } from "./learner/sleeper.ts";
 import { launchChromium } from "./shared/programs.ts";
 
-const RUNS = 8000;
-const REPORT_RUNS = 5000;
-const PATCH = "--damage cannon=0.3";
+const card = (place: number): string => `.card >> nth=${place}`;
+/** For each starter's page, the pages that ask a question of it, and the last part of the report that their picture shows. */
+const PICTURES = {
+  "own-game": {
+    results: card(2),
+    balance: card(1),
+    gate: card(0),
+    worth: "tbody tr >> nth=7",
+    tune: card(2),
+  },
+  versus: { matchups: card(1) },
+};
+const GATE_FAILED = 7;
+const WIDTH = 1120;
+const KEY = "picture";
 
-const worker = await serveWorker({ key: "picture" });
-const spool = mkdtempSync(join(tmpdir(), "persona-control-"));
-await runLearner({
-  api: new Api(worker.url, "picture"),
-  game: gameOf(GAME_DEFAULTS),
-  runs: RUNS,
-  spool,
-  closing: {},
-});
+const blocksOf = (name: string): string[] =>
+  readFileSync(packagePath(`docs/${name}.md`), "utf8").match(/(?<=```sh\n).*?(?=```)/gs) ?? [];
 
 const browser = await launchChromium();
-const page = await browser.newPage({ viewport: { width: 1400, height: 1000 } });
-await page.goto(`${worker.url}/#key=picture`);
-await page.locator(".link.live").waitFor();
-await page.getByRole("table", { name: "Lineage" }).waitFor();
-await page.screenshot({ path: packagePath("docs/console.png") });
+const page = await browser.newPage({ viewport: { width: WIDTH, height: 600 } });
 
-const arena = "npx personactl arena";
-const report = join(spool, "patch");
-const flags = [
-  "--before",
-  arena,
-  "--after",
-  `${arena} ${PATCH}`,
-  "--runs",
-  String(REPORT_RUNS),
-  "--note",
-  "A much weaker cannon",
-  "--before-build",
-  "1.4",
-  "--after-build",
-  "1.5",
-  "--out",
-  report,
-  "--url",
-  worker.url,
-  "--key",
-  "picture",
-];
-const { stdout } = await promisify(execFile)(process.execPath, [
-  packagePath("dist/bin/personactl.js"),
-  "balance",
-  ...flags,
-]);
-console.log(stdout);
-await page.setViewportSize({ width: 1100, height: 600 });
-await page.goto(pathToFileURL(`${report}.html`).href);
-await page.screenshot({ path: packagePath("docs/balance.png"), fullPage: true });
+/** Keeps the page from its top to the end of `last`. A palette makes the file about a third as large. */
+async function takePicture(name: string, last: string): Promise<void> {
+  const box = await page.locator(last).boundingBox();
+  if (!box) throw new Error(`The page of ${name} does not show ${last}.`);
+  const clip = { x: 0, y: 0, width: WIDTH, height: box.y + box.height + 4 };
+  const picture = await page.screenshot({ fullPage: true, clip });
+  await sharp(picture)
+    .png({ palette: true, dither: 0 })
+    .toFile(packagePath(`docs/${name}.png`));
+}
 
+for (const [starter, questions] of Object.entries(PICTURES)) {
+  const worker = await serveWorker({ key: KEY });
+  const cwd = mkdtempSync(join(tmpdir(), "persona-control-"));
+  const CLI = packagePath("dist/bin/personactl.js");
+  const env = { PATH: process.env.PATH, HOME: cwd, CONTROL_URL: worker.url, CONTROL_KEY: KEY, CLI };
+  const type = (commands: string): Promise<void> =>
+    new Promise((resolve, reject) => {
+      const script = commands.replace("npx personactl serve", "").replaceAll("npx personactl", 'node "$CLI"');
+      execFile("sh", ["-ec", script], { cwd, env }, (error) =>
+        error && error.code !== GATE_FAILED ? reject(error) : resolve(),
+      );
+    });
+
+  await type(blocksOf(starter).slice(0, 2).join(""));
+  const game = readFileSync(join(cwd, "evaluator.py"), "utf8");
+  writeFileSync(join(cwd, "patched.py"), game.replace('"potion_heal": 20', '"potion_heal": 5'));
+  for (const [name, last] of Object.entries(questions)) {
+    const [commands = ""] = blocksOf(name);
+    await type(commands);
+    await page.goto(pathToFileURL(join(cwd, `${commands.match(/(?<=--out )\w+/g)?.at(-1)}.html`)).href);
+    await takePicture(name, last);
+  }
+  if (starter === "own-game") {
+    await page.goto(`${worker.url}/#key=${KEY}`);
+    await page.locator(".link.live").waitFor();
+    await page.getByRole("table", { name: "Lineage" }).waitFor();
+    await takePicture("console", card(1));
+  }
+  await worker.stop();
+  rmSync(cwd, { recursive: true });
+}
 await browser.close();
-await worker.stop();
-rmSync(spool, { recursive: true });

@@ -10,35 +10,59 @@ import { pythonTest } from "../programs.ts";
 import { archiveAt, KEY } from "../served.ts";
 import { blocksOf, commandsOf, PAGES } from "./manual.ts";
 
+const FILES = ["CHANGELOG.md", ...PAGES.map((page) => join("docs", `${page}.md`))];
+const LINKS = FILES.flatMap((file) =>
+  [...readFileSync(file, "utf8").matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)].map(
+    ([link, path, anchor]) => ({
+      name: `${file}: ${link}`,
+      file,
+      target: path ? join(dirname(file), path) : file,
+      anchor,
+    }),
+  ),
+);
+
 test("every link in the manual leads to a page and a heading that exist", () => {
-  const anchorOf = (heading) =>
-    heading
-      .toLowerCase()
-      .replace(/[^\w\- ]/g, "")
-      .replaceAll(" ", "-");
-  const broken = PAGES.flatMap((page) => {
-    const file = join("docs", `${page}.md`);
-    return [...readFileSync(file, "utf8").matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)].flatMap(
-      ([link, path, anchor]) => {
-        const target = path ? join(dirname(file), path) : file;
-        const headings = () =>
-          readFileSync(target, "utf8")
-            .match(/(?<=^#+ ).*/gm)
-            .map(anchorOf);
-        return existsSync(target) && (!anchor || headings().includes(anchor)) ? [] : `${page}: ${link}`;
-      },
-    );
-  });
-  expect(broken).toEqual([]);
+  const anchorsOf = (file) =>
+    readFileSync(file, "utf8")
+      .match(/(?<=^#+ ).*/gm)
+      .map((heading) =>
+        heading
+          .toLowerCase()
+          .replace(/[^\w\- ]/g, "")
+          .replaceAll(" ", "-"),
+      );
+  const broken = LINKS.filter(
+    ({ target, anchor }) => !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor)),
+  );
+  expect(broken.map(({ name }) => name)).toEqual([]);
 });
+
+test("no page links to itself", () => {
+  expect(LINKS.filter(({ file, target }) => file === target).map(({ name }) => name)).toEqual([]);
+});
+
+test("the whole manual is under 28,000 words", () => {
+  expect(FILES.flatMap((file) => readFileSync(file, "utf8").match(/\S+/g)).length).toBeLessThan(28_000);
+});
+
+test.for(["results", "balance", "gate", "worth", "tune", "matchups"])(
+  "the page %s starts with a question, a command and its picture",
+  (page) => {
+    const [opening] = readFileSync(`docs/${page}.md`, "utf8").split("\n## ");
+    expect(opening).toMatch(new RegExp(`^# .*\\?\\n[^]*npx personactl [^]*!\\[.*\\]\\(${page}\\.png\\)`));
+  },
+);
 
 /** guide.test.ts runs these pages, since they need other programs. */
 const IN_GUIDE = ["own-game", "godot", "godot3"];
+/** This page's game is not ours, and is not in the repository. */
+const FETCHED = "godot-demo";
 /** package.test.ts, wrangler.test.ts, start.test.ts and serve.test.ts run these, as far as they need no account. */
 const ELSEWHERE = /^(npm|cd|curl|npx wrangler|npx personactl (serve|init-worker))\b/;
 
 const pages = PAGES.filter(
-  (page) => !IN_GUIDE.includes(page) && commandsOf(page).some((line) => !ELSEWHERE.test(line)),
+  (page) => ![...IN_GUIDE, FETCHED].includes(page) && commandsOf(page).some((line) => !ELSEWHERE.test(line)),
 );
 
 const SEEDED = { search_seed: 1 };
@@ -53,8 +77,11 @@ async function readerOn(dataDir) {
     const words = execFileSync("sh", ["-c", `printf '%s\\0' ${line}`], { cwd: desk.dir, encoding: "utf8" });
     const [npx, program, ...args] = words.split("\0").slice(0, -1);
     expect([npx, program]).toEqual(["npx", "personactl"]);
+    // Such a learner stays at work in a terminal of its own.
+    if (args.includes("--only-questions")) return desk.start(...args).printed(/Waiting for questions/);
     const { code, output } = await desk.run(...args);
-    expect(code, `${line}\n${output}`).toBe(0);
+    // The gate that the manual shows is one that fails.
+    expect(code, `${line}\n${output}`).toBe(args.includes("--max-change") ? 7 : 0);
     return output;
   };
   return { worker, main: archiveAt(worker.url, "main"), desk, type };
@@ -123,4 +150,5 @@ pythonTest.for(pages)("the commands of %s work, in their order", async (page) =>
     output += await type(Object.entries(own).reduce((text, pair) => text.replace(...pair), brief));
   }
   if (isReadme) expect(output).toMatch(/The patch is worse for.*- Set .* This patch meets/s);
+  if (page === "gate") expect(output).toMatch(/The gate fails.*which is more than 2 rooms/s);
 });
