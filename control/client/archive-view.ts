@@ -15,6 +15,7 @@ export const ArchiveView = Personas.pick({
 }).extend({
   spec: Spec,
   max_ticks: SpecAnswer.shape.max_ticks,
+  restart: SpecAnswer.shape.restart,
   started_ms: SpecAnswer.shape.started_ms.optional(),
 });
 export type ArchiveView = z.infer<typeof ArchiveView>;
@@ -33,11 +34,11 @@ export async function readFindings(api: Api): Promise<Finding[]> {
 export async function readArchive(api: Api, wanted?: number): Promise<Personas & ArchiveView> {
   const search = wanted === undefined ? "" : `?epoch=${wanted}`;
   for (let read = 0; read < READS; read++) {
-    const [personas, { epoch, spec, max_ticks, started_ms }] = await Promise.all([
+    const [personas, { epoch, spec, max_ticks, restart, started_ms }] = await Promise.all([
       api.get(`/personas${search}`, Personas),
       api.get(`/personas/spec${search}`, SpecAnswer),
     ]);
-    if (personas.epoch === epoch) return { ...personas, spec, max_ticks, started_ms };
+    if (personas.epoch === epoch) return { ...personas, spec, max_ticks, restart, started_ms };
   }
   throw new ApiError("unavailable", `Archive ${api.archive} keeps starting new epochs.`);
 }

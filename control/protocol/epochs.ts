@@ -79,3 +79,5 @@ export const SeedGenomesAnswer = answer({
   warnings: Warnings,
 });
 export type SeedGenomesAnswer = z.infer<typeof SeedGenomesAnswer>;
+
+export const RestartRequest = request({ restart: z.boolean() });

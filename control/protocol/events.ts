@@ -14,6 +14,7 @@ export const EVENT_KINDS = [
   "promotion",
   "epoch",
   "accept",
+  "restart",
   "seeds",
   "pin",
   "unpin",

@@ -40,6 +40,15 @@ export const ClaimRequest = request({
 });
 export type ClaimRequest = z.infer<typeof ClaimRequest>;
 
+/** What a question's job has beyond one of learning. */
+export const trialFields = {
+  knobs: optional(Knobs).describe("In a question's job: those that differ from their default"),
+  restart: optional(z.boolean()).describe("In a question's job: play it in a fresh process"),
+  shares_process: optional(z.boolean()).describe(
+    "In a question's job: it only steers a search, so it may share a process with jobs that set other knobs",
+  ),
+};
+
 export const Job = z
   .object({
     job_id: z.string(),
@@ -51,7 +60,7 @@ export const Job = z
     lease_until_ms: z.int(),
     max_ticks: optional(TickLimit).describe("Stop the run after so many ticks, and say that it was capped"),
     ...Meeting.partial().shape,
-    knobs: optional(Knobs).describe("In a question's job: those that differ from their default"),
+    ...trialFields,
   })
   .meta({ id: "Job" });
 export type Job = z.infer<typeof Job>;

@@ -17,7 +17,7 @@ import {
   withDefault,
 } from "./fields.ts";
 import { Genome, Meeting, PostedGenome } from "./genome.ts";
-import { Knobs } from "./knobs.ts";
+import { trialFields } from "./jobs.ts";
 import { LIMITS } from "./limits.ts";
 import { reportFields } from "./results.ts";
 import { JudgedChange, Sheet } from "./sheet.ts";
@@ -135,7 +135,7 @@ export const Trial = z.object({
   seed: z.int(),
   genome: Genome,
   max_ticks: optional(TickLimit),
-  knobs: optional(Knobs),
+  ...trialFields,
   ...Meeting.partial().shape,
 });
 export type Trial = z.infer<typeof Trial>;

@@ -177,6 +177,7 @@ export const SpecAnswer = answer({
   builds: z.array(z.string()).describe("The builds that this epoch accepts; empty for any"),
   patch_ids: z.array(z.string()).describe("The patches that this epoch accepts; empty for any"),
   max_ticks: optional(TickLimit).describe("The epoch's tick limit: the spec's, or else its first learner's"),
+  restart: optional(z.boolean()).describe("Set while one run of the game is known to leak into the next"),
   created_ms: z.int().describe("When the archive was made, which tells it from another of the same name"),
   started_ms: z
     .int()

@@ -27,6 +27,8 @@ export interface Elites {
   elites: Bot[];
   /** The names of the measures and metrics that their runs reported, where that is known. */
   metrics?: string[];
+  /** Whether one run of their game is known to leak into the next. */
+  restart?: boolean;
   /** Whether they play one another, in place of the epoch's opponents. */
   field?: boolean;
 }
@@ -40,6 +42,8 @@ export interface Trial {
   build: string;
   /** Those that differ from their default. */
   knobs?: Knobs;
+  /** Set if it only steers a search. Other trials get a process in which no other knobs have been set, which may take a restart. */
+  shares_process?: boolean;
   seed: number;
   /** In a game of two sides, a trial without one meets the opponent that its seed gives. */
   meeting?: Meeting;

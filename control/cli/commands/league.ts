@@ -6,6 +6,7 @@ import { counted, estimateText, gainText, percentText } from "../../model/wordin
 import { type Spec, SpecAnswer } from "../../protocol/spec.ts";
 import { currentMix, type League, leastRuns, MOST_ROUNDS } from "../../questions/league/league.ts";
 import { gameOf, withGameFlags } from "../evaluator/game.ts";
+import { restartsFor } from "../evaluator/leaks.ts";
 import { playSeason } from "../league/rounds.ts";
 import { type LearnerFlags, originOf, REQUEST_MS, withPostingFlags } from "../learner/from-flags.ts";
 import { spoolOf } from "../learner/poster.ts";
@@ -13,7 +14,7 @@ import { checkIsAdmin, connect, type GlobalFlags, placeOf } from "../terminal/co
 import { Ending } from "../terminal/ending.ts";
 import { badInput } from "../terminal/exit.ts";
 import { wholeNumber } from "../terminal/flags.ts";
-import { lines, printOutcome, tableOf } from "../terminal/output.ts";
+import { lines, printOutcome, tableOf, warn } from "../terminal/output.ts";
 import { showProgress } from "../terminal/progress.ts";
 
 interface Flags extends LearnerFlags, GlobalFlags {
@@ -47,6 +48,7 @@ async function run(flags: Flags): Promise<void> {
       `--runs ${runs} is too few for a round, which needs at least ${leastRuns(spec)}. A noisy game takes thousands.`,
     );
 
+  game.restarts = restartsFor(flags.restart, terms, warn);
   const view = showProgress();
   const ending = new Ending().onSignals(view.notice);
   const file = `${spoolOf(userFolder("league"), api, terms)}.json`;

@@ -46,14 +46,15 @@ export function withPlayingFlags(command: Command): Command {
     )
     .option("--timeout <seconds>", "a run that takes longer has hung", positiveNumber(604_800), timeout)
     .option("--batch <n>", "runs for each start of an {in} {out} evaluator", wholeNumber(1, 100), batch)
-    .option("--restart", "start the game afresh for each run, so that none can leak into the next");
+    .option("--restart", "start the game afresh for each run, so that none can leak into the next")
+    .option("--no-restart", "do not, though a learner has found a leak; a learner tells the archive so");
 }
 
 export interface Game {
   slots: number;
   /** The most runs that a slot takes at a time. */
   lotSize: number;
-  /** Whether each run gets a process of its own. */
+  /** Whether each run gets a process of its own. It is unset unless the user, the archive or a leak has decided. */
   restarts?: boolean;
   /** The tick limit that the user asked for. */
   maxTicks?: number;

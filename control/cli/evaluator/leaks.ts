@@ -21,6 +21,19 @@ export interface Replay {
 /** Plays jobs in turn in the slot's own process, or one in a fresh process. It gives the last one's outcome, unless that failed. */
 export type Replayer = (jobs: Playable[], isFresh: boolean) => Promise<CheckedOutcome | undefined>;
 
+/** The user's word goes before what the archive remembers. */
+export function restartsFor(
+  asked: boolean | undefined,
+  { restart }: { restart?: boolean },
+  notice: (text: string) => void,
+): boolean | undefined {
+  if (asked === undefined && restart)
+    notice(
+      "The game is restarted for each run, since a learner has said that one leaks into the next. Once that is mended, run `evolve` with --no-restart.",
+    );
+  return asked ?? restart;
+}
+
 /** A slot keeps its first run, which nothing can have leaked into, and its latest few. */
 export function remember(past: Replay[], run: Replay): void {
   if (past.push(run) > PROOF.tries + 1) past.splice(1, 1);
@@ -33,13 +46,15 @@ function agree(a: CheckedOutcome, b: CheckedOutcome): boolean {
 
 export class LeakWatch {
   isLeaking = false;
+  readonly #onSure?: () => Promise<unknown>;
   readonly #notice: (text: string) => void;
   #runs = 0;
   #dueAt = GAP.first;
   #gap = GAP.first;
   #checks = 0;
 
-  constructor(notice: (text: string) => void) {
+  constructor(notice: (text: string) => void, onSure?: () => Promise<unknown>) {
+    this.#onSure = onSure;
     this.#notice = notice;
   }
 
@@ -57,41 +72,54 @@ export class LeakWatch {
     const others = past.flatMap((run) => (run === chosen ? [] : run.job));
     const again = await play([...(keepsProcess ? [] : others.slice(0, 1)), chosen.job], false);
     const isSteady = !again || agree(again, chosen.outcome);
-    if (!isSteady && (await this.#settles(chosen.job, others, play))) return;
-    this.#gap = isSteady ? Math.min(GAP.most, GAP.growth * this.#gap) : GAP.first;
-    this.#dueAt = this.#runs + this.#gap;
-  }
-
-  /** Whether it has shown a leak, or that the seed does not control the game. Either ends the checks. */
-  async #settles(job: Playable, others: Playable[], play: Replayer): Promise<boolean> {
-    const spent = { fresh: 0, used: 0 };
-    const timed = async (jobs: Playable[], isFresh: boolean): Promise<CheckedOutcome | undefined> => {
-      const began = performance.now();
-      const outcome = await play(jobs, isFresh);
-      spent[isFresh ? "fresh" : "used"] = (performance.now() - began) / 1000 / jobs.length;
-      return outcome;
-    };
-    const truth = await timed([job], true);
-    for (let tried = 0, wrong = 0; truth && tried < PROOF.tries; tried++) {
-      const used = await timed([others[tried % others.length] ?? job, job], false);
-      if (!used || agree(used, truth)) continue;
-      for (let count = 0; count < PROOF.freshForEach; count++) {
-        const fresh = await timed([job], true);
-        if (!fresh || !agree(fresh, truth)) return fresh !== undefined;
-      }
-      if (++wrong < PROOF.wrong) continue;
-      const seen =
-        used.survival_s === truth.survival_s
-          ? "measured one thing in a fresh process, and another after other runs"
-          : `gave ${amount(truth.survival_s)} in a fresh process, and ${amount(used.survival_s)} after other runs`;
-      this.#notice(
-        `warning: One run leaks into the next: seed ${job.seed} ${seen}. From now on the game is restarted for each run, which takes ${seconds(spent.fresh)} in place of ${seconds(spent.used)}. The ${counted(this.#runs, "run")} so far may be wrong, and a new epoch leaves them behind. Until the game resets itself, give --restart, to questions too.`,
-      );
-      this.isLeaking = true;
-      return true;
+    const found = isSteady ? undefined : await investigate(chosen.job, others, play);
+    if (found === "unseeded") return;
+    if (!found) {
+      this.#gap = isSteady ? Math.min(GAP.most, GAP.growth * this.#gap) : GAP.first;
+      this.#dueAt = this.#runs + this.#gap;
+      return;
     }
-    return false;
+    this.isLeaking = true;
+    this.#notice(
+      `warning: One run leaks into the next: seed ${chosen.job.seed} ${found.seen}. From now on the game is restarted for each run, which takes ${seconds(found.fresh)} in place of ${seconds(found.used)}. The ${counted(this.#runs, "run")} so far may be wrong, and a new epoch leaves them behind.`,
+    );
+    // A false alarm that the archive remembers would slow every learner for good, so that takes the whole proof twice.
+    if (typeof (await investigate(chosen.job, others, play)) === "object") await this.#onSure?.();
   }
+}
+
+/** What differed, and the seconds that a run takes in a fresh process and in a used one. */
+type Leak = { seen: string; fresh: number; used: number };
+
+/** It shows a leak, or that the seed does not control the game, or nothing. */
+async function investigate(
+  job: Playable,
+  others: Playable[],
+  play: Replayer,
+): Promise<Leak | "unseeded" | undefined> {
+  const spent = { fresh: 0, used: 0 };
+  const timed = async (jobs: Playable[], isFresh: boolean): Promise<CheckedOutcome | undefined> => {
+    const began = performance.now();
+    const outcome = await play(jobs, isFresh);
+    spent[isFresh ? "fresh" : "used"] = (performance.now() - began) / 1000 / jobs.length;
+    return outcome;
+  };
+  const truth = await timed([job], true);
+  for (let tried = 0, wrong = 0; truth && tried < PROOF.tries; tried++) {
+    const used = await timed([others[tried % others.length] ?? job, job], false);
+    if (!used || agree(used, truth)) continue;
+    for (let count = 0; count < PROOF.freshForEach; count++) {
+      const fresh = await timed([job], true);
+      if (!fresh || !agree(fresh, truth)) return fresh && "unseeded";
+    }
+    if (++wrong < PROOF.wrong) continue;
+    const seen =
+      used.survival_s === truth.survival_s
+        ? "measured one thing in a fresh process, and another after other runs"
+        : `gave ${amount(truth.survival_s)} in a fresh process, and ${amount(used.survival_s)} after other runs`;
+    return { seen, ...spent };
+  }
+  return undefined;
 }
 
 function seconds(time: number): string {

@@ -6,7 +6,7 @@ import { meetingOf } from "../../model/versus.ts";
 import { ApiError, invalid, orFailure, quote } from "../../protocol/errors.ts";
 import type { Order, RunOutcome } from "../../protocol/evaluator.ts";
 import type { Meeting } from "../../protocol/genome.ts";
-import type { Knobs } from "../../protocol/knobs.ts";
+import type { trialFields } from "../../protocol/jobs.ts";
 import type { Ending } from "../terminal/ending.ts";
 import { EvaluatorFailed } from "../terminal/exit.ts";
 import { failureNotices } from "./failure-notices.ts";
@@ -14,15 +14,18 @@ import { FailureWatch } from "./failures.ts";
 import type { Game } from "./game.ts";
 import { HeldResult } from "./held-result.ts";
 import { LeakWatch, type Replay, type Replayer, remember } from "./leaks.ts";
-import { type Answer, type Evaluator, unusable } from "./protocol.ts";
+import { laneOf, Processes } from "./processes.ts";
+import { type Answer, unusable } from "./protocol.ts";
 import { BusyClock, type Utilisation } from "./utilisation.ts";
 
 /** A job, as far as it takes to play it. */
 export interface Playable
-  extends Pick<Assignment, "job_id" | "genome" | "cell" | "seed" | "max_ticks" | "spec"> {
+  extends Pick<
+    Assignment,
+    "job_id" | "genome" | "cell" | "seed" | "max_ticks" | "spec" | keyof typeof trialFields
+  > {
   /** The build that plays it, where there are several. */
   build?: Game;
-  knobs?: Knobs;
   /** In place of the one that its seed gives. */
   meeting?: Meeting;
 }
@@ -63,6 +66,7 @@ export interface Work<Job extends Playable> {
   isSearch?: boolean;
   /** Whether a job may be played again, to see if runs leak into one another. */
   mayReplay?(job: Job): boolean;
+  onLeak?(): Promise<unknown>;
   /** Set where the work decides for itself when an evaluator is broken. */
   judgesFailures?: boolean;
 }
@@ -79,8 +83,7 @@ export async function playInSlots<Job extends Playable>(
 ): Promise<Utilisation> {
   const clock = new BusyClock(game.slots);
   const watch = new FailureWatch(ending, work.isSearch ?? false);
-  const leaks = new LeakWatch(notice);
-  const freshGame = { ...game, restarts: true };
+  const leaks = new LeakWatch(notice, work.onLeak);
   let replays = 0;
   const tellOfFailure = failureNotices(notice);
   const warnOfDropped = droppedNumbersWarning(notice);
@@ -98,14 +101,8 @@ export async function playInSlots<Job extends Playable>(
   };
 
   const keepBusy = async (): Promise<void> => {
-    /** A slot keeps a process of each build. */
-    const evaluators = new Map<Game, Evaluator>();
-    const close = (): Promise<unknown> => Promise.all([...evaluators.values()].map((each) => each.close()));
-    ending.halted.addEventListener("abort", close);
-    const retire = async (build: Game): Promise<boolean> => {
-      await evaluators.get(build)?.close();
-      return evaluators.delete(build);
-    };
+    const processes = new Processes();
+    ending.halted.addEventListener("abort", () => processes.close());
     const held = new HeldResult<CheckedOutcome>();
 
     /** Gives the jobs that it did not play. */
@@ -130,22 +127,21 @@ export async function playInSlots<Job extends Playable>(
         }
       };
       held.setIdle(false);
-      while (open.size > 0 && !ending.windingDown.aborted) {
-        const jobs = [...open.values()];
-        const build = jobs[0]?.build ?? game;
-        const restarts = build.restarts || leaks.isLeaking;
-        if (restarts && (await retire(build))) continue;
-        const evaluator = evaluators.get(build) ?? build.newEvaluator(notice);
-        evaluators.set(build, evaluator);
+      for (let [first] = open.values(); first && !ending.windingDown.aborted; [first] = open.values()) {
+        const [build, lane] = [first.build ?? game, laneOf(first)];
+        const restarts = first.restart ?? build.restarts;
+        await processes.makeWay(build, lane, restarts);
+        if (ending.windingDown.aborted) break;
+        const evaluator = processes.of(build, lane, notice);
         hint ??= setTimeout(() => notice(evaluator.explain(SILENCE_HINT)), SILENCE_HINT_MS).unref();
-        const orders = jobs
-          .filter((job) => job.build === jobs[0]?.build)
+        const orders = [...open.values()]
+          .filter((job) => (job.build ?? game) === build && laneOf(job) === lane)
           .slice(0, restarts ? 1 : build.lotSize)
           .map(orderOf)
           .map((order) => build.change?.(order) ?? order);
         clock.start(performance.now());
         await evaluator.play(orders, onAnswer, ending.windingDown).catch((error) => ending.fail(error));
-        if (restarts) await retire(build);
+        if (restarts) await processes.makeWay(build, lane, restarts);
         clock.end(performance.now());
       }
       held.setIdle(true);
@@ -154,11 +150,7 @@ export async function playInSlots<Job extends Playable>(
 
     const past: Replay[] = [];
     const replay: Replayer = async (jobs, isFresh) => {
-      const lot = jobs.map((job) => ({
-        ...job,
-        job_id: `again-${++replays}`,
-        build: isFresh ? freshGame : undefined,
-      }));
+      const lot = jobs.map((job) => ({ ...job, job_id: `again-${++replays}`, restart: isFresh }));
       let last: CheckedOutcome | undefined;
       await playLot(lot, (job, answer) => {
         if (job === lot.at(-1) && "outcome" in answer) last = answer.outcome;
@@ -169,6 +161,7 @@ export async function playInSlots<Job extends Playable>(
 
     for (let lot = await work.take(); lot.length > 0; lot = await work.take()) {
       await leaks.check(past, replay, game.lotSize === 1);
+      if (leaks.isLeaking) game.restarts = true;
       const unplayed = await playLot(lot, (job, answer) => {
         if ("outcome" in answer && !game.restarts && work.mayReplay?.(job)) {
           remember(past, { job, outcome: answer.outcome });
@@ -181,7 +174,7 @@ export async function playInSlots<Job extends Playable>(
         await playLot([probe], (job, answer) => watch.probed(job, "outcome" in answer));
     }
     held.setIdle(false);
-    await close();
+    await processes.close();
     held.close();
   };
 

@@ -11,8 +11,8 @@ import { mixOf } from "../../model/versus.ts";
 import type { GeneValue } from "../../protocol/genome.ts";
 import type { Elite } from "../../protocol/personas.ts";
 
-export function archiveFileOf(archive: string, { epoch, spec, elites }: ArchiveView): object {
-  return { format: "persona-control/archive", version: 1, archive, epoch, spec, elites };
+export function archiveFileOf(archive: string, { epoch, spec, restart, elites }: ArchiveView): object {
+  return { format: "persona-control/archive", version: 1, archive, epoch, spec, restart, elites };
 }
 
 export function bundleOf({ epoch, spec, elites }: ArchiveView): Bundle {

@@ -65,6 +65,7 @@ const ArchiveFile = z.object({
   archive: optional(z.string()),
   epoch: optional(z.int()),
   spec: optional(SpecChanges),
+  restart: optional(z.boolean()),
   elites: optional(Bots),
   bots: optional(Bots),
 });
@@ -113,6 +114,7 @@ export function readArchiveFile(path: string, specPath?: string): Elites {
       archive: file.archive ?? basename(path),
       epoch: file.epoch ?? null,
       spec,
+      restart: file.restart,
       elites,
       metrics: metricsOf(bots),
     };

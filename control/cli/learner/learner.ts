@@ -6,10 +6,12 @@ import { backoffMs } from "../../client/backoff.ts";
 import { agreeOnLimit, limitIn } from "../../client/tick-limit.ts";
 import { checkBuild, checkFinder } from "../../model/admission.ts";
 import { cellsOf } from "../../model/cell.ts";
-import { orFailure } from "../../protocol/errors.ts";
+import { messageOf, orFailure } from "../../protocol/errors.ts";
+import { answer } from "../../protocol/fields.ts";
 import { questionOf } from "../../protocol/questions.ts";
 import { SpecAnswer } from "../../protocol/spec.ts";
 import type { Game } from "../evaluator/game.ts";
+import { restartsFor } from "../evaluator/leaks.ts";
 import { type Playable, playInSlots, type Work } from "../evaluator/slots.ts";
 import type { Utilisation } from "../evaluator/utilisation.ts";
 import { atMost } from "../system/deadline.ts";
@@ -104,6 +106,14 @@ export async function learn(options: LearnerOptions): Promise<Summary> {
     game.checkSpec(spec);
     checkBuild({ epoch, builds, patchIds: patch_ids }, origin);
   }
+  game.restarts = restartsFor(game.restarts, terms, notice);
+  const tellOfRestarts = async (restart: boolean): Promise<unknown> =>
+    dryRun ??
+    api
+      .post("/personas/restart", { restart }, answer({}))
+      .catch((error) => notice(`warning: Give --restart to questions yourself. ${messageOf(error)}`));
+  if (game.restarts !== undefined && game.restarts !== Boolean(terms.restart))
+    await tellOfRestarts(game.restarts);
   let agreed: { epoch: number; max_ticks?: number } | undefined;
   /** The archive, with the tick limit of the runs that are planned here. */
   const readView = async (): Promise<ArchiveView> => {
@@ -121,10 +131,10 @@ export async function learn(options: LearnerOptions): Promise<Summary> {
     ? new ClassicJobs(readView, view, classic)
     : (closingJobs ?? new LeasedJobs(...leasing));
 
-  const onSettled: PosterOptions["onSettled"] = (job, answer) => {
+  const onSettled: PosterOptions["onSettled"] = (job, verdict) => {
     source.settled(job);
-    if (answer && job.epoch === tally.epoch && !questionOf(job.job_id))
-      known.hear(answer, answer.elite_hash !== null);
+    if (verdict && job.epoch === tally.epoch && !questionOf(job.job_id))
+      known.hear(verdict, verdict.elite_hash !== null);
     options.onProgress(progress());
   };
   const spool = spoolOf(options.spool, api, terms);
@@ -155,11 +165,9 @@ export async function learn(options: LearnerOptions): Promise<Summary> {
     },
   });
 
-  // Jobs with knobs have processes of their own, so a game that keeps a knob from one run to the next spoils no other job.
-  const withKnobs = { ...game };
   const playable = (job: Assignment): Assignment & Playable => {
-    const { knobs, opponent, seat = 0 } = job;
-    return { ...job, build: knobs && withKnobs, meeting: opponent && { opponent, seat } };
+    const { opponent, seat = 0 } = job;
+    return { ...job, meeting: opponent && { opponent, seat } };
   };
   const work: Work<Assignment> = {
     async take() {
@@ -196,6 +204,7 @@ export async function learn(options: LearnerOptions): Promise<Summary> {
     isSearch,
     // A question plays nothing beyond its cap.
     mayReplay: ({ job_id }) => !questionOf(job_id),
+    onLeak: () => tellOfRestarts(true),
   };
   const utilisation = await playInSlots(game, work, ending, notice);
   await Promise.all([atMost(RELEASE_MS, queue.close()), dryRun ?? poster.close(options.waitMs)]);

@@ -10,6 +10,7 @@ import type { Sheet } from "../../protocol/sheet.ts";
 import { asField } from "../../questions/field.ts";
 import type { Elites, Occasion, Question } from "../../questions/question.ts";
 import { type Game, gameOf } from "../evaluator/game.ts";
+import { restartsFor } from "../evaluator/leaks.ts";
 import { elitesFor } from "../files/elites.ts";
 import { readKnobsFile } from "../files/knobs-file.ts";
 import { markdownOf } from "../files/markdown.ts";
@@ -34,7 +35,6 @@ const OF_THIS_MACHINE = [
   "jobs",
   "timeout",
   "batch",
-  "restart",
   "fleet",
   "resume",
   "save",
@@ -125,9 +125,9 @@ export class Asker<Flags extends QuestionFlags> {
 
   async bots(): Promise<Elites> {
     const found = await this.keep("bots", async () => {
-      const { archive, epoch, spec, metrics, elites } = await elitesFor(this.flags);
+      const { archive, epoch, spec, restart, metrics, elites } = await elitesFor(this.flags);
       const bots = elites.map(({ cell, name, genome, genome_hash }) => ({ cell, name, genome, genome_hash }));
-      return { archive, epoch, spec, metrics, elites: bots };
+      return { archive, epoch, spec, restart, metrics, elites: bots };
     });
     return this.flags.field ? asField(found) : found;
   }
@@ -140,6 +140,8 @@ export class Asker<Flags extends QuestionFlags> {
   ): Promise<Report> {
     const [{ spec }, { note }, fleet] = [found, this.flags, this.#fleet];
     for (const [, game] of builds) game.checkSpec(spec);
+    const restart = restartsFor(this.flags.restart, found, warn);
+    for (const [, game] of builds) game.restarts ??= restart;
     const max_ticks = tickLimitOf(this.flags, found);
     const date = await this.keep("date", () => new Date().toISOString());
     await fleet?.stored.start({ note, spec, builds: fleet.builds });
@@ -161,7 +163,7 @@ export class Asker<Flags extends QuestionFlags> {
         throw new Error("It was interrupted before there was anything to report.");
       return question.report(outcomes, this.#isInterrupted);
     };
-    const table = { spec, max_ticks, builds, view, ending };
+    const table = { spec, max_ticks, restart, builds, view, ending };
     try {
       return await (fleet ? fleet.attend(table, play) : play(table));
     } catch (error) {

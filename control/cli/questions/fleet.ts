@@ -153,7 +153,8 @@ export class Fleet {
     for (let lot = await work.take(); lot.length > 0; lot = await work.take()) {
       for (const job of lot) {
         const order = { ...orderOf(job), job_id: `${job.job_id}-${job.tries}` };
-        const trial = this.#trialOf(this.#builds.get(job.build) ?? "", order, job.index);
+        const build = this.#builds.get(job.build) ?? "";
+        const trial = { ...this.#trialOf(build, order, job.index), shares_process: job.shares_process };
         if (this.#calls.hasEnded(trial)) this.#pace.reset();
         const hear = (outcome: TrialOutcome): void => {
           if (ending.windingDown.aborted) return;
@@ -184,7 +185,7 @@ export class Fleet {
     const { role, skill, ...rest } = order;
     const hash = createHash("sha256").update(JSON.stringify(order)).digest("hex").slice(0, 16);
     const job_id = `${trialPrefix(this.stored.id, this.builds.indexOf(build))}${String(place).padStart(7, "0")}-${hash}`;
-    return { ...rest, job_id, cell: cellOf(role, skill) };
+    return { ...rest, job_id, cell: cellOf(role, skill), restart: this.#table?.restart || undefined };
   }
 
   #meet({ learners, errors }: TrialsAnswer): void {

@@ -18,6 +18,8 @@ export type Builds = [Build, ...Build[]];
 export interface Table {
   spec: Spec;
   max_ticks?: number;
+  /** Whether the fleet is to restart the game for each run. */
+  restart?: boolean;
   builds: Builds;
   ending: Ending;
   view: ProgressView;
@@ -66,7 +68,7 @@ export async function playQuestion(
     waiting = question
       .ask(outcomes)
       .map((trial) => {
-        const { arm, bot, seed, knobs, meeting } = trial;
+        const { arm, bot, seed, knobs, shares_process, meeting } = trial;
         const index = count.asked++;
         const run = {
           job_id: `${arm}-${seed}-${index}`,
@@ -75,6 +77,7 @@ export async function playQuestion(
           seed,
           max_ticks,
           knobs,
+          shares_process,
           meeting,
           spec,
         };

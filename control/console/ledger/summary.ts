@@ -59,6 +59,8 @@ export function summaryOf(spec: Spec, { kind, data }: LedgerEvent, bot?: string)
       return data.max_ticks
         ? `Set the tick limit to ${data.max_ticks}`
         : `Accepted ${valueInWords([data.builds, data.patch_ids].flat().filter(Boolean))}`;
+    case "restart":
+      return `The game is ${data.restart ? "now" : "no longer"} restarted for each run`;
     case "seeds":
       return `Gave ${count(data.seeds, "starting bot")}`;
     case "pin":

@@ -50,6 +50,7 @@ const NAMES: Record<string, string> = {
   archive_deletion: "deletion",
   overrides: "changed rules",
   accept: "accepted builds",
+  restart: "restarting the game",
   heartbeat: "renewal",
   judge_promotion: "new judge",
 };

@@ -105,7 +105,8 @@ export function tune(setup: Setup): Question<TuneReport> {
       1e6 * (ARMS.length * (earlier?.passes ?? 0) + ARMS.indexOf(arm === "before" ? "after" : arm)) +
       turn;
     const field = rivals.get(arm === "before" ? setup.elites : adapted);
-    return players.map((bot) => against(field?.get(bot), { arm, bot, build: "evaluator", knobs, seed }));
+    const run = { arm, build: "evaluator", knobs, seed, shares_process: arm === "probe" || arm === "search" };
+    return players.map((bot) => against(field?.get(bot), { ...run, bot }));
   };
   const prober = {
     spec: setup.spec,

@@ -108,7 +108,10 @@ export function nextRound(setup: Setup, { unchanged, tried }: Study, budget: Bud
   return trialsToward(goals, budget.all - spent);
 }
 
-/** Seed by seed, so that a round which the cap or the user cuts short has treated the settings alike. */
+/**
+ * They are chosen seed by seed, so that a round which the cap cuts short treats the settings alike. They are played knob by knob, since
+ * the game is restarted between one knob and the next.
+ */
 function trialsToward(goals: Map<Series, number>, left: number): Trial[] {
   const trials: Trial[] = [];
   let waiting = [...goals].filter(([{ runs }, goal]) => runs.length < goal);
@@ -118,5 +121,6 @@ function trialsToward(goals: Map<Series, number>, left: number): Trial[] {
     for (const [series] of due) trials.push(trialOf(series, turn));
     waiting = waiting.filter(([, goal]) => turn + 1 < goal);
   }
-  return trials;
+  const knobOf = ({ knobs = {} }: Trial): string => Object.keys(knobs).join();
+  return trials.sort((a, b) => knobOf(a).localeCompare(knobOf(b), "en"));
 }

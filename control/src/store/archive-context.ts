@@ -35,6 +35,8 @@ export interface ArchiveContext extends EpochTerms {
   maxTicks: number | null;
   /** Whether it had learners before it agreed on that, as an epoch of an earlier release has. */
   wasUnderWay: boolean;
+  /** Whether learners and questions are to restart the game for each run. */
+  restart: boolean;
   /** By `pairKey`. It holds every open seed genome, and may still hold some that have ended. */
   seedGenomes: Set<string>;
   exclusions: Cover[];
@@ -126,6 +128,7 @@ export async function loadContext(invocation: Invocation, name: string): Promise
       archive,
       stamp,
       createdMs: row.created_ms,
+      restart: row.restart === 1,
       seedGenomes: new Set(seeds.map((seed) => pairKey(...seed))),
       exclusions: JSON.parse(row.exclusions),
       wasUnderWay: row.was_under_way === 1,
@@ -183,6 +186,7 @@ interface ContextRow extends TermsRow {
   archive: number;
   stamp: string | null;
   created_ms: number;
+  restart: number;
   seeds: string;
   exclusions: string;
   was_under_way: number;
@@ -191,7 +195,7 @@ interface ContextRow extends TermsRow {
 }
 
 const selectContext = query("name")<ContextRow>(`
-  SELECT a.id AS archive, ${TERMS}, a.stamp, a.created_ms, a.layout_id,
+  SELECT a.id AS archive, ${TERMS}, a.stamp, a.created_ms, a.restart, a.layout_id,
     EXISTS (SELECT 1 FROM planners WHERE archive_id = a.id AND e.max_ticks IS NULL) AS was_under_way,
     EXISTS (${unfinishedExclusionSql("a.id", "a.epoch")}) AS is_recounting,
     (SELECT json_group_array(json_array(genome_hash, cell))

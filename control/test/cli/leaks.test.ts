@@ -34,19 +34,62 @@ test.for(["", " {in} {out}"])(
   },
 );
 
-test("--restart keeps a leak out of a question", async () => {
+const highest = ({ elites }) =>
+  Math.max(...elites.flatMap(({ runs }) => runs.map(({ survival_s }) => survival_s)));
+
+test("--restart keeps a leak out of a question, here and on the fleet", async () => {
   const { desk, build } = await studio(newArchive);
-  const { elites } = await desk.json(
-    "benchmark",
-    "--n",
-    2,
-    "--jobs",
-    2,
-    "--restart",
-    "--evaluator",
-    build(LEAKS),
-  );
-  expect(Math.max(...elites.flatMap(({ runs }) => runs.map(({ survival_s }) => survival_s)))).toBeLessThan(
-    150,
+  const game = ["--evaluator", build(LEAKS), "--jobs", 1];
+  const asked = ["benchmark", "--n", 2, "--restart"];
+  desk.start("evolve", "--only-questions", "--build", "1", "--runs", 6, ...game);
+  expect(highest(await desk.json(...asked, ...game))).toBeLessThan(150);
+  expect(highest(await desk.json(...asked, "--fleet", "--build", "1"))).toBeLessThan(150);
+});
+
+test("an archive remembers a leak for questions, exports and the next epoch, until a learner is given --no-restart", async () => {
+  const { archive, desk, build } = await studio(newArchive);
+  const game = ["--evaluator", build(LEAKS), "--jobs", 1];
+  const ask = (...flags) => desk.json("benchmark", "--n", 2, ...game, ...flags);
+  const learn = (runs, ...flags) => desk.run("evolve", "--runs", runs, ...game, ...flags);
+  await learn(1, "--restart", "--dry-run");
+  expect(await archive.events("restart")).toEqual([]);
+
+  await learn(14);
+  await desk.run("export", "--out", "bots.json");
+  expect(highest(await ask())).toBeLessThan(150);
+  expect(highest(await ask("--archive-file", "bots.json"))).toBeLessThan(150);
+  expect(highest(await ask("--no-restart"))).toBeGreaterThan(150);
+
+  await archive.post("/personas/epoch", {});
+  expect((await learn(4)).output).toMatch(/restarted for each run.*--no-restart/);
+  const latest = (await archive.events("result")).slice(-4);
+  expect(Math.max(...latest.map(({ survival_s }) => survival_s))).toBeLessThan(150);
+
+  await learn(1, "--no-restart");
+  expect((await archive.get("/personas/spec")).restart).toBeUndefined();
+  expect((await archive.events("restart")).map(({ restart }) => restart)).toEqual([true, false]);
+});
+
+const KNOBS = { bow: { min: 0.2, max: 2, default: 1 }, sword: { min: 0.2, max: 2, default: 1 } };
+const reading = (earlier) => `const knobs = Object.assign(${earlier}, JSON.parse(line).knobs);
+  power.archer *= knobs.bow ?? 1; power.knight *= knobs.sword ?? 1;`;
+const [CLEAN, STICKY] = ["{}", "globalThis.kept ??= {}"].map(reading);
+
+test.for(["", " {in} {out}"])("worth is right about a game that keeps its knobs:%s", async (files) => {
+  const { desk, build } = await studio(newArchive);
+  const asked = ["worth", "--knobs", desk.write("knobs.json", JSON.stringify(KNOBS)), "--runs", 120];
+  const settingsIn = async (game) =>
+    (await desk.json(...asked, "--jobs", 1, "--batch", 50, "--evaluator", build(game) + files)).settings;
+  expect(await settingsIn(STICKY)).toEqual(await settingsIn(CLEAN));
+});
+
+test("tune's figures are those of its patch, in a game that keeps its knobs", async () => {
+  const { desk, build } = await studio(newArchive);
+  const knobs = desk.write("knobs.json", JSON.stringify(KNOBS));
+  const flags = ["--target", "archer=60", "--target", "knight=100", "--runs", 1500, "--jobs", 1];
+  const tuned = await desk.json("tune", "--knobs", knobs, ...flags, "--evaluator", build(STICKY));
+  const truth = [tuned.knobs.bow, tuned.knobs.sword].map((knob) => 100 * (0.1 + 0.9 * knob));
+  expect(tuned.goals.map(({ before, after }) => [before, after])).toEqual(
+    truth.map((after) => [expect.closeTo(100, -0.8), expect.closeTo(after, -0.5)]),
   );
 });

@@ -51,6 +51,7 @@ test("every route's answer fits its published schema", async () => {
     "/personas/result": archive.run(),
     "/personas/results": { results: [archive.run(), {}] },
     "/personas/seeds": { seeds: [{ cell: "tank:weak", genome: genome(3) }] },
+    "/personas/restart": { restart: true },
     "/personas/pin": { cell: "tank:weak", genome_hash },
     "/personas/jobs/claim": { worker: "w", count: 3 },
     "/personas/jobs/heartbeat": { worker: "w", job_ids: ["x"] },

@@ -19,6 +19,7 @@ const RULES = {
     "GET /personas/questions/:id/spec",
   ],
   "learn admin": [
+    "POST /personas/restart",
     "POST /personas/result",
     "POST /personas/results",
     "POST /personas/jobs/claim",

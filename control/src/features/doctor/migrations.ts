@@ -16,6 +16,7 @@ const MIGRATIONS = [
   "0011_segments.sql",
   "0012_tick_limits_and_spare_segments.sql",
   "0013_questions.sql",
+  "0014_restarts.sql",
 ];
 
 /** It needs none of the Worker's own tables. Wrangler makes its record with the first migration. */

@@ -44,6 +44,7 @@ export function termsOf(context: ArchiveContext): SpecAnswer {
     builds,
     patch_ids: patchIds,
     max_ticks: maxTicks || undefined,
+    restart: context.restart || undefined,
     created_ms: createdMs,
     started_ms: startedMs,
   };

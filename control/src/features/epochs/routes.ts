@@ -5,12 +5,15 @@ import {
   EpochQuery,
   EpochRequest,
   EpochsAnswer,
+  RestartRequest,
 } from "../../../protocol/epochs.ts";
+import { answer } from "../../../protocol/fields.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import { SpecAnswer } from "../../../protocol/spec.ts";
 import { route } from "../../http/route.ts";
 import { listEpochs } from "../archive/earlier-epochs.ts";
 import { acceptBuilds, readSpec, startEpoch } from "./epochs.ts";
+import { setRestart } from "./restart.ts";
 
 export const epochRoutes = [
   route(
@@ -56,5 +59,16 @@ export const epochRoutes = [
       answer: AcceptAnswer,
     },
     ({ invocation, archive, body }) => acceptBuilds(invocation, archive, body),
+  ),
+  route(
+    {
+      method: "post",
+      path: "/personas/restart",
+      summary: "Say whether the game must be restarted for each run",
+      access: "learn",
+      body: RestartRequest,
+      answer: answer({}),
+    },
+    ({ invocation, archive, body }) => setRestart(invocation, archive, body.restart),
   ),
 ];

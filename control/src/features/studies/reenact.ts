@@ -21,6 +21,7 @@ import { calibrateChunk } from "../calibration/calibrate.ts";
 import { crownIfEarned, readJudge, recordApproval, rollBackJudge } from "../calibration/judges.ts";
 import { applyRepair } from "../doctor/repair.ts";
 import { acceptBuilds, openEpoch } from "../epochs/epochs.ts";
+import { setRestart } from "../epochs/restart.ts";
 import { recordExclusion, recordUndo } from "../exclusions/exclusions.ts";
 import { applyPart, FIRST_PART } from "../exclusions/parts.ts";
 import { heartbeat, release } from "../jobs/leases.ts";
@@ -58,6 +59,7 @@ const REENACT: Record<EventKind, (recorded: Reenactment) => Promise<unknown>> = 
     data.max_ticks
       ? transact(invocation, name, (context) => planAdoption(invocation, context, Number(data.max_ticks)))
       : acceptBuilds(invocation, name, validate(AcceptRequest, data)),
+  restart: ({ invocation, name, data }) => setRestart(invocation, name, data.restart === true),
   seeds: ({ invocation, name, data }) => addSeedGenomes(invocation, name, validate(SeedGenomesRequest, data)),
   pin: ({ invocation, name, data }) => setPin(invocation, name, validate(PinRequest, data)),
   unpin: ({ invocation, name }) => clearPin(invocation, name),
