@@ -39,7 +39,7 @@ export function remember(past: Replay[], run: Replay): void {
   if (past.push(run) > PROOF.tries + 1) past.splice(1, 1);
 }
 
-function agree(a: CheckedOutcome, b: CheckedOutcome): boolean {
+export function agree(a: CheckedOutcome, b: CheckedOutcome): boolean {
   const played = (run: CheckedOutcome) => ({ ...run, value: run.survival_s, capped: run.capped ?? false });
   return areAlike(played(a), played(b));
 }

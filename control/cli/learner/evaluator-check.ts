@@ -11,10 +11,11 @@ import { amount, scoreText } from "../../model/wording.ts";
 import { SEED_RANGE } from "../../protocol/jobs.ts";
 import { type Scale, SpecAnswer } from "../../protocol/spec.ts";
 import type { Game } from "../evaluator/game.ts";
+import { agree } from "../evaluator/leaks.ts";
 import { type CheckedOutcome, playAll } from "../evaluator/slots.ts";
 import type { Ending } from "../terminal/ending.ts";
 import { warn } from "../terminal/output.ts";
-import { checkSides, describeSides, gist, type SidesCheck } from "./sides-check.ts";
+import { checkSides, describeSides, type SidesCheck } from "./sides-check.ts";
 
 /** The default genome plays so many seeds, and the first few of them twice. */
 const SEEDS = 8;
@@ -52,9 +53,10 @@ export async function checkEvaluator(
     if ("outcome" in answer) bySeed.set(seed, [...(bySeed.get(seed) ?? []), answer.outcome]);
   if (bySeed.size === 0) return undefined;
 
-  const twice = [...bySeed.values()].filter((outcomes) => outcomes.length > 1);
-  const repeatable =
-    twice.length > 0 ? twice.every((outcomes) => new Set(outcomes.map(gist)).size === 1) : null;
+  const twice = [...bySeed.values()].flatMap(([first, second]) =>
+    first && second ? agree(first, second) : [],
+  );
+  const repeatable = twice.length > 0 ? !twice.includes(false) : null;
   const noise = aggregateOf([...bySeed.values()].flatMap(([first]) => first?.survival_s ?? []));
   const all = [...others, ...[...bySeed.values()].flat()];
   return {

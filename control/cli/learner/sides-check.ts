@@ -7,7 +7,8 @@ import { seededRandom } from "../../model/math/random.ts";
 import { seatOf } from "../../model/versus.ts";
 import { SEED_RANGE } from "../../protocol/jobs.ts";
 import type { Game } from "../evaluator/game.ts";
-import { type CheckedOutcome, type Playable, playAll } from "../evaluator/slots.ts";
+import { agree } from "../evaluator/leaks.ts";
+import { type Playable, playAll } from "../evaluator/slots.ts";
 import type { Ending } from "../terminal/ending.ts";
 import { warn } from "../terminal/output.ts";
 
@@ -21,11 +22,6 @@ const FEWEST_PAIRS = 32;
 
 /** `pairs` counts those in which both runs finished. */
 export type SidesCheck = Record<(typeof FIELDS)[number], { pairs: number; changed: number }>;
-
-/** What two runs are compared by. Metrics may hold such things as the time that a run took. */
-export function gist({ survival_s, role, measures }: CheckedOutcome): string {
-  return JSON.stringify([survival_s, role, measures]);
-}
 
 /** Both bots are random genomes, since the default one may beat all of those, and against itself may do the same from either seat. */
 export async function checkSides(
@@ -57,10 +53,10 @@ export async function checkSides(
     for (const { field, jobs } of pairs) {
       const [first, second] = jobs
         .map((job) => answers.get(job))
-        .map((answer) => answer && "outcome" in answer && gist(answer.outcome));
+        .map((answer) => answer && "outcome" in answer && answer.outcome);
       if (!first || !second) continue;
       check[field].pairs++;
-      check[field].changed += Number(first !== second);
+      check[field].changed += Number(!agree(first, second));
     }
   }
   return check;
