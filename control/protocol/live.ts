@@ -23,7 +23,7 @@ export type Overview = z.infer<typeof Overview>;
 /** What the WebSocket sends, besides PONG. */
 export type Push =
   | { type: "overview"; overview: Overview }
-  /** The lists of archives, snapshots, replays or experiments have changed. */
+  /** The lists of archives, snapshots, replays, experiments or exclusions have changed. */
   | { type: "lists" };
 
 /** Answered without waking the feed. */

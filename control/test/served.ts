@@ -55,6 +55,7 @@ export function archiveAt(url, name) {
     name,
     get: (path) => call("GET", path),
     post: (path, body = {}) => call("POST", path, body),
+    delete: (path) => call("DELETE", path),
     /** The data of every event of one kind. */
     async events(kind) {
       const all = [];

@@ -19,7 +19,7 @@ export const overview = signal<Overview>();
 /** Tells the archive from an earlier one of the same name. */
 export const createdMs = computed(() => overview.value?.terms.created_ms);
 export const isArena = computed(() => !!overview.value && isArenaSpec(overview.value.terms.spec));
-/** Counts the times that the lists of archives, snapshots, studies and keys may have changed. */
+/** Counts the times that the lists of archives, snapshots, studies, keys and exclusions may have changed. */
 export const listsVersion = signal(0);
 export const link = signal<"connecting" | "live" | "stale">("connecting");
 /** When the overview was last known to be current. */

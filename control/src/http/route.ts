@@ -30,7 +30,7 @@ interface Description<Params, Query, Body, Answer> extends Rule {
   documentedBody?: z.ZodType;
   answer: z.ZodType<Answer>;
   maxBodyBytes?: number;
-  /** Set when it may change the lists of archives, snapshots, studies or keys, which the live feed announces. */
+  /** Set when it may change the lists of archives, snapshots, studies, keys or exclusions, which the live feed announces. */
   changesLists?: true;
   /** Set when the handler reads the body as it arrives. The key cannot be in it. */
   streamed?: true;

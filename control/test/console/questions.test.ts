@@ -109,7 +109,7 @@ browserTest(
       ],
       { players },
     );
-    await archive.post("/personas/exclusions", { worker: "attic", reason: "overclocked" });
+    const exclusion = await archive.post("/personas/exclusions", { worker: "attic", reason: "overclocked" });
     const { id } = await archive.post("/personas/questions", { kind: "tune", builds: ["1.5"] });
 
     await tab.ask(`Cancel question ${id}`);
@@ -132,6 +132,8 @@ browserTest(
     ]);
     await tab.open("1.4 → 1.5");
     await tab.shows("This report rests on runs of attic, which is excluded now.");
+    await archive.delete(`/personas/exclusions/${exclusion.id}`);
+    await tab.page.getByText("which is excluded now").waitFor({ state: "detached" });
     await tab.page.goBack();
     await tab.open(`Numbers to change #${id}`);
     await tab.shows("after 0 runs, and has no report");

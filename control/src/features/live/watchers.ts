@@ -58,5 +58,6 @@ const selectStandings = query("ids")<Standing>(`
   SELECT id, iif(held_to IS NULL, NULL, json_array(
     (SELECT json_array(count(*), max(id)) FROM snapshots WHERE source_id = k.held_to AND state = 'ready'),
     (SELECT json_array(count(*), max(id), sum(run)) FROM studies WHERE source_id = k.held_to AND status <> 'deleting'),
+    (SELECT json_array(count(*), count(undone_ms)) FROM exclusions WHERE archive_id = k.held_to),
     (SELECT json_array(count(*), count(revoked_ms)) FROM keys WHERE held_to = k.held_to))) AS lists
   FROM keys k WHERE id IN (SELECT value FROM json_each(@ids)) AND revoked_ms IS NULL`);
