@@ -1,3 +1,4 @@
+// @module-tag long
 import { expect, test } from "vitest";
 import { closingSize } from "../../cli/learner/closing-jobs.ts";
 import { useWorker } from "../served.ts";

@@ -1,3 +1,4 @@
+// @module-tag long
 import { expect, test } from "vitest";
 import { useWorker } from "../served.ts";
 import { deskFor, SMALL_SPEC } from "./personactl.ts";

@@ -1,3 +1,4 @@
+// @module-tag long
 // Six learners and four devices learn while things go wrong. A seed fixes the series of faults, though not which
 // request each one meets. A test goes on until each of its faults has fired often enough, however slow the machine.
 import { setTimeout as sleep } from "node:timers/promises";

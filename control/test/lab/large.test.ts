@@ -1,3 +1,4 @@
+// @module-tag long
 // An archive that is too large for one transaction to copy or to recount.
 import { expect, test, vi } from "vitest";
 import { TABLE_NAMES } from "../../snapshot/tables.ts";
