@@ -43,9 +43,9 @@ export type ClaimRequest = z.infer<typeof ClaimRequest>;
 /** What a question's job has beyond one of learning. */
 export const trialFields = {
   knobs: optional(Knobs).describe("In a question's job: those that differ from their default"),
-  restart: optional(z.boolean()).describe("In a question's job: play it in a fresh process"),
+  restart: optional(z.boolean()).describe("In a question's job: whether to play it in a fresh process"),
   shares_process: optional(z.boolean()).describe(
-    "In a question's job: it only steers a search, so it may share a process with jobs that set other knobs",
+    "In a question's job: it only steers a search, so it may share a process with jobs that have other knobs",
   ),
 };
 

@@ -46,8 +46,11 @@ export function withPlayingFlags(command: Command): Command {
     )
     .option("--timeout <seconds>", "a run that takes longer has hung", positiveNumber(604_800), timeout)
     .option("--batch <n>", "runs for each start of an {in} {out} evaluator", wholeNumber(1, 100), batch)
-    .option("--restart", "start the game afresh for each run, so that none can leak into the next")
-    .option("--no-restart", "do not, though a learner has found a leak; a learner tells the archive so");
+    .option(
+      "--restart",
+      "start the game afresh for each run, so that none can leak into the next; a learner has the archive remember it",
+    )
+    .option("--no-restart", "do not, whatever the archive remembers; a learner has it forget");
 }
 
 export interface Game {

@@ -29,7 +29,7 @@ export function restartsFor(
 ): boolean | undefined {
   if (asked === undefined && restart)
     notice(
-      "The game is restarted for each run, since a learner has said that one leaks into the next. Once that is mended, run `evolve` with --no-restart.",
+      "The game is restarted for each run, since a learner has said that one leaks into the next. When that is mended, learn once with --no-restart.",
     );
   return asked ?? restart;
 }
@@ -83,8 +83,11 @@ export class LeakWatch {
     this.#notice(
       `warning: One run leaks into the next: seed ${chosen.job.seed} ${found.seen}. From now on the game is restarted for each run, which takes ${seconds(found.fresh)} in place of ${seconds(found.used)}. The ${counted(this.#runs, "run")} so far may be wrong, and a new epoch leaves them behind.`,
     );
+    if (!this.#onSure) return;
     // A false alarm that the archive remembers would slow every learner for good, so that takes the whole proof twice.
-    if (typeof (await investigate(chosen.job, others, play)) === "object") await this.#onSure?.();
+    if (typeof (await investigate(chosen.job, others, play)) === "object") await this.#onSure();
+    else
+      this.#notice("The leak was not shown again, so the archive is not told. Give --restart to questions.");
   }
 }
 

@@ -2,7 +2,7 @@
  * Which of a slot's processes plays a job.
  *
  * A job holds only the knobs that differ from their default, and a game may well keep one from an earlier run. So a process plays
- * only jobs that set the same knobs. A slot keeps two of each build: one for jobs without knobs, and one that is restarted whenever
+ * only jobs whose knobs are alike. A slot keeps two of each build: one for jobs without knobs, and one that is restarted whenever
  * other knobs are wanted.
  */
 import type { Game } from "./game.ts";
@@ -11,9 +11,17 @@ import type { Playable } from "./slots.ts";
 
 /** Jobs of one build and lane may share a process. Plain jobs have the empty lane. */
 export function laneOf({ restart, knobs = {}, shares_process }: Playable): string {
-  const names = Object.keys(knobs).sort();
   if (restart) return "fresh";
-  return names.length === 0 ? "" : shares_process ? "shared" : JSON.stringify(names);
+  if (Object.keys(knobs).length === 0) return "";
+  return shares_process ? "shared" : JSON.stringify(knobs);
+}
+
+/** How many of the last jobs, up to `most`, need the same process with knobs. Each slot that takes some of them must start it. */
+export function alikeAtEnd(jobs: Playable[], most: number): number {
+  const last = jobs.at(-1);
+  if (!last || last.shares_process || laneOf(last) === "") return 0;
+  const tail = jobs.slice(-most);
+  return tail.length - 1 - tail.findLastIndex((job) => laneOf(job) !== laneOf(last));
 }
 
 interface Process {

@@ -6,8 +6,7 @@ import { backoffMs } from "../../client/backoff.ts";
 import { agreeOnLimit, limitIn } from "../../client/tick-limit.ts";
 import { checkBuild, checkFinder } from "../../model/admission.ts";
 import { cellsOf } from "../../model/cell.ts";
-import { messageOf, orFailure } from "../../protocol/errors.ts";
-import { answer } from "../../protocol/fields.ts";
+import { orFailure } from "../../protocol/errors.ts";
 import { questionOf } from "../../protocol/questions.ts";
 import { SpecAnswer } from "../../protocol/spec.ts";
 import type { Game } from "../evaluator/game.ts";
@@ -23,6 +22,7 @@ import { LeasedJobs } from "./leased-jobs.ts";
 import { adoptResults } from "./other-spools.ts";
 import { LONGEST_BACKOFF_MS, Poster, type PosterOptions, spoolOf } from "./poster.ts";
 import { QuestionClaims } from "./question-claims.ts";
+import { tellOfRestarts } from "./restarts.ts";
 import { QUESTION_PACE_MS, WorkQueue } from "./work-queue.ts";
 
 export interface LearnerOptions {
@@ -40,6 +40,8 @@ export interface LearnerOptions {
   questions?: "first" | "only";
   /** Takes each result in place of the Worker. */
   dryRun?(result: PostedResult): void;
+  /** Set if the archive is thrown away afterwards. */
+  isScratch?: boolean;
   /** Holds a folder of waiting results for each archive. */
   spool: string;
   /** How long to wait at the end for a Worker that is down. */
@@ -106,14 +108,10 @@ export async function learn(options: LearnerOptions): Promise<Summary> {
     game.checkSpec(spec);
     checkBuild({ epoch, builds, patchIds: patch_ids }, origin);
   }
-  game.restarts = restartsFor(game.restarts, terms, notice);
-  const tellOfRestarts = async (restart: boolean): Promise<unknown> =>
-    dryRun ??
-    api
-      .post("/personas/restart", { restart }, answer({}))
-      .catch((error) => notice(`warning: Give --restart to questions yourself. ${messageOf(error)}`));
-  if (game.restarts !== undefined && game.restarts !== Boolean(terms.restart))
-    await tellOfRestarts(game.restarts);
+  const asked = game.restarts;
+  game.restarts = restartsFor(asked, terms, notice);
+  const isRemembered = !dryRun && !options.isScratch;
+  let telling: Promise<void> | undefined;
   let agreed: { epoch: number; max_ticks?: number } | undefined;
   /** The archive, with the tick limit of the runs that are planned here. */
   const readView = async (): Promise<ArchiveView> => {
@@ -190,6 +188,9 @@ export async function learn(options: LearnerOptions): Promise<Summary> {
         poster.add(result, queue.hasReady ? QUESTION_PACE_MS : 0);
         tally.question_runs++;
       } else poster.add(result);
+      // A learner that finishes no run has shown nothing of its game.
+      if (isRemembered && asked !== undefined && asked !== Boolean(terms.restart))
+        telling ??= tellOfRestarts(api, asked, notice);
       tally.runs++;
       tally.audits += Number(job.job === "audit");
       tally.capped += Number(result.capped);
@@ -204,10 +205,13 @@ export async function learn(options: LearnerOptions): Promise<Summary> {
     isSearch,
     // A question plays nothing beyond its cap.
     mayReplay: ({ job_id }) => !questionOf(job_id),
-    onLeak: () => tellOfRestarts(true),
+    onLeak: isRemembered ? () => tellOfRestarts(api, true, notice) : undefined,
   };
   const utilisation = await playInSlots(game, work, ending, notice);
-  await Promise.all([atMost(RELEASE_MS, queue.close()), dryRun ?? poster.close(options.waitMs)]);
+  await Promise.all([
+    atMost(RELEASE_MS, Promise.all([queue.close(), telling])),
+    dryRun ?? poster.close(options.waitMs),
+  ]);
   const seconds = (performance.now() - began) / 1000;
   const plateau = closingJobs?.hasPlateau ?? false;
   return { ...progress(), ...poster.counts, ...utilisation, seconds, spool, lost: poster.unsaved, plateau };

@@ -60,6 +60,7 @@ export async function beginNight(
         const { builds, patch_ids } = live?.terms ?? {};
         await local.post("/personas/epoch/accept", { builds, patch_ids }, AcceptAnswer);
       }
+      if (live?.terms.restart) await local.post("/personas/restart", { restart: true }, answer({}));
       // A dry run leaves a limit that is not yet set to the first real night.
       const isSet = !dryRun || known !== undefined;
       const state = isSet ? { ...source, max_ticks: (await askForLimit(local, limit)) ?? null } : source;

@@ -185,7 +185,7 @@ export class Fleet {
     const { role, skill, ...rest } = order;
     const hash = createHash("sha256").update(JSON.stringify(order)).digest("hex").slice(0, 16);
     const job_id = `${trialPrefix(this.stored.id, this.builds.indexOf(build))}${String(place).padStart(7, "0")}-${hash}`;
-    return { ...rest, job_id, cell: cellOf(role, skill), restart: this.#table?.restart || undefined };
+    return { ...rest, job_id, cell: cellOf(role, skill), restart: this.#table?.restart };
   }
 
   #meet({ learners, errors }: TrialsAnswer): void {

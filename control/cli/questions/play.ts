@@ -3,6 +3,7 @@ import { counted, durationText } from "../../model/wording.ts";
 import type { Spec } from "../../protocol/spec.ts";
 import type { Outcome, Question, Trial } from "../../questions/question.ts";
 import type { Game } from "../evaluator/game.ts";
+import { alikeAtEnd } from "../evaluator/processes.ts";
 import { type Playable, playInSlots, type Work } from "../evaluator/slots.ts";
 import type { Ending } from "../terminal/ending.ts";
 import { EvaluatorFailed } from "../terminal/exit.ts";
@@ -105,7 +106,10 @@ export async function playQuestion(
   const work: Work<Job> = {
     async take() {
       while (!ending.windingDown.aborted && !isAnswered) {
-        const size = Math.min(lotSize, Math.ceil(waiting.length / game.slots));
+        const even = Math.ceil(waiting.length / game.slots);
+        // Half of an even share at most, so that the slots still end the round together.
+        const alike = fleet ? 0 : alikeAtEnd(waiting, Math.ceil(even / 2));
+        const size = Math.min(Math.max(lotSize, alike), even);
         const lot = waiting.splice(waiting.length - size).reverse();
         if (lot.length > 0) return lot;
         await new Promise<void>((resolve) => idle.push(resolve));

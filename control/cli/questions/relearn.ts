@@ -47,7 +47,7 @@ function learnInScratch(
   bots: Elites,
   game: Game,
   runs: number,
-  { max_ticks, ending, view }: Table,
+  { max_ticks, builds, ending, view }: Table,
   knobs?: Knobs,
 ): Promise<Relearning> {
   const dir = mkdtempSync(join(tmpdir(), "personactl-"));
@@ -56,9 +56,11 @@ function learnInScratch(
     const opponents = bots.elites.map(({ genome, cell }) => ({ genome, share: 1, ...splitCell(cell) }));
     const spec = bots.field ? { ...bots.spec, versus: { opponents } } : bots.spec;
     await api.post("/personas/epoch", { spec: { rules: { max_ticks }, versus: spec.versus } }, EpochAnswer);
+    const changed: Game = knobs ? { ...game, change: (order) => ({ ...order, knobs }) } : game;
     const learned = await learn({
       api,
-      game: knobs ? { ...game, change: (order) => ({ ...order, knobs }) } : game,
+      game: changed,
+      isScratch: true,
       origin: { worker: "relearning", finder: SOAK_FINDER },
       ending,
       runs,
@@ -67,6 +69,8 @@ function learnInScratch(
       notice: view.notice,
       onProgress: (progress) => view.update(`Relearning: ${progressLine(progress)}`, progress.runs / runs),
     });
+    // A leak that it has found must be kept out of every build, or it would pass for a difference between them.
+    if (changed.restarts) for (const [, build] of builds) build.restarts = true;
     const [{ elites }, progress, findings] = await Promise.all([
       readArchive(api),
       readProgress(api),

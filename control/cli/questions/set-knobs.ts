@@ -61,7 +61,7 @@ function checkedValue(knob: Knob, text: string): GeneValue {
 
 /** The command that tries these knobs on the bots and the game of another question. */
 export function balanceCommand(flags: QuestionFlags & SetFlags, set: Knobs): string {
-  const { evaluator, fleet, build, knobs, archiveFile, spec, epoch, maxTicks, field } = flags;
+  const { evaluator, fleet, build, knobs, archiveFile, spec, epoch, maxTicks, field, restart } = flags;
   const patch = Object.entries(set).map(([name, value]) => `${name}=${value}`);
   const given = {
     evaluator,
@@ -74,6 +74,7 @@ export function balanceCommand(flags: QuestionFlags & SetFlags, set: Knobs): str
     spec,
     epoch,
     "max-ticks": maxTicks,
+    restart: restart || undefined,
   };
   return `npx ${commandLine(placeOf(flags), "balance", given)}`;
 }

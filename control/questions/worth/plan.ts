@@ -109,18 +109,23 @@ export function nextRound(setup: Setup, { unchanged, tried }: Study, budget: Bud
 }
 
 /**
- * They are chosen seed by seed, so that a round which the cap cuts short treats the settings alike. They are played knob by knob, since
- * the game is restarted between one knob and the next.
+ * They are chosen seed by seed, so that a round which the cap cuts short treats the settings alike. They are played value by value,
+ * since the game is restarted between one and the next.
  */
 function trialsToward(goals: Map<Series, number>, left: number): Trial[] {
-  const trials: Trial[] = [];
+  const byKnobs = new Map<string, Trial[]>();
   let waiting = [...goals].filter(([{ runs }, goal]) => runs.length < goal);
   for (let turn = Math.min(...waiting.map(([{ runs }]) => runs.length)); waiting.length > 0; turn++) {
     const due = waiting.filter(([{ runs }]) => runs.length <= turn);
-    if (trials.length + due.length > left) break;
-    for (const [series] of due) trials.push(trialOf(series, turn));
+    left -= due.length;
+    if (left < 0) break;
+    for (const [series] of due) {
+      const key = JSON.stringify(series.knobs ?? {});
+      const alike = byKnobs.get(key) ?? [];
+      alike.push(trialOf(series, turn));
+      byKnobs.set(key, alike);
+    }
     waiting = waiting.filter(([, goal]) => turn + 1 < goal);
   }
-  const knobOf = ({ knobs = {} }: Trial): string => Object.keys(knobs).join();
-  return trials.sort((a, b) => knobOf(a).localeCompare(knobOf(b), "en"));
+  return [...byKnobs.values()].flat();
 }

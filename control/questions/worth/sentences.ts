@@ -43,8 +43,10 @@ export function worthSentences(report: WorthReport): string[] {
   const names = (some: { name: string }[]): string =>
     listed([...new Set(some.map(({ name }) => name))], MOST_NAMED);
   const rest = settings.filter(
-    ({ name, overall }) =>
-      overall.low !== null && !ignored.includes(name) && !leading.some((each) => each.name === name),
+    ({ name, overall, failures }) =>
+      (overall.low !== null || failures.length === 0) &&
+      !ignored.includes(name) &&
+      !leading.some((each) => each.name === name),
   );
   const isByStyle = report.ranked_by === "style";
   const isOpen = ({ name }: SettingReport): boolean =>

@@ -52,9 +52,12 @@ test("an archive remembers a leak for questions, exports and the next epoch, unt
   const ask = (...flags) => desk.json("benchmark", "--n", 2, ...game, ...flags);
   const learn = (runs, ...flags) => desk.run("evolve", "--runs", runs, ...game, ...flags);
   await learn(1, "--restart", "--dry-run");
+  await desk.run("evolve", "--restart", "--runs", 1, "--evaluator", "exit 1");
   expect(await archive.events("restart")).toEqual([]);
 
-  await learn(14);
+  expect((await learn(14)).output).toMatch(/Every learner and question of \S+ now restarts/);
+  const night = await desk.json("offline", "--runs", 8, ...game);
+  expect([night.posted, night.upload.winners]).toEqual([8, []]);
   await desk.run("export", "--out", "bots.json");
   expect(highest(await ask())).toBeLessThan(150);
   expect(highest(await ask("--archive-file", "bots.json"))).toBeLessThan(150);
@@ -70,17 +73,35 @@ test("an archive remembers a leak for questions, exports and the next epoch, unt
   expect((await archive.events("restart")).map(({ restart }) => restart)).toEqual([true, false]);
 });
 
+test("a leak that relearning finds is kept out of both builds", async () => {
+  const { desk, build } = await studio(newArchive);
+  const flags = ["--before", build(LEAKS), "--after", build(LEAKS), "--relearn", 12, "--runs", 24];
+  const { cells } = await desk.json("balance", ...flags, "--jobs", 1);
+  expect(cells.map(({ before, after }) => [before < 150, after < 150])).toEqual([
+    [true, true],
+    [true, true],
+  ]);
+});
+
 const KNOBS = { bow: { min: 0.2, max: 2, default: 1 }, sword: { min: 0.2, max: 2, default: 1 } };
 const reading = (earlier) => `const knobs = Object.assign(${earlier}, JSON.parse(line).knobs);
   power.archer *= knobs.bow ?? 1; power.knight *= knobs.sword ?? 1;`;
 const [CLEAN, STICKY] = ["{}", "globalThis.kept ??= {}"].map(reading);
+const READ_ONCE = CLEAN.replace(
+  "JSON.parse(line).knobs",
+  "globalThis.first ??= JSON.parse(line).knobs ?? {}",
+);
 
-test.for(["", " {in} {out}"])("worth is right about a game that keeps its knobs:%s", async (files) => {
+test.for([
+  ["keeps its knobs", STICKY, ""],
+  ["reads its knobs once", READ_ONCE, ""],
+  ["keeps its knobs, and reads files", STICKY, " {in} {out}"],
+])("worth is right about a game that %s", async ([, faulty, files]) => {
   const { desk, build } = await studio(newArchive);
   const asked = ["worth", "--knobs", desk.write("knobs.json", JSON.stringify(KNOBS)), "--runs", 120];
   const settingsIn = async (game) =>
     (await desk.json(...asked, "--jobs", 1, "--batch", 50, "--evaluator", build(game) + files)).settings;
-  expect(await settingsIn(STICKY)).toEqual(await settingsIn(CLEAN));
+  expect(await settingsIn(faulty)).toEqual(await settingsIn(CLEAN));
 });
 
 test("tune's figures are those of its patch, in a game that keeps its knobs", async () => {

@@ -191,3 +191,16 @@ test("with too few runs to spread evenly, a 15% change at one end of one of ten 
   expect(found).toBeGreaterThanOrEqual(10);
   expect(changed.length - found).toBeLessThanOrEqual(1);
 });
+
+test("an interrupted report names the knobs that it had not tried yet", () => {
+  const question = worthOf(elites, knobsOf({ dash: SWITCH, jump: SWITCH }), { mostRuns: 400 });
+  const outcomes = [];
+  for (let round = 0; round < 3; round++)
+    outcomes.push(
+      ...question
+        .ask(outcomes)
+        .map((trial) => ({ trial, result: { value: luck(trial.seed), role: "r", capped: false } })),
+    );
+  const cut = outcomes.filter(({ trial }) => trial.knobs?.jump === undefined);
+  expect(textOf(question.report(cut, true))).toMatch(/no verdict for jump/);
+});
