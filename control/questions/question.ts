@@ -44,6 +44,8 @@ export interface Trial {
   knobs?: Knobs;
   /** Set if it only steers a search. Other trials get a process in which no other knobs have been set, which may take a restart. */
   shares_process?: boolean;
+  /** Set if it needs a fresh process. */
+  restart?: boolean;
   seed: number;
   /** In a game of two sides, a trial without one meets the opponent that its seed gives. */
   meeting?: Meeting;

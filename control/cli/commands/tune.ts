@@ -80,13 +80,15 @@ async function run(asker: Asker<Flags>): Promise<void> {
     );
 
   const report = await asker.answer(found, [["evaluator", game]], async (occasion, table) => {
-    const setup = { ...found, occasion, knobs, goals, mostRuns };
+    const skipsLeakCheck = flags.restart === false || table.restart;
+    const setup = { ...found, occasion, knobs, goals, mostRuns, skipsLeakCheck };
     const earlier = flags.relearn ? await adapt(setup, game, flags.relearn, table) : undefined;
     return tune({ ...setup, earlier, mostRuns: mostRuns - (earlier?.report?.runs ?? 0) });
   });
   const about = "To see what the patch does to each bot:";
-  const next =
-    report.changed.length > 0 ? { about, command: balanceCommand(flags, report.patch) } : undefined;
+  const restart = flags.restart || report.leaked_seeds !== undefined;
+  const command = balanceCommand({ ...flags, restart }, report.patch);
+  const next = report.changed.length > 0 ? { about, command } : undefined;
   const sheet = { ...tuneSheet(report), next };
   await asker.deliver({ report, sheet, error: failureOf(report) });
 }

@@ -154,7 +154,8 @@ export class Fleet {
       for (const job of lot) {
         const order = { ...orderOf(job), job_id: `${job.job_id}-${job.tries}` };
         const build = this.#builds.get(job.build) ?? "";
-        const trial = { ...this.#trialOf(build, order, job.index), shares_process: job.shares_process };
+        const { shares_process, restart = this.#table?.restart } = job;
+        const trial = { ...this.#trialOf(build, order, job.index), shares_process, restart };
         if (this.#calls.hasEnded(trial)) this.#pace.reset();
         const hear = (outcome: TrialOutcome): void => {
           if (ending.windingDown.aborted) return;

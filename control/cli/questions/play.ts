@@ -69,7 +69,7 @@ export async function playQuestion(
     waiting = question
       .ask(outcomes)
       .map((trial) => {
-        const { arm, bot, seed, knobs, shares_process, meeting } = trial;
+        const { arm, bot, seed, knobs, shares_process, restart, meeting } = trial;
         const index = count.asked++;
         const run = {
           job_id: `${arm}-${seed}-${index}`,
@@ -79,6 +79,7 @@ export async function playQuestion(
           max_ticks,
           knobs,
           shares_process,
+          restart,
           meeting,
           spec,
         };

@@ -45,6 +45,8 @@ export interface TuneReport extends ReportHead, Pick<Screening, "ignored" | "cra
   goals: GoalReport[];
   /** The confirming runs that failed. `often` names the cells of the bots that failed too often for a verdict. */
   failed: { runs: number; often: string[]; message: string | null; example?: Example };
+  /** Set if one run was found to leak into the next: on how many of the seeds that were checked. */
+  leaked_seeds?: number;
   interrupted: boolean;
 }
 

@@ -8,6 +8,7 @@ import type { Scale } from "../../protocol/spec.ts";
 import { ignoredText, scoreName } from "../effect-wording.ts";
 import { occasionFacts, said, tableOf } from "../sheet.ts";
 import { PAIRS_FOR_SAME } from "../statistics/effect.ts";
+import { CHECKED_SEEDS } from "./leak-check.ts";
 import type { GoalReport, TuneReport } from "./report.ts";
 
 /** A plot has no more lines than this. */
@@ -97,7 +98,7 @@ function wordsOf(
 type Worded = GoalReport & ReturnType<typeof wordsOf>;
 
 function sentencesOf(report: TuneReport, goals: Worded[]): string[] {
-  const { ignored, crashes, failed, interrupted } = report;
+  const { ignored, crashes, failed, leaked_seeds, interrupted } = report;
   const met = goals.filter(({ status }) => status === "met").length;
   const patch = knobsText(report.patch);
   const all = ["the goal", "both goals"][goals.length - 1] ?? `all ${goals.length} goals`;
@@ -117,6 +118,8 @@ function sentencesOf(report: TuneReport, goals: Worded[]): string[] {
     ...(interrupted ? [] : [...open, ...goals.filter((goal) => !open.includes(goal))])
       .slice(0, MOST_NAMED)
       .map((goal) => goalSentence(report, goal, goals)),
+    leaked_seeds !== undefined &&
+      `On ${leaked_seeds} of ${CHECKED_SEEDS} seeds, the game gave another result after other runs than in a fresh process, as if it kept a knob. So the search began again, and restarted the game for each run. With --restart it does that from the start.`,
     ignored.length > 0 && ignoredText(ignored, "knobs"),
     ...[...new Set(crashes.map(({ name }) => name))].flatMap((knob) => {
       const own = crashes.filter(({ name }) => name === knob);

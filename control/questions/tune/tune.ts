@@ -24,6 +24,7 @@ import { LEAST_SAMPLES } from "../statistics/estimate.ts";
 import { blocksOf } from "./blocks.ts";
 import { dialOf, knobsAt, notchNear, settingOf } from "./dials.ts";
 import type { Goal } from "./goals.ts";
+import { checkedForLeaks } from "./leak-check.ts";
 import { bestPatch, modelOf } from "./patch.ts";
 import { type TuneReport, tuneReportOf } from "./report.ts";
 import { DEPTH, extremesOf, screen } from "./screening.ts";
@@ -34,6 +35,8 @@ export interface Setup extends Posed {
   mostRuns: number;
   /** Set for a pass that only proposes a patch for the bots to adapt to. */
   isDraft?: boolean;
+  /** Set where it is already decided whether to restart the game for each run. */
+  skipsLeakCheck?: boolean;
   earlier?: Earlier;
 }
 
@@ -46,6 +49,8 @@ export const USUAL_RUNS_FOR_EACH_BOT = { plain: 2000, field: 4000 };
 
 /** Each arm of each pass has a million seeds. */
 const ARMS = ["probe", "search", "after"];
+/** The leak check has the probes' seeds from here on. */
+const FIRST_CHECK_TURN = 500_000;
 /** Shares of the runs: the most for probes, and those that measure the game with the patch and without it. */
 const SHARE = { probes: 0.25, after: 0.2, before: 0.04 };
 const ROUNDS = 6;
@@ -88,6 +93,20 @@ function checkMetrics({ goals }: Setup, outcomes: readonly Outcome[]): void {
 }
 
 export function tune(setup: Setup): Question<TuneReport> {
+  const { dials, prober, question } = searchOf(setup);
+  if (setup.skipsLeakCheck) return question;
+  return checkedForLeaks({
+    dials,
+    metrics: prober.metrics,
+    mostRuns: setup.mostRuns,
+    leakedSeeds: setup.earlier?.report?.leaked_seeds,
+    trialsOf: (turn, knobs) => prober.trialsOf(FIRST_CHECK_TURN + turn, knobs),
+    without: (spent) => searchOf(setup, spent).question,
+  });
+}
+
+/** The runs that are `spent` elsewhere come out of the search, and leave as many for confirming. */
+function searchOf(setup: Setup, spent = 0) {
   const { goals, mostRuns, isDraft, earlier } = setup;
   const dials = setup.knobs.map(dialOf);
   const today = botsFor(goals, setup.elites);
@@ -140,14 +159,14 @@ export function tune(setup: Setup): Question<TuneReport> {
     return { round, blocks, screening, solve, probes: outcomes.length - searched.length };
   };
 
-  return {
+  const question: Question<TuneReport> = {
     mostRuns,
     plannedRuns: mostRuns,
     earlierRuns: earlier?.report?.runs,
     ask(outcomes) {
       if (outcomes.some(({ trial }) => trial.arm === "after")) return [];
       const { round, blocks, screening, solve, probes } = progressOf(outcomes);
-      const left = mostRuns - outcomes.length;
+      const left = mostRuns - spent - outcomes.length;
       const probing = screening.wanted.slice(
         0,
         Math.max(0, Math.min(left - kept, SHARE.probes * mostRuns - probes)),
@@ -195,4 +214,5 @@ export function tune(setup: Setup): Question<TuneReport> {
       return tuneReportOf(setup, { ...solve(), screening, outcomes, isInterrupted });
     },
   };
+  return { dials, prober, question };
 }

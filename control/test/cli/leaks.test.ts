@@ -104,13 +104,46 @@ test.for([
   expect(await settingsIn(faulty)).toEqual(await settingsIn(CLEAN));
 });
 
-test("tune's figures are those of its patch, in a game that keeps its knobs", async () => {
+const TARGETS = ["--target", "archer=60", "--target", "knight=100"];
+
+test("tune with too few runs to check for a leak is right about a game that keeps its knobs", async () => {
   const { desk, build } = await studio(newArchive);
-  const knobs = desk.write("knobs.json", JSON.stringify(KNOBS));
-  const flags = ["--target", "archer=60", "--target", "knight=100", "--runs", 1500, "--jobs", 1];
-  const tuned = await desk.json("tune", "--knobs", knobs, ...flags, "--evaluator", build(STICKY));
-  const truth = [tuned.knobs.bow, tuned.knobs.sword].map((knob) => 100 * (0.1 + 0.9 * knob));
-  expect(tuned.goals.map(({ before, after }) => [before, after])).toEqual(
-    truth.map((after) => [expect.closeTo(100, -0.8), expect.closeTo(after, -0.5)]),
-  );
+  const asked = ["tune", "--knobs", desk.write("knobs.json", JSON.stringify(KNOBS)), ...TARGETS];
+  const tuned = (game) => desk.json(...asked, "--runs", 160, "--jobs", 1, "--evaluator", build(game));
+  const [sticky, clean] = await Promise.all([STICKY, CLEAN].map(tuned));
+  expect([sticky.changed, sticky.goals]).toEqual([["bow"], clean.goals]);
 });
+
+test.for([
+  ["here", STICKY],
+  ["on the fleet", READ_ONCE],
+])(
+  "tune finds that a game keeps its knobs, and gives its true curves, %s",
+  { tags: ["long"] },
+  async ([where, faulty]) => {
+    const { desk, build } = await studio(newArchive);
+    const game = ["--evaluator", build(faulty), "--jobs", 2];
+    if (where !== "here") desk.start("evolve", "--only-questions", "--build", "1", ...game);
+    const knobs = desk.write("knobs.json", JSON.stringify(KNOBS));
+    const players = where === "here" ? game : ["--fleet", "--build", "1"];
+    const { output } = await desk.run(
+      "tune",
+      "--knobs",
+      knobs,
+      ...TARGETS,
+      "--runs",
+      720,
+      "--out",
+      "out",
+      ...players,
+    );
+    expect(output).toMatch(/as if it kept a knob.*personactl balance .*--restart/s);
+    const { runs, changed, ignored, goals } = JSON.parse(desk.read("out.json"));
+    expect([runs, changed, ignored]).toEqual([expect.toBeOneOf([719, 720]), ["bow"], []]);
+    const { points } = goals[0].curves.find(({ name }) => name === "bow");
+    const near = points.filter(({ value }) => value <= 1);
+    expect(near.map(({ means }) => means[0])).toEqual(
+      near.map(({ value }) => expect.closeTo(100 * (0.1 + 0.9 * value), -1.3)),
+    );
+  },
+);
