@@ -30,7 +30,7 @@ export default defineConfig({
   test: {
     // Many tests wait on timers and other processes.
     maxWorkers: availableParallelism() + 1,
-    // These walk the manual, install the package, or kill and restart whole fleets.
+    // These walk the manual, install the package, kill and restart whole fleets, or play thousands of runs.
     tags: [{ name: "long", ...(!process.env.CI && !process.env.LONG && { skip: true }) }],
     projects: [
       { test: { ...EVERY_PROJECT, name: "node", include: IN_NODE } },

@@ -63,7 +63,9 @@ test("with a bundle, which names no metrics, the first runs tell a known one fro
   });
 });
 
-test("with --relearn, the verdict is of bots that have looked for a way around the patch", async () => {
+test("with --relearn, the verdict is of bots that have looked for a way around the patch", {
+  tags: ["long"],
+}, async () => {
   // A weaker bow sends an archer who can adapt to the sword, which no patch weakens below 0.6.
   const { tune } = await tuning(`${READS_BOW}; power.archer = Math.max(power.archer, 0.6 * genes.sword)`);
   const flags = ["--target", "archer=35..45", "--runs", 1500];
