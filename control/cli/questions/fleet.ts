@@ -154,8 +154,10 @@ export class Fleet {
       for (const job of lot) {
         const order = { ...orderOf(job), job_id: `${job.job_id}-${job.tries}` };
         const build = this.#builds.get(job.build) ?? "";
-        const { shares_process, restart = this.#table?.restart } = job;
-        const trial = { ...this.#trialOf(build, order, job.index), shares_process, restart };
+        const trial = {
+          ...this.#trialOf(build, order, job.index, job.restart),
+          shares_process: job.shares_process,
+        };
         if (this.#calls.hasEnded(trial)) this.#pace.reset();
         const hear = (outcome: TrialOutcome): void => {
           if (ending.windingDown.aborted) return;
@@ -182,11 +184,11 @@ export class Fleet {
     return players.some((player) => isCovered(this.#exclusions, player));
   }
 
-  #trialOf(build: string, order: Order, place: number): Trial {
+  #trialOf(build: string, order: Order, place: number, restart = this.#table?.restart): Trial {
     const { role, skill, ...rest } = order;
     const hash = createHash("sha256").update(JSON.stringify(order)).digest("hex").slice(0, 16);
     const job_id = `${trialPrefix(this.stored.id, this.builds.indexOf(build))}${String(place).padStart(7, "0")}-${hash}`;
-    return { ...rest, job_id, cell: cellOf(role, skill), restart: this.#table?.restart };
+    return { ...rest, job_id, cell: cellOf(role, skill), restart };
   }
 
   #meet({ learners, errors }: TrialsAnswer): void {

@@ -8,7 +8,7 @@ import type { Knobs } from "../../protocol/knobs.ts";
 import { areAlike } from "../comparison.ts";
 import type { Outcome, Question, Trial } from "../question.ts";
 import { type Dial, knobsAt } from "./dials.ts";
-import { extremesOf } from "./screening.ts";
+import { someExtremes } from "./screening.ts";
 
 export const CHECKED_SEEDS = 24;
 const ARMS = ["used", "fresh", "again"];
@@ -55,10 +55,7 @@ export function checkedForLeaks<Report extends { runs: number; leaked_seeds?: nu
   const checks = (arm: string): Trial[] =>
     Array.from({ length: CHECKED_SEEDS }, (_, turn) => {
       const random = seededRandom("leak check", turn);
-      const moved = random.pick(dials);
-      const setting = dials.map((dial) =>
-        dial === moved || random.chance(0.3) ? random.pick(extremesOf(dial)) : dial.usual,
-      );
+      const setting = someExtremes(dials, random, random.pick(dials));
       return trialsOf(turn, knobsAt(dials, setting));
     })
       .flat()

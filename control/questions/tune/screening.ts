@@ -4,7 +4,7 @@
  */
 
 import { headlineOf } from "../../model/findings/crash-cause.ts";
-import { seededRandom } from "../../model/math/random.ts";
+import { type Random, seededRandom } from "../../model/math/random.ts";
 import type { GeneValue } from "../../protocol/genome.ts";
 import type { Knobs } from "../../protocol/knobs.ts";
 import type { Spec } from "../../protocol/spec.ts";
@@ -45,6 +45,13 @@ export function extremesOf({ knob, notches, usual }: Dial): Notch[] {
   );
 }
 
+/** A setting with some dials at an extreme, and the others as usual. `moved` is always at an extreme. */
+export function someExtremes(dials: Dial[], random: Random, moved?: Dial): Notch[] {
+  return dials.map((dial) =>
+    dial === moved || random.chance(0.3) ? random.pick(extremesOf(dial)) : dial.usual,
+  );
+}
+
 const keyOf = ({ seed, knobs }: Trial): string => JSON.stringify([seed, knobs]);
 
 export type Screening = ReturnType<typeof screen>;
@@ -70,9 +77,8 @@ export function screen(
   };
   // A knob may act only while another is changed, so every other later turn changes some.
   const backgroundAt = (turn: number): Notch[] | undefined => {
-    const random = seededRandom("background", turn);
     if (turn < DEPTH.first || Math.floor(turn / cells.length) % 2 === 0) return undefined;
-    return dials.map((dial) => (random.chance(0.3) ? random.pick(extremesOf(dial)) : dial.usual));
+    return someExtremes(dials, seededRandom("background", turn));
   };
 
   const records = recordsOf(dials, outcomes);
